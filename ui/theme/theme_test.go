@@ -1,0 +1,80 @@
+package theme
+
+import (
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+)
+
+func TestStylesUseThePaletteOrNoColour(t *testing.T) {
+	for _, c := range []struct {
+		options    Options
+		key, muted string
+	}{
+		{Options{}, "\x1b[1;36mx\x1b[0m", "\x1b[2mx\x1b[0m"},
+		{Options{Accent: "magenta"}, "\x1b[1;35mx\x1b[0m", "\x1b[2mx\x1b[0m"},
+		{Options{Name: Contrast}, "\x1b[1;36mx\x1b[0m", "x"},
+		{Options{Name: Mono}, "\x1b[1mx\x1b[0m", "\x1b[2mx\x1b[0m"},
+		{Options{Accent: "red", NoColor: true}, "\x1b[1mx\x1b[0m", "\x1b[2mx\x1b[0m"},
+	} {
+		th := New(c.options)
+		if key, muted := th.Key.Render("x"), th.Muted.Render("x"); key != c.key || muted != c.muted {
+			t.Errorf("%+v: key %q, muted %q; want %q, %q", c.options, key, muted, c.key, c.muted)
+		}
+	}
+}
+
+func TestEveryStatusHasItsOwnOneCellSymbol(t *testing.T) {
+	seen := map[string]bool{}
+	for _, s := range []Status{None, Idle, Working, Finished, Blocked} {
+		if seen[s.Symbol()] || Width(New(Options{}).Mark(s)) != 1 {
+			t.Errorf("%q has symbol %q", s, s.Symbol())
+		}
+		seen[s.Symbol()] = true
+	}
+}
+
+func TestTextHelpers(t *testing.T) {
+	now := time.Date(2026, 1, 10, 12, 0, 0, 0, time.UTC)
+	for _, c := range [][2]string{
+		{Plain("a\x1b[2Jb\u009bc\xffd"), "a�[2Jb�c�d"},
+		{Plain("one\ntwo\tthree"), "one two three"},
+		{Plain("txt\u202eexe\u2066"), "txtexe"},
+		{Plain("日本 👩‍💻"), "日本 👩‍💻"},
+		{Truncate("abcdef", 4), "abc…"},
+		{Truncate("abcd", 4), "abcd"},
+		{TruncateLeft("~/src/shop", 6), "…/shop"},
+		{Pad("日本語", 4), "日… "},
+		{Age(now, now.Add(time.Hour)), "just now"},
+		{Age(now, now.Add(-4*time.Minute)), "4 min ago"},
+		{Age(now, now.Add(-119*time.Minute)), "1 h ago"},
+		{Age(now, now.Add(-72*time.Hour)), "3 d ago"},
+		{Age(now, time.Time{}), ""},
+		{Count(1, "pane") + ", " + Count(0, "agent"), "1 pane, 0 agents"},
+		{ShortPath("/home/dev/shop", "/home/dev/"), "~/shop"},
+		{ShortPath("/home/devon", "/home/dev"), "/home/devon"},
+		{ShortPath("/etc", "/"), "/etc"},
+		{Command([]string{"claude", "--model=x", "", "it's $HOME"}), `claude --model=x '' 'it'\''s $HOME'`},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestAnyBytesBecomePlainTextThatFits(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := Plain(string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + strings.Repeat("語", rapid.IntRange(0, 9).Draw(t, "wide")))
+		if !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl) {
+			t.Fatalf("%q is not plain", s)
+		}
+		width := rapid.IntRange(0, 20).Draw(t, "width")
+		if Width(Pad(s, width)) != width || Width(TruncateLeft(s, width)) > width {
+			t.Fatalf("%q or %q does not fit %d", Pad(s, width), TruncateLeft(s, width), width)
+		}
+	})
+}
