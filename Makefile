@@ -1,0 +1,80 @@
+# Go is all that run, build, install, test, torture and dist need.
+
+PREFIX  ?= $(HOME)/.local
+COMMIT  ?= $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
+VERSION ?= $(shell git describe --tags 2>/dev/null || echo dev)
+
+# Tools that are not part of the build are kept outside the tree.
+CACHE         ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/paneward-dev
+AGENTS        ?= $(CACHE)/agents
+LINT_VERSION  := v2.12.2
+GOLANGCI_LINT ?= $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+TESTFLAGS  ?=
+BENCHFLAGS ?=
+ROUNDS     ?= 500
+PLATFORMS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+stamp := github.com/paneward/paneward/app/build
+build := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X $(stamp).version=$(VERSION) -X $(stamp).commit=$(COMMIT)'
+
+.PHONY: build run install test test-agents torture bench lint cross dist clean
+
+build:
+	$(build) -o .build/paneward .
+
+run: build
+	.build/paneward
+
+# The rename leaves a running paneward its old file.
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 .build/paneward "$(DESTDIR)$(PREFIX)/bin/.paneward.new"
+	mv -f "$(DESTDIR)$(PREFIX)/bin/.paneward.new" "$(DESTDIR)$(PREFIX)/bin/paneward"
+
+test:
+	go test $(TESTFLAGS) ./...
+
+test-agents:
+	.ci/install-agents "$(AGENTS)"
+	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m $(TESTFLAGS) ./app/e2e/agents/...
+
+torture:
+	PANEWARD_TORTURE_ROUNDS=$(ROUNDS) go test -tags torture -count=1 -timeout 0 -v $(TESTFLAGS) ./app/e2e/torture/...
+
+bench: build
+	go run ./app/bench -paneward .build/paneward $(BENCHFLAGS)
+
+lint: $(GOLANGCI_LINT)
+	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "run gofmt -w on: $$unformatted" >&2; exit 1; }
+	go vet -tags agents,torture ./...
+	"$(GOLANGCI_LINT)" run ./...
+
+$(GOLANGCI_LINT):
+	GOBIN="$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+cross:
+	GOOS=darwin GOARCH=arm64 $(build) -o /dev/null .
+	GOOS=darwin GOARCH=arm64 go vet ./...
+
+dist: build
+	rm -rf .dist
+	mkdir -p .dist/common/man .dist/common/completions
+	cp README.md .dist/common/
+	cp -R docs .dist/common/
+	.build/paneward man .dist/common/man
+	.build/paneward completion bash >.dist/common/completions/paneward.bash
+	.build/paneward completion zsh >.dist/common/completions/_paneward
+	.build/paneward completion fish >.dist/common/completions/paneward.fish
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=paneward-$(VERSION)-$$os-$$arch; \
+		cp -R .dist/common .dist/$$name; \
+		GOOS=$$os GOARCH=$$arch $(build) -o .dist/$$name/paneward .; \
+		tar -C .dist -czf .dist/$$name.tar.gz $$name; \
+		rm -r .dist/$$name; \
+	done
+	rm -r .dist/common
+	cd .dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS
+
+clean:
+	rm -rf .build .dist
