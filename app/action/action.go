@@ -1,0 +1,184 @@
+// Package action is the one table of what the user can ask for by key, palette
+// or click. The bindings, the hints, the help screen and docs/keys.md all come
+// from it. It holds no behaviour: the server maps each Name to a handler.
+package action
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Name identifies an action. It is the action's key in the config file, so it
+// never changes.
+type Name string
+
+// The actions. Those that go to a workspace by number come from Workspace.
+const (
+	SplitRight   Name = "split-right"
+	SplitDown    Name = "split-down"
+	FocusLeft    Name = "focus-left"
+	FocusRight   Name = "focus-right"
+	FocusUp      Name = "focus-up"
+	FocusDown    Name = "focus-down"
+	NextPane     Name = "next-pane"
+	LastPane     Name = "last-pane"
+	ResizeLeft   Name = "resize-left"
+	ResizeRight  Name = "resize-right"
+	ResizeUp     Name = "resize-up"
+	ResizeDown   Name = "resize-down"
+	ResizeLeft5  Name = "resize-left-5"
+	ResizeRight5 Name = "resize-right-5"
+	ResizeUp5    Name = "resize-up-5"
+	ResizeDown5  Name = "resize-down-5"
+	Zoom         Name = "zoom"
+	SwapPrevious Name = "swap-previous"
+	SwapNext     Name = "swap-next"
+	BreakPane    Name = "break-pane"
+	MovePane     Name = "move-pane"
+	ClosePane    Name = "close-pane"
+	Reopen       Name = "reopen"
+
+	CopyMode   Name = "copy-mode"
+	ScrollBack Name = "scroll-back"
+	Paste      Name = "paste"
+
+	NewWorkspace      Name = "new-workspace"
+	NextWorkspace     Name = "next-workspace"
+	PreviousWorkspace Name = "previous-workspace"
+	LastWorkspace     Name = "last-workspace"
+	ChooseWorkspace   Name = "choose-workspace"
+	RenameWorkspace   Name = "rename-workspace"
+	CloseWorkspace    Name = "close-workspace"
+
+	NextAgent    Name = "next-agent"
+	Sessions     Name = "sessions"
+	Resume       Name = "resume"
+	Dismiss      Name = "dismiss"
+	SpawnAgent   Name = "spawn-agent"
+	StopAgent    Name = "stop-agent"
+	InstallHooks Name = "install-hooks"
+
+	Snapshots     Name = "snapshots"
+	SaveSnapshot  Name = "save-snapshot"
+	Import        Name = "import"
+	ToggleSidebar Name = "toggle-sidebar"
+	ToggleDock    Name = "toggle-dock"
+	NewDockPane   Name = "new-dock-pane"
+	Palette       Name = "palette"
+	Help          Name = "help"
+	ReloadConfig  Name = "reload-config"
+	Restart       Name = "restart"
+	SendPrefix    Name = "send-prefix"
+	Detach        Name = "detach"
+	Quit          Name = "quit"
+)
+
+// NumberedWorkspaces is how many workspaces have an action of their own.
+const NumberedWorkspaces = 9
+
+// Workspace names the action that goes to the nth workspace, counted from 1.
+func Workspace(n int) Name { return Name("workspace-" + strconv.Itoa(n)) }
+
+// Action is one row of the table.
+type Action struct {
+	Name  Name
+	Title string
+	Group string
+	// Keys are pressed after the prefix. With none, only the palette has the action.
+	Keys []string
+	// Hint is the word shown beside the key while the prefix is pending, if any.
+	Hint string
+	// Repeats means that the key may be pressed again without the prefix.
+	Repeats bool
+
+	family family
+}
+
+// family lets like actions share a line of help while they have their default keys.
+type family struct{ keys, title string }
+
+// All returns the table with its default keys, in the order of the help screen.
+func All() []Action {
+	var (
+		focus  = family{"arrows", "Focus by direction"}
+		nudge  = family{"ctrl+arrows", "Resize by 1 cell"}
+		shove  = family{"alt+arrows", "Resize by 5 cells"}
+		swap   = family{"{ }", "Swap with previous, next"}
+		cycle  = family{"n p", "Next, previous workspace"}
+		number = family{"1-9", "Go to workspace by number"}
+
+		table []Action
+		group string
+	)
+	add := func(name Name, keys, title string, more Action) {
+		more.Name, more.Keys, more.Title, more.Group = name, strings.Fields(keys), title, group
+		table = append(table, more)
+	}
+
+	group = "Panes"
+	add(SplitRight, "%", "Split right", Action{Hint: "split"})
+	add(SplitDown, `"`, "Split down", Action{Hint: "split down"})
+	add(FocusLeft, "left", "Focus left", Action{family: focus})
+	add(FocusRight, "right", "Focus right", Action{family: focus})
+	add(FocusUp, "up", "Focus up", Action{family: focus})
+	add(FocusDown, "down", "Focus down", Action{family: focus})
+	add(NextPane, "o", "Next pane", Action{})
+	add(LastPane, ";", "Last pane", Action{})
+	add(ResizeLeft, "ctrl+left", "Resize left", Action{Repeats: true, family: nudge})
+	add(ResizeRight, "ctrl+right", "Resize right", Action{Repeats: true, family: nudge})
+	add(ResizeUp, "ctrl+up", "Resize up", Action{Repeats: true, family: nudge})
+	add(ResizeDown, "ctrl+down", "Resize down", Action{Repeats: true, family: nudge})
+	add(ResizeLeft5, "alt+left", "Resize left by 5", Action{Repeats: true, family: shove})
+	add(ResizeRight5, "alt+right", "Resize right by 5", Action{Repeats: true, family: shove})
+	add(ResizeUp5, "alt+up", "Resize up by 5", Action{Repeats: true, family: shove})
+	add(ResizeDown5, "alt+down", "Resize down by 5", Action{Repeats: true, family: shove})
+	add(Zoom, "z", "Zoom pane", Action{Hint: "zoom"})
+	add(SwapPrevious, "{", "Swap with previous pane", Action{family: swap})
+	add(SwapNext, "}", "Swap with next pane", Action{family: swap})
+	add(BreakPane, "!", "Pane to a new workspace", Action{})
+	add(MovePane, "m", "Move pane", Action{})
+	add(ClosePane, "x", "Close pane", Action{Hint: "close"})
+	add(Reopen, "u", "Reopen last closed", Action{})
+
+	group = "Scrollback"
+	add(CopyMode, "[", "Copy mode", Action{})
+	add(ScrollBack, "pgup", "Scroll back a page", Action{})
+	add(Paste, "]", "Paste", Action{})
+
+	group = "Workspaces"
+	add(NewWorkspace, "c", "New workspace", Action{Hint: "new"})
+	add(NextWorkspace, "n", "Next workspace", Action{family: cycle})
+	add(PreviousWorkspace, "p", "Previous workspace", Action{family: cycle})
+	add(LastWorkspace, "l", "Last workspace", Action{})
+	for n := 1; n <= NumberedWorkspaces; n++ {
+		add(Workspace(n), strconv.Itoa(n), "Go to workspace "+strconv.Itoa(n), Action{family: number})
+	}
+	add(ChooseWorkspace, "w", "Choose workspace", Action{Hint: "workspaces"})
+	add(RenameWorkspace, ",", "Rename workspace", Action{})
+	add(CloseWorkspace, "&", "Close workspace", Action{})
+
+	group = "Agents"
+	add(NextAgent, "a", "Next agent that needs you", Action{Hint: "agent"})
+	add(Sessions, "r", "Sessions", Action{Hint: "sessions"})
+	add(Resume, "enter", "Resume session in pane", Action{})
+	add(Dismiss, "backspace", "Dismiss banner", Action{})
+	add(SpawnAgent, "", "Spawn a named agent", Action{})
+	add(StopAgent, "", "Stop a named agent", Action{})
+	add(InstallHooks, "", "Install agent hooks", Action{})
+
+	group = "General"
+	add(Snapshots, "s", "Snapshots", Action{})
+	add(SaveSnapshot, "", "Save a named snapshot", Action{})
+	add(Import, "", "Import from another tool", Action{})
+	add(ToggleSidebar, "b", "Show or hide sidebar", Action{})
+	add(ToggleDock, "D", "Show or hide Dock", Action{})
+	add(NewDockPane, "", "New Dock pane", Action{})
+	add(Palette, ":", "Command palette", Action{Hint: "commands"})
+	add(Help, "?", "Help", Action{Hint: "help"})
+	add(ReloadConfig, "", "Reload config", Action{})
+	add(Restart, "", "Restart server", Action{})
+	add(SendPrefix, DefaultPrefix, "Send the prefix on", Action{})
+	add(Detach, "d", "Detach", Action{Hint: "detach"})
+	add(Quit, "Q", "Quit and stop every pane", Action{})
+	return table
+}
