@@ -1,0 +1,33 @@
+package vt
+
+// Effects is what one Write asks of the world outside the screen. The caller owns all of it.
+type Effects struct {
+	Reply         []byte // to be written back to the program
+	Bell          bool
+	TitleChanged  bool // see Title
+	DirChanged    bool // see Dir
+	ModesChanged  bool // see Modes
+	Clipboard     []byte
+	Statuses      []Status // oldest first
+	Notifications []Notification
+	Err           error // the emulator panicked, and carries on with a blank screen
+}
+
+// Status is an agent's OSC 7501 report. Its fields hold no control characters.
+type Status struct {
+	State   string // idle, working, blocked, done or clear
+	App     string
+	Kind    string
+	Message string
+}
+
+// Notification is an OSC 9 or OSC 777 request. Its fields hold no control characters.
+type Notification struct{ Title, Body string }
+
+// Palette describes the user's real terminal, for the replies that programs get.
+// Colours are RGB values; zero fields stand for xterm's, light on dark.
+type Palette struct {
+	FG, BG, Cursor        Color
+	ANSI                  [16]Color
+	CellWidth, CellHeight int // in pixels
+}
