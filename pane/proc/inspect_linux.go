@@ -1,0 +1,134 @@
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// tick is the unit of times in /proc, the same on every architecture Go supports.
+const tick = 10 * time.Millisecond
+
+var bootID = sync.OnceValue(func() string {
+	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // without it, start times still tell processes apart
+	return strings.TrimSpace(string(id))
+})
+
+// bootTime is worked out anew each time because the wall clock can be set.
+func bootTime() time.Time {
+	var up unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &up)
+	return time.Now().Round(0).Add(-time.Duration(up.Nano()))
+}
+
+func entry(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func gone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ESRCH) {
+		return ErrGone
+	}
+	return err
+}
+
+func inspect(pid int) (Info, error) {
+	stat, err := os.ReadFile(entry(pid, "stat"))
+	if err != nil {
+		return Info{}, gone(err)
+	}
+	return parseStat(pid, string(stat))
+}
+
+// parseStat reads /proc/PID/stat. The name may hold spaces and brackets, so
+// fields are counted from the last bracket.
+func parseStat(pid int, stat string) (Info, error) {
+	const state, parent, group, session, tty, threads, start = 0, 1, 2, 3, 4, 17, 19
+	left, right := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
+	fields := strings.Fields(stat[right+1:])
+	if left < 0 || right < left || len(fields) <= start {
+		return Info{}, fmt.Errorf("process %d: unexpected status line %q", pid, stat)
+	}
+	number := func(i int) int64 {
+		n, _ := strconv.ParseInt(fields[i], 10, 64)
+		return n
+	}
+	return Info{
+		ID:      ID{PID: pid, Start: uint64(number(start)), Boot: Boot()},
+		Parent:  int(number(parent)),
+		Group:   int(number(group)),
+		Session: int(number(session)),
+		TTY:     uint64(uint32(number(tty))),
+		Name:    stat[left+1 : right],
+		Started: bootTime().Add(time.Duration(number(start)) * tick),
+		// The main thread shows as a zombie while other threads still run.
+		Zombie: fields[state] == "X" || fields[state] == "Z" && number(threads) <= 1,
+	}, nil
+}
+
+func inspectAll() []Info {
+	names, _ := list("/proc")
+	var all []Info
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil {
+			if info, err := inspect(pid); err == nil {
+				all = append(all, info)
+			}
+		}
+	}
+	return all
+}
+
+func list(path string) ([]string, error) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil, gone(err)
+	}
+	defer dir.Close()
+	return dir.Readdirnames(0)
+}
+
+// Argv returns a process's arguments with their boundaries intact.
+func Argv(pid int) ([]string, error) { return readStrings(entry(pid, "cmdline")) }
+
+// Environ returns the environment that a process started with, as KEY=value.
+func Environ(pid int) ([]string, error) { return readStrings(entry(pid, "environ")) }
+
+func readStrings(path string) ([]string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil || len(data) == 0 {
+		return nil, gone(err)
+	}
+	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00"), nil
+}
+
+// Cwd returns a process's working directory, which may have been deleted.
+func Cwd(pid int) (string, error) { return readLink(entry(pid, "cwd")) }
+
+// Exe returns the path of a process's executable, which may have been deleted.
+func Exe(pid int) (string, error) { return readLink(entry(pid, "exe")) }
+
+func readLink(path string) (string, error) {
+	target, err := os.Readlink(path)
+	return strings.TrimSuffix(target, " (deleted)"), gone(err)
+}
+
+// OpenFiles returns the paths that a process has open; pipes and sockets have none.
+func OpenFiles(pid int) ([]string, error) {
+	fds, err := list(entry(pid, "fd"))
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, fd := range fds {
+		if path, err := readLink(entry(pid, "fd/"+fd)); err == nil && strings.HasPrefix(path, "/") {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
