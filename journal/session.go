@@ -19,6 +19,12 @@ type Seat struct {
 	Owner Process `json:"owner,omitzero"`
 }
 
+// Standing is a phase and the pane that went with it.
+type Standing struct {
+	Phase Phase  `json:"phase"`
+	Pane  string `json:"pane,omitempty"`
+}
+
 // Session is everything known about one conversation. It is a value: the fold
 // replaces its slices and maps and never changes them, so copies are safe to keep.
 type Session struct {
@@ -36,6 +42,9 @@ type Session struct {
 
 	// Resuming holds from a claim until the agent first reports.
 	Resuming bool `json:"resuming,omitempty"`
+	// Prior is where the session stood before a claim. It is kept until the
+	// next prompt proves that the resume worked.
+	Prior Standing `json:"prior,omitzero"`
 	// Silent means that no goodbye is expected from Owner.
 	Silent bool `json:"silent,omitempty"`
 	// Unclear means that Owner's last word was a Farewell.
@@ -65,6 +74,21 @@ func (s Session) Seats() []Seat {
 		return s.Others
 	}
 	return append([]Seat{s.Seat}, s.Others...)
+}
+
+// Running reports whether a process may still be writing the conversation.
+// One that has moved on to another conversation is not.
+func (s Session) Running() bool { return s.Phase != Ended && len(s.Seats()) > 0 }
+
+// Observed returns the session as it stands once dead processes are taken
+// into account, for readers that cannot journal their exits.
+func (s Session) Observed(alive func(Process) bool) Session {
+	for _, seat := range s.Seats() {
+		if !alive(seat.Owner) {
+			s = s.exited(Event{Owner: seat.Owner, At: s.LastActive})
+		}
+	}
+	return s
 }
 
 // Change is an event together with what it did, ready to be committed.

@@ -1,0 +1,174 @@
+package journal
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+)
+
+// State is the fold of the events so far. It reads no clock and does no I/O.
+// It need not hold every session: the caller recalls a stored one before
+// applying an event that names it.
+type State struct {
+	sessions map[Key]*Session
+	// byPane indexes live and interrupted sessions by each pane they sit in.
+	byPane map[string][]Key
+	closed map[string]bool
+}
+
+// NewState resumes the fold from stored sessions and the panes closed so far.
+func NewState(open []Session, closedPanes []string) *State {
+	st := &State{
+		sessions: make(map[Key]*Session, len(open)),
+		byPane:   make(map[string][]Key, len(open)),
+		closed:   make(map[string]bool, len(closedPanes)),
+	}
+	for _, s := range open {
+		st.put(s)
+	}
+	for _, pane := range closedPanes {
+		st.closed[pane] = true
+	}
+	return st
+}
+
+// Recall adds a stored session, unless the state has a value of its own, which is newer.
+func (st *State) Recall(s Session) {
+	if !st.Knows(s.Key) {
+		st.put(s)
+	}
+}
+
+// Knows reports whether the session is in memory.
+func (st *State) Knows(key Key) bool { return st.sessions[key] != nil }
+
+// Session returns one session, if it is in memory.
+func (st *State) Session(key Key) (Session, bool) {
+	if s := st.sessions[key]; s != nil {
+		return *s, true
+	}
+	return Session{}, false
+}
+
+// Sessions returns the sessions in memory, the most recently active first.
+func (st *State) Sessions() []Session {
+	order := slices.SortedFunc(maps.Values(st.sessions), func(a, b *Session) int { return newestFirst(a, b) })
+	all := make([]Session, len(order))
+	for i, s := range order {
+		all[i] = *s
+	}
+	return all
+}
+
+// Merge recalls nothing but returns stored together with the sessions in
+// memory, which win, the most recently active first.
+func (st *State) Merge(stored []Session) []Session {
+	all := st.Sessions()
+	for _, s := range stored {
+		if !st.Knows(s.Key) {
+			all = append(all, s)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Session) int { return b.LastActive.Compare(a.LastActive) })
+	return all
+}
+
+func newestFirst(a, b *Session) int {
+	return cmp.Or(b.LastActive.Compare(a.LastActive), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
+}
+
+// Carried returns the session that a pane stands for. A pane can hold several,
+// as when one agent died and the user started another: a live one comes first,
+// then the latest to take its seat.
+func (st *State) Carried(pane string) (Session, bool) {
+	var best *Session
+	for _, key := range st.byPane[pane] {
+		if s := st.sessions[key]; s.Open() && (best == nil || outranks(s, best)) {
+			best = s
+		}
+	}
+	if best == nil {
+		return Session{}, false
+	}
+	return *best, true
+}
+
+func outranks(a, b *Session) bool {
+	if (a.Phase == Live) != (b.Phase == Live) {
+		return a.Phase == Live
+	}
+	return cmp.Or(b.Seated.Compare(a.Seated), newestFirst(a, b)) < 0
+}
+
+// OwnedBy returns the sessions in memory that a process runs or has run.
+func (st *State) OwnedBy(owner Process) []Session {
+	var owned []Session
+	for _, s := range st.sessions {
+		if s.Owner == owner || s.otherSeat(owner) >= 0 {
+			owned = append(owned, *s)
+		}
+	}
+	slices.SortFunc(owned, func(a, b Session) int { return newestFirst(&a, &b) })
+	return owned
+}
+
+// IsClosed reports whether the user closed the pane.
+func (st *State) IsClosed(pane string) bool { return st.closed[pane] }
+
+// Panes yields every pane id that the state mentions, so that none is given out again.
+func (st *State) Panes() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, ids := range []iter.Seq[string]{maps.Keys(st.closed), maps.Keys(st.byPane)} {
+			for id := range ids {
+				if !yield(id) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (st *State) inPane(pane string) []Session {
+	in := make([]Session, len(st.byPane[pane]))
+	for i, key := range st.byPane[pane] {
+		in[i] = *st.sessions[key]
+	}
+	return in
+}
+
+func (st *State) put(s Session) {
+	st.drop(s.Key)
+	st.sessions[s.Key] = &s
+	for _, pane := range s.panes() {
+		st.byPane[pane] = append(st.byPane[pane], s.Key)
+	}
+}
+
+func (st *State) drop(key Key) {
+	old := st.sessions[key]
+	if old == nil {
+		return
+	}
+	delete(st.sessions, key)
+	for _, pane := range old.panes() {
+		st.byPane[pane] = slices.DeleteFunc(st.byPane[pane], func(k Key) bool { return k == key })
+		if len(st.byPane[pane]) == 0 {
+			delete(st.byPane, pane)
+		}
+	}
+}
+
+// panes lists the panes that carry the session, each once.
+func (s Session) panes() []string {
+	if s.Phase != Live && s.Phase != Interrupted {
+		return nil
+	}
+	var panes []string
+	for _, seat := range append([]Seat{s.Seat}, s.Others...) {
+		if seat.Pane != "" && !slices.Contains(panes, seat.Pane) {
+			panes = append(panes, seat.Pane)
+		}
+	}
+	return panes
+}
