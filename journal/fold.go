@@ -29,6 +29,10 @@ func (st *State) Apply(e Event) (Change, bool) {
 		f.identify(e)
 	case Forgotten:
 		f.forget(e.Key)
+	case Claimed:
+		f.claim(e)
+	case Failed:
+		f.fail(e)
 	default:
 		if s, known := st.Session(e.Key); known {
 			f.set(s.after(e))
@@ -95,12 +99,8 @@ func (s Session) after(e Event) Session {
 		return s.goodbye(e)
 	case Exited:
 		return s.exited(e)
-	case Claimed:
-		return s.claimed(e)
-	case Failed:
-		return s.failed(e)
 	case Launched:
-		if s.Resuming {
+		if s.Resuming && e.Owner.PID != 0 {
 			s.Owner = e.Owner
 		}
 	case Dismissed:

@@ -33,39 +33,43 @@ func (f *step) identify(e Event) {
 	f.set(s)
 }
 
-// claimed seats the process that is about to resume the session. Only one
+// claim seats the process that is about to resume the session. Only one
 // claim wins, because none is granted while the session has a process.
-func (s Session) claimed(e Event) Session {
-	if s.Running() {
-		return s
+func (f *step) claim(e Event) {
+	s, known := f.Session(e.Key)
+	if !known || s.Running() || e.Owner.PID == 0 || f.closed[e.Pane] {
+		return
 	}
 	s.Prior = Standing{Phase: s.Phase, Pane: s.Pane}
 	s.Seat, s.Seated, s.Left = Seat{Pane: e.Pane, Owner: e.Owner}, e.At, time.Time{}
 	s.Phase, s.Failure, s.Others = Live, "", nil
 	s.Resuming, s.Silent = true, true
 	s.Gone, s.Unclear, s.Suspended, s.Retired = false, false, false, false
-	return s
+	f.set(s)
 }
 
-// failed releases a claim and keeps the reason. With no Owner it reports a
+// fail releases a claim and keeps the reason. With no Owner it reports a
 // resume that never got as far as claiming.
-func (s Session) failed(e Event) Session {
-	if e.Owner.PID == 0 {
-		if s.Phase == Interrupted {
-			s.Failure = e.Reason
+func (f *step) fail(e Event) {
+	s, known := f.Session(e.Key)
+	if !known || s.Pane != e.Pane {
+		return
+	}
+	if e.Owner.PID != 0 {
+		s = s.exited(Event{At: e.At, Owner: s.Owner})
+	}
+	switch {
+	case s.Phase != Interrupted:
+	case e.Owner.PID == 0:
+		s.Failure, s.Suspended = e.Reason, false
+	case s.Prior.Phase != "" && !s.Suspended:
+		if s.Pane == "" { // tried from outside: there is no pane to show it in
+			s.Phase, s.Pane = s.Prior.Phase, s.Prior.Pane
+			if f.closed[s.Pane] {
+				s.Phase = Closed
+			}
 		}
-		return s
+		s.Failure, s.Prior = e.Reason, Standing{}
 	}
-	if s.Pane != e.Pane {
-		return s
-	}
-	s = s.exited(Event{At: e.At, Owner: s.Owner})
-	if s.Phase != Interrupted || s.Suspended || s.Prior.Phase == "" {
-		return s
-	}
-	if s.Pane == "" {
-		s.Phase, s.Pane = s.Prior.Phase, s.Prior.Pane
-	}
-	s.Failure, s.Prior = e.Reason, Standing{}
-	return s
+	f.set(s)
 }

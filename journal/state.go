@@ -53,7 +53,7 @@ func (st *State) Session(key Key) (Session, bool) {
 
 // Sessions returns the sessions in memory, the most recently active first.
 func (st *State) Sessions() []Session {
-	order := slices.SortedFunc(maps.Values(st.sessions), func(a, b *Session) int { return newestFirst(a, b) })
+	order := slices.SortedFunc(maps.Values(st.sessions), byActivity)
 	all := make([]Session, len(order))
 	for i, s := range order {
 		all[i] = *s
@@ -74,7 +74,7 @@ func (st *State) Merge(stored []Session) []Session {
 	return all
 }
 
-func newestFirst(a, b *Session) int {
+func byActivity(a, b *Session) int {
 	return cmp.Or(b.LastActive.Compare(a.LastActive), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
 }
 
@@ -98,7 +98,7 @@ func outranks(a, b *Session) bool {
 	if (a.Phase == Live) != (b.Phase == Live) {
 		return a.Phase == Live
 	}
-	return cmp.Or(b.Seated.Compare(a.Seated), newestFirst(a, b)) < 0
+	return cmp.Or(b.Seated.Compare(a.Seated), byActivity(a, b)) < 0
 }
 
 // OwnedBy returns the sessions in memory that a process runs or has run.
@@ -109,7 +109,7 @@ func (st *State) OwnedBy(owner Process) []Session {
 			owned = append(owned, *s)
 		}
 	}
-	slices.SortFunc(owned, func(a, b Session) int { return newestFirst(&a, &b) })
+	slices.SortFunc(owned, func(a, b Session) int { return byActivity(&a, &b) })
 	return owned
 }
 

@@ -1,0 +1,64 @@
+package restore
+
+import (
+	"fmt"
+
+	"github.com/paneward/paneward/journal"
+)
+
+// SpawnRequest asks for the agent that answers to a name.
+type SpawnRequest struct {
+	Name journal.Name `json:"name"`
+	// Agent is empty if any will do.
+	Agent string `json:"agent,omitempty"`
+	Fresh bool   `json:"fresh,omitempty"`
+}
+
+// Verdict is what to do about a SpawnRequest.
+type Verdict int
+
+// The verdicts.
+const (
+	StartFresh Verdict = iota
+	AlreadyRunning
+	ResumeNamed
+)
+
+// Spawning is a verdict, the session it concerns, and what to tell the user.
+type Spawning struct {
+	Verdict Verdict
+	Session journal.Session
+	Notice  string
+}
+
+// Newest picks the session that answers to a name: a live one, else the last
+// to have had a process.
+func Newest(sessions []journal.Session, name journal.Name) (newest journal.Session, found bool) {
+	for _, s := range sessions {
+		switch {
+		case s.Name != name:
+		case s.Phase == journal.Live:
+			return s, true
+		case !found || s.Seated.After(newest.Seated):
+			newest, found = s, true
+		}
+	}
+	return newest, found
+}
+
+// Spawn decides between the named agent that runs, the one that ran last, and a new one.
+func Spawn(r SpawnRequest, sessions []journal.Session, w World) Spawning {
+	s, found := Newest(sessions, r.Name)
+	switch {
+	case !found:
+		return Spawning{}
+	case s.Phase == journal.Live:
+		return Spawning{AlreadyRunning, s, r.Name.Label + " is already running"}
+	case r.Fresh, s.Retired, r.Agent != "" && r.Agent != s.Agent:
+		return Spawning{Session: s}
+	}
+	if _, err := Resume(s, w); err != nil {
+		return Spawning{StartFresh, s, fmt.Sprintf("starting %s fresh, as its last session cannot be resumed: %v", r.Name.Label, err)}
+	}
+	return Spawning{ResumeNamed, s, fmt.Sprintf("resuming %s: %s session %s", r.Name.Label, s.Agent, s.ID)}
+}
