@@ -1,0 +1,107 @@
+package journal
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+)
+
+const (
+	selectSessions  = `SELECT body FROM sessions `
+	orderByActivity = ` ORDER BY last_active DESC, rowid DESC`
+)
+
+// Load returns the state with only its open sessions, so its cost does not grow
+// with the past. Recall fetches the others when an event names them.
+func (s *Store) Load() (*State, error) {
+	open, err := records[Session](s, selectSessions+`WHERE open = 1 ORDER BY last_active`)
+	if err != nil {
+		return nil, err
+	}
+	closed, err := s.ClosedPanes()
+	if err != nil {
+		return nil, err
+	}
+	return NewState(open, closed), nil
+}
+
+// Recall adds to state the stored sessions that e names and state lacks.
+func (s *Store) Recall(state *State, e Event) error {
+	for _, key := range []Key{e.Key, {Agent: e.Agent, ID: e.Was}} {
+		if key.ID == "" || state.Knows(key) {
+			continue
+		}
+		session, found, err := s.Session(key)
+		if err != nil {
+			return err
+		}
+		if found {
+			state.Recall(session)
+		}
+	}
+	return nil
+}
+
+// Session finds one session, open or not.
+func (s *Store) Session(key Key) (session Session, found bool, err error) {
+	sessions, err := records[Session](s, selectSessions+`WHERE agent = ? AND id = ?`, key.Agent, key.ID)
+	if len(sessions) == 0 {
+		return Session{}, false, err
+	}
+	return sessions[0], true, nil
+}
+
+// Sessions lists every session, the most recently active first.
+func (s *Store) Sessions() ([]Session, error) {
+	return records[Session](s, selectSessions+orderByActivity)
+}
+
+// Named lists the sessions of that name and team, retired ones too, the most recently active first.
+func (s *Store) Named(name Name) ([]Session, error) {
+	return records[Session](s, selectSessions+`WHERE label <> '' AND label = ? AND team = ?`+orderByActivity, name.Label, name.Team)
+}
+
+// Events lists the events that compaction has kept, in the order of their commits.
+func (s *Store) Events() ([]Event, error) {
+	return records[Event](s, `SELECT body FROM events ORDER BY seq`)
+}
+
+// ClosedPanes lists the panes that the user closed, the oldest first.
+func (s *Store) ClosedPanes() ([]string, error) {
+	return records[string](s, `SELECT json_quote(pane) FROM closed_panes ORDER BY seq`)
+}
+
+// HighestPane is the number of the highest pane id that the journal has stored.
+// A saved layout can be older than the journal, and must not hand that id out again.
+func (s *Store) HighestPane() (number int, err error) {
+	err = s.Read(func(tx *sql.Tx) error { return asDamage(tx.QueryRow(`SELECT highest_pane FROM store`).Scan(&number)) })
+	return number, err
+}
+
+// records decodes the JSON in a query's only column.
+func records[T any](s *Store, query string, args ...any) ([]T, error) {
+	var all []T
+	err := s.Read(func(tx *sql.Tx) error {
+		rows, err := tx.Query(query, args...)
+		if err != nil {
+			return asDamage(err)
+		}
+		defer func() { _ = rows.Close() }()
+		for rows.Next() {
+			var body sql.RawBytes
+			var record T
+			if err := rows.Scan(&body); err != nil {
+				return asDamage(err)
+			}
+			if err := json.Unmarshal(body, &record); err != nil {
+				return asDamage(err)
+			}
+			all = append(all, record)
+		}
+		return rows.Err()
+	})
+	if err != nil {
+		return nil, fmt.Errorf("read the journal: %w", err)
+	}
+	return all, nil
+}

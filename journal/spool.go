@@ -1,0 +1,156 @@
+package journal
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+const spoolName = "spool"
+
+// Spool durably leaves an event in the state folder dir for the next writer.
+// It needs neither the database nor a lock.
+func Spool(dir string, e Event) error {
+	body, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	spool := filepath.Join(dir, spoolName)
+	if sizeOf(spool) < 0 {
+		if err = os.MkdirAll(spool, 0o700); err == nil {
+			err = syncPath(dir)
+		}
+	}
+	if err == nil {
+		name := fmt.Sprintf("%020d-%s.json", e.At.UnixNano(), rand.Text()[:8])
+		err = replace(filepath.Join(spool, name), func(draft string) error { return os.WriteFile(draft, body, 0o600) })
+	}
+	if err != nil {
+		return fmt.Errorf("spool an event: %w", classify(err))
+	}
+	return nil
+}
+
+// Spooled is what the spool held at one moment. The caller commits the events,
+// and only then calls Remove.
+type Spooled struct {
+	// Events are in time order.
+	Events []Event
+	files  []string
+}
+
+// ReadSpool reads the spool in the state folder dir. Torn files are skipped.
+func ReadSpool(dir string) (Spooled, error) {
+	spool := filepath.Join(dir, spoolName)
+	entries, err := os.ReadDir(spool)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Spooled{}, fmt.Errorf("read the spool: %w", err)
+	}
+	var spooled Spooled
+	for _, entry := range entries {
+		// A draft's hook may still be writing it.
+		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		file := filepath.Join(spool, entry.Name())
+		body, err := os.ReadFile(file)
+		if err != nil {
+			continue // taken by a writer meanwhile, or else left for the next try
+		}
+		spooled.files = append(spooled.files, file)
+		var e Event
+		if json.Unmarshal(body, &e) == nil && e.Kind != "" {
+			spooled.Events = append(spooled.Events, e)
+		}
+	}
+	return spooled, nil
+}
+
+// Remove deletes the files that were read, durably, lest a power cut bring old
+// events back after newer ones.
+func (s Spooled) Remove() error {
+	if len(s.files) == 0 {
+		return nil
+	}
+	for _, file := range s.files {
+		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return classify(err)
+		}
+	}
+	return classify(syncPath(filepath.Dir(s.files[0])))
+}
+
+// Drain commits the spooled events, and then any more, for a short-lived writer
+// with no State of its own. The caller holds the write lock.
+func (s *Store) Drain(alive func(Process) bool, more ...Event) error {
+	spooled, err := ReadSpool(s.dir)
+	if err != nil {
+		return err
+	}
+	changes, err := s.replay(append(spooled.Events, more...), alive)
+	if err != nil {
+		return err
+	}
+	if err := s.Commit(changes...); err != nil {
+		return err
+	}
+	return spooled.Remove()
+}
+
+// Overlay is Sessions as it would be after Drain. It writes nothing.
+func (s *Store) Overlay(alive func(Process) bool) ([]Session, error) {
+	// The spool comes first: an event that a writer moves meanwhile is then seen twice, not missed.
+	spooled, err := ReadSpool(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := s.replay(spooled.Events, alive)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.Sessions()
+	if err != nil || len(changes) == 0 {
+		return stored, err
+	}
+	sessions := make(map[Key]Session, len(stored))
+	for _, session := range stored {
+		sessions[session.Key] = session
+	}
+	for _, change := range changes {
+		for _, key := range change.Drop {
+			delete(sessions, key)
+		}
+		for _, session := range change.Put {
+			sessions[session.Key] = session
+		}
+	}
+	return slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return byActivity(&a, &b) }), nil
+}
+
+// replay works out what events would do to the stored state.
+func (s *Store) replay(events []Event, alive func(Process) bool) ([]Change, error) {
+	if len(events) == 0 {
+		return nil, nil
+	}
+	state, err := s.Load()
+	if err != nil {
+		return nil, err
+	}
+	// Recalling later could bring back a session that an earlier event dropped.
+	for _, e := range events {
+		if err := s.Recall(state, e); err != nil {
+			return nil, err
+		}
+	}
+	var changes []Change
+	for _, e := range events {
+		changes = append(changes, state.Record(e, alive)...)
+	}
+	return changes, nil
+}
