@@ -103,9 +103,10 @@ func All() []Action {
 		focus  = family{"arrows", "Focus by direction"}
 		nudge  = family{"ctrl+arrows", "Resize by 1 cell"}
 		shove  = family{"alt+arrows", "Resize by 5 cells"}
+		hop    = family{"o ;", "Next, last pane"}
 		swap   = family{"{ }", "Swap with previous, next"}
-		cycle  = family{"n p", "Next, previous workspace"}
-		number = family{"1-9", "Go to workspace by number"}
+		cycle  = family{"n p l", "Next, previous, last"}
+		number = family{"1-9", "Go to one by number"}
 
 		table []Action
 		group string
@@ -122,8 +123,8 @@ func All() []Action {
 	add(FocusRight, "right", "Focus right", Action{family: focus})
 	add(FocusUp, "up", "Focus up", Action{family: focus})
 	add(FocusDown, "down", "Focus down", Action{family: focus})
-	add(NextPane, "o", "Next pane", Action{})
-	add(LastPane, ";", "Last pane", Action{})
+	add(NextPane, "o", "Next pane", Action{family: hop})
+	add(LastPane, ";", "Last pane", Action{family: hop})
 	add(ResizeLeft, "ctrl+left", "Resize left", Action{Repeats: true, family: nudge})
 	add(ResizeRight, "ctrl+right", "Resize right", Action{Repeats: true, family: nudge})
 	add(ResizeUp, "ctrl+up", "Resize up", Action{Repeats: true, family: nudge})
@@ -140,16 +141,11 @@ func All() []Action {
 	add(ClosePane, "x", "Close pane", Action{Hint: "close"})
 	add(Reopen, "u", "Reopen last closed", Action{})
 
-	group = "Scrollback"
-	add(CopyMode, "[", "Copy mode", Action{})
-	add(ScrollBack, "pgup", "Scroll back a page", Action{})
-	add(Paste, "]", "Paste", Action{})
-
 	group = "Workspaces"
 	add(NewWorkspace, "c", "New workspace", Action{Hint: "new"})
 	add(NextWorkspace, "n", "Next workspace", Action{family: cycle})
 	add(PreviousWorkspace, "p", "Previous workspace", Action{family: cycle})
-	add(LastWorkspace, "l", "Last workspace", Action{})
+	add(LastWorkspace, "l", "Last workspace", Action{family: cycle})
 	for n := 1; n <= NumberedWorkspaces; n++ {
 		add(Workspace(n), strconv.Itoa(n), "Go to workspace "+strconv.Itoa(n), Action{family: number})
 	}
@@ -165,6 +161,11 @@ func All() []Action {
 	add(SpawnAgent, "", "Spawn a named agent", Action{})
 	add(StopAgent, "", "Stop a named agent", Action{})
 	add(InstallHooks, "", "Install agent hooks", Action{})
+
+	group = "Scrollback"
+	add(CopyMode, "[", "Copy mode", Action{})
+	add(ScrollBack, "pgup", "Scroll back a page", Action{})
+	add(Paste, "]", "Paste", Action{})
 
 	group = "General"
 	add(Snapshots, "s", "Snapshots", Action{})

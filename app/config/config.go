@@ -1,0 +1,126 @@
+// Package config reads the user's optional config.toml and notices when it changes.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/paneward/paneward/app/action"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// Config is the settings in force. Every value in it has been checked.
+type Config struct {
+	Keymap *action.Keymap
+	// Shell is the path of the program for new panes; empty leaves the choice to the caller.
+	Shell string
+	// History is the lines of scrollback kept for each pane.
+	History   int
+	UI        UI
+	Recovery  Recovery
+	Launchers []hooks.Launcher
+}
+
+// UI is the [ui] table.
+type UI struct {
+	Sidebar       bool
+	Mouse         bool
+	Notifications bool
+	// Theme leaves NoColor to the caller, since each client has its own environment.
+	Theme theme.Options
+}
+
+// Recovery is the [recovery] table.
+type Recovery struct {
+	Mode     Mode
+	StartNow int
+}
+
+// Mode is what to do with lost sessions after a crash.
+type Mode string
+
+// The recovery modes.
+const (
+	Ask  Mode = "ask"  // open the picker
+	Auto Mode = "auto" // as the picker's Enter
+	Off  Mode = "off"  // as the picker's Esc
+)
+
+// Default is the config of someone who has no file.
+func Default() Config {
+	return Config{
+		Keymap:   action.NewKeymap(action.DefaultPrefix, nil),
+		History:  10_000,
+		UI:       UI{Sidebar: true, Mouse: true, Notifications: true, Theme: theme.Options{Name: theme.Default}},
+		Recovery: Recovery{Mode: Ask, StartNow: 3},
+	}
+}
+
+// Path is where the file belongs, or "" if the environment names no home. As
+// the XDG specification asks, a relative XDG_CONFIG_HOME is ignored.
+func Path(getenv func(string) string) string {
+	base := getenv("XDG_CONFIG_HOME")
+	if !filepath.IsAbs(base) {
+		if getenv("HOME") == "" {
+			return ""
+		}
+		base = filepath.Join(getenv("HOME"), ".config")
+	}
+	return filepath.Join(base, "paneward", "config.toml")
+}
+
+// Error is the first thing wrong with a config file.
+type Error struct {
+	Path    string
+	Line    int // from 1; 0 if the whole file is at fault
+	Problem string
+}
+
+// Error is one line that is safe to show, whatever the file held.
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return theme.Plain(fmt.Sprintf("%s: %s", e.Path, e.Problem))
+	}
+	return theme.Plain(fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Problem))
+}
+
+// Load always returns a usable Config. If anything is wrong with the file, that
+// is Default, and the error is an *Error. A missing file is not an error.
+func Load(path string) (Config, error) {
+	data, err := read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil
+	}
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return Default(), &Error{Path: path, Problem: "cannot be read: " + err.Error()}
+	}
+	c, problem := parse(data)
+	if problem != nil {
+		problem.Path = path
+		return Default(), problem
+	}
+	return c, nil
+}
+
+const maxFileSize = 1 << 20
+
+// read refuses what could hold up a launch, such as a pipe or a huge file.
+func read(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFileSize:
+		return nil, errors.New("it is larger than 1 MiB")
+	}
+	return os.ReadFile(path)
+}

@@ -1,0 +1,196 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/paneward/paneward/app/action"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/pane/input"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+const (
+	maxHistory  = 1_000_000
+	maxStartNow = 1000
+)
+
+// draft is a Config being read.
+type draft struct {
+	Config
+	prefix   string
+	bindings map[action.Name][]string
+	// launcher is the [[launchers]] table being read, which began at launcherLine.
+	launcher     hooks.Launcher
+	launcherLine int
+}
+
+// setters is the list of valid keys.
+func (d *draft) setters() map[string]setter {
+	var agents []string
+	for _, agent := range hooks.All() {
+		agents = append(agents, agent.Name)
+	}
+	all := map[string]setter{
+		"prefix":                  d.setPrefix,
+		"shell":                   d.setShell,
+		"history":                 number(&d.History, maxHistory),
+		"ui":                      header(unstable.Table, "[ui]"),
+		"ui.sidebar":              boolean(&d.UI.Sidebar),
+		"ui.mouse":                boolean(&d.UI.Mouse),
+		"ui.notifications":        boolean(&d.UI.Notifications),
+		"ui.theme":                oneOf(&d.UI.Theme.Name, theme.Names()...),
+		"ui.accent":               oneOf(&d.UI.Theme.Accent, theme.Accents()...),
+		"recovery":                header(unstable.Table, "[recovery]"),
+		"recovery.mode":           oneOf(&d.Recovery.Mode, string(Ask), string(Auto), string(Off)),
+		"recovery.start_now":      number(&d.Recovery.StartNow, maxStartNow),
+		"launchers":               header(unstable.ArrayTable, "[[launchers]]"),
+		"launchers.name":          text(&d.launcher.Name),
+		"launchers.agent":         oneOf(&d.launcher.Agent, agents...),
+		"launchers.executables":   list(&d.launcher.Executables),
+		"launchers.resume_prefix": list(&d.launcher.ResumePrefix),
+		"keys":                    header(unstable.Table, "[keys]"),
+	}
+	for _, a := range action.All() {
+		all["keys."+string(a.Name)] = func(v value) error { return d.bind(a.Name, v) }
+	}
+	return all
+}
+
+func parse(data []byte) (Config, *Error) {
+	all, problem := entries(data)
+	if problem != nil {
+		return Config{}, problem
+	}
+	d := draft{Config: Default(), prefix: action.DefaultPrefix, bindings: map[action.Name][]string{}}
+	setters := d.setters()
+	for _, e := range all {
+		set, ok := setters[e.key]
+		if !ok {
+			return Config{}, &Error{Line: e.line, Problem: unknownKey(e.key, slices.Sorted(maps.Keys(setters)))}
+		}
+		if err := set(e.value); err != nil {
+			return Config{}, &Error{Line: e.line, Problem: e.key + " " + err.Error()}
+		}
+		if e.kind == unstable.ArrayTable {
+			if problem := d.finishLauncher(); problem != nil {
+				return Config{}, problem
+			}
+			d.launcherLine = e.line
+		} else if strings.HasPrefix(e.key, "launchers.") && d.launcherLine == 0 {
+			return Config{}, &Error{Line: e.line, Problem: e.key + " belongs under a [[launchers]] line"}
+		}
+	}
+	d.Keymap = action.NewKeymap(d.prefix, d.bindings)
+	problem = d.finishLauncher()
+	return d.Config, problem
+}
+
+func unknownKey(key string, valid []string) string {
+	meant := nearest(key, valid)
+	problem := fmt.Sprintf("unknown key %s; did you mean %q?", quote(key), meant)
+	if strings.HasSuffix(key, "."+meant) {
+		problem += " It goes above the first [table]"
+	}
+	return problem
+}
+
+func header(kind unstable.Kind, written string) setter {
+	return func(v value) error {
+		emptyList := kind == unstable.ArrayTable && v.kind == unstable.Array && len(v.items) == 0
+		if v.kind != kind && !emptyList {
+			return fmt.Errorf("must be written as %s, with its keys on the lines below", written)
+		}
+		return nil
+	}
+}
+
+// setShell insists that the program exists: a pane that cannot start would
+// leave the user with no terminal to mend the config in.
+func (d *draft) setShell(v value) error {
+	var name string
+	if err := text(&name)(v); err != nil || name == "" {
+		return err
+	}
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = filepath.Join(os.Getenv("HOME"), rest)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil || !filepath.IsAbs(path) {
+		return fmt.Errorf("%s is not a program that can be run; give a full path or a name on PATH, with no arguments", quote(v.text))
+	}
+	d.Shell = path
+	return nil
+}
+
+func (d *draft) setPrefix(v value) (err error) {
+	if v.kind != unstable.String {
+		return errors.New(`must be one key in quotes, such as "ctrl+a"`)
+	}
+	d.prefix, err = normalKey(v.text)
+	return err
+}
+
+// bind takes one key or a list of keys. An empty one of either unbinds.
+func (d *draft) bind(name action.Name, v value) error {
+	var keys []string
+	if v.kind == unstable.String {
+		keys = slices.DeleteFunc([]string{v.text}, func(key string) bool { return key == "" })
+	} else if list(&keys)(v) != nil {
+		return errors.New(`must be a key such as "v", a list of keys, or [] for none`)
+	}
+	d.bindings[name] = nil
+	for _, written := range keys {
+		key, err := normalKey(written)
+		if err != nil {
+			return err
+		}
+		for other, taken := range d.bindings {
+			if slices.Contains(taken, key) {
+				return fmt.Errorf("cannot have %q, which keys.%s already has; remove one of the two", key, other)
+			}
+		}
+		d.bindings[name] = append(d.bindings[name], key)
+	}
+	return nil
+}
+
+func normalKey(written string) (string, error) {
+	key, err := input.NormalizeKey(written)
+	if err != nil {
+		return "", fmt.Errorf("has a bad key: %w", err)
+	}
+	return key, nil
+}
+
+// finishLauncher checks and keeps the launcher being read, if there is one.
+func (d *draft) finishLauncher() *Error {
+	if d.launcherLine == 0 {
+		return nil
+	}
+	l, problem := d.launcher, ""
+	switch {
+	case l.Name == "":
+		problem = `needs a name, such as name = "router"`
+	case l.Agent == "":
+		problem = `needs the agent it starts, such as agent = "claude"`
+	case len(l.Executables) == 0 || slices.Contains(l.Executables, ""):
+		problem = `needs the names of its programs, such as executables = ["router"]`
+	case len(l.ResumePrefix) == 0 || l.ResumePrefix[0] == "":
+		problem = `needs the command that starts the agent, such as resume_prefix = ["router", "run", "--", "claude"]`
+	case slices.ContainsFunc(d.Launchers, func(o hooks.Launcher) bool { return o.Name == l.Name && o.Agent == l.Agent }):
+		problem = "has the name and agent of an earlier one; rename or remove it"
+	default:
+		d.Launchers, d.launcher = append(d.Launchers, l), hooks.Launcher{}
+		return nil
+	}
+	return &Error{Line: d.launcherLine, Problem: "this launcher " + problem}
+}

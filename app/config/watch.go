@@ -1,0 +1,111 @@
+package config
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// settle lets an editor finish saving, so that half a file is not read as a mistake.
+const settle = 50 * time.Millisecond
+
+// Watch calls changed, from a goroutine of its own, whenever the file at path
+// may have been written, replaced, created or removed, until ctx ends. Neither
+// the file nor its folder need exist, and links are followed. It does not poll.
+// To miss nothing, call Watch before Load.
+func Watch(ctx context.Context, path string, changed func()) error {
+	if path == "" {
+		return nil
+	}
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		return fmt.Errorf("cannot watch %s, so reload it from the command palette: %w", path, err)
+	}
+	w := &watcher{path: path, events: events}
+	w.aim()
+	go w.run(ctx, changed)
+	return nil
+}
+
+// watcher watches folders, not the file: many editors save by renaming a new
+// file over the old one.
+type watcher struct {
+	path   string
+	events *fsnotify.Watcher
+	names  []string // the paths whose events matter
+}
+
+func (w *watcher) run(ctx context.Context, changed func()) {
+	defer w.events.Close()
+	var settled <-chan time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case event := <-w.events.Events:
+			if slices.Contains(w.names, event.Name) {
+				settled = time.After(settle)
+			}
+		case <-w.events.Errors: // events were lost, perhaps ours
+			settled = time.After(settle)
+		case <-settled:
+			w.aim()
+			changed()
+		}
+	}
+}
+
+// aim watches the folders that decide what the path leads to now. It looks
+// again afterwards, in case a folder appeared before its parent was watched.
+func (w *watcher) aim() {
+	var aimed []string
+	for stops := trail(w.path); !slices.Equal(stops, aimed); stops = trail(w.path) {
+		aimed, w.names = stops, nil
+		for _, stop := range stops {
+			dir := filepath.Dir(stop)
+			w.names = append(w.names, stop, dir)
+			// On macOS a watch opens all that a folder holds, which in the
+			// home folder sets off the privacy prompts.
+			if runtime.GOOS != "darwin" || dir != os.Getenv("HOME") {
+				_ = w.events.Add(dir) // a folder that can't be watched leaves reloading by hand
+			}
+		}
+	}
+	for _, dir := range w.events.WatchList() {
+		if !slices.Contains(w.names, dir) {
+			_ = w.events.Remove(dir) // fails only if the folder has gone
+		}
+	}
+}
+
+// trail lists each link on the way to path, and then the file itself or the
+// first thing that is missing.
+func trail(path string) []string {
+	const maxLinks = 40
+	path, _ = filepath.Abs(path)
+	var stops []string
+	at, rest := "/", strings.Split(path, "/")
+	for len(rest) > 0 && len(stops) < maxLinks {
+		next := filepath.Join(at, rest[0])
+		rest = rest[1:]
+		if target, err := os.Readlink(next); err == nil {
+			stops, rest = append(stops, next), append(strings.Split(target, "/"), rest...)
+			if filepath.IsAbs(target) {
+				at = "/"
+			}
+			continue
+		}
+		at = next
+		if info, err := os.Stat(at); err != nil || !info.IsDir() {
+			break
+		}
+	}
+	return append(stops, at)
+}
