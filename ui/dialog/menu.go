@@ -1,0 +1,159 @@
+package dialog
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/list"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// menu is a frame around a list, with a head above it and details of the
+// current row below. It knows rows only by their index in the dialog's own
+// slice, and draws only those in view.
+type menu struct {
+	frame
+	list         list.Model
+	head, detail int // lines
+}
+
+// item is the index of a row.
+type item int
+
+// FilterValue is unused: the list's own filter runs in a tea.Cmd, so dialogs do theirs.
+func (item) FilterValue() string { return "" }
+
+// delegate draws the cursor and leaves the rest of each row to the dialog.
+type delegate struct {
+	theme *theme.Theme
+	row   func(index int) string
+}
+
+func (delegate) Height() int                         { return 1 }
+func (delegate) Spacing() int                        { return 0 }
+func (delegate) Update(tea.Msg, *list.Model) tea.Cmd { return nil }
+
+func (d delegate) Render(w io.Writer, l list.Model, position int, it list.Item) {
+	row := d.row(int(it.(item)))
+	if position == l.Index() {
+		fmt.Fprint(w, d.theme.Selected.Render(theme.Pad("> "+ansi.Strip(row), l.Width())))
+	} else {
+		fmt.Fprint(w, theme.Pad("  "+row, l.Width()))
+	}
+}
+
+func newMenu(env Env, title string, row func(index int) string) menu {
+	l := list.New(nil, delegate{env.Theme, row}, 0, 0)
+	l.SetFilteringEnabled(false)
+	l.SetShowTitle(false)
+	l.SetShowStatusBar(false)
+	l.SetShowPagination(false)
+	l.SetShowHelp(false)
+	return menu{frame: newFrame(env, title), list: l}
+}
+
+// rowWidth is the room for a row, after the cursor.
+func (m *menu) rowWidth() int { return max(1, m.inner()-2) }
+
+// arrange shares out the height. A short terminal loses details first, then
+// rows, then the head.
+func (m *menu) arrange(cols, rows, width, head, count, detail int) {
+	const fewestRows = 3
+	room, count := bodyRoom(rows), max(1, count)
+	m.head = min(head, room-1)
+	m.detail = max(0, min(detail, room-m.head-min(count, fewestRows)))
+	count = min(count, room-m.head-m.detail)
+	m.resize(cols, rows, width, m.head+count+m.detail)
+	m.list.SetSize(m.inner(), count)
+}
+
+// show lists the given rows, with the cursor on row current if that is among
+// them, and otherwise on the first.
+func (m *menu) show(rows []int, current int) {
+	items := make([]list.Item, len(rows))
+	for i, row := range rows {
+		items[i] = item(row)
+	}
+	m.list.SetItems(items)
+	m.list.Select(max(0, slices.Index(rows, current)))
+}
+
+// noRow is the current row of an empty list.
+const noRow = -1
+
+func (m *menu) current() int {
+	if it, ok := m.list.SelectedItem().(item); ok {
+		return int(it)
+	}
+	return noRow
+}
+
+// where lists the indices below n that keep accepts.
+func where(n int, keep func(int) bool) []int {
+	var rows []int
+	for i := range n {
+		if keep(i) {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// move handles the wheel and the keys that move the cursor, and reports whether
+// msg was one. While typing, letters, Home and End belong to the text.
+func (m *menu) move(msg tea.Msg, typing bool) bool {
+	count, page := len(m.list.Items()), m.list.Paginator.PerPage
+	steps := map[string]int{"up": -1, "ctrl+p": -1, "down": 1, "ctrl+n": 1, "pgup": -page, "pgdown": page}
+	if !typing {
+		steps["k"], steps["j"] = -1, 1
+		steps["home"], steps["g"], steps["end"], steps["G"] = -count, -count, count, count
+	}
+	step, ok := steps[pressed(msg)]
+	if mouse, isMouse := msg.(tea.MouseMsg); isMouse {
+		step, ok = map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[mouse.Button]
+	}
+	if ok {
+		m.list.Select(max(0, min(count-1, m.list.Index()+step)))
+	}
+	return ok
+}
+
+// click moves the cursor to the row that msg clicks, if any, and reports
+// whether it was there already.
+func (m *menu) click(msg tea.Msg) (hit, again bool) {
+	x, y, ok := clicked(msg)
+	first, end := m.list.Paginator.GetSliceBounds(len(m.list.Items()))
+	position := first + y - 1 - m.head
+	if !ok || !m.bordered() || x < 0 || x >= m.width || position < first || position >= end {
+		return false, false
+	}
+	again = position == m.list.Index()
+	m.list.Select(position)
+	return true, again
+}
+
+// body stacks the head, the rows in view or else empty, and the details.
+func (m *menu) body(head []string, empty string, detail []string) []string {
+	rows := []string{"  " + m.Theme.Muted.Render(empty)}
+	if m.current() != noRow {
+		rows = strings.Split(m.list.View(), "\n")
+	}
+	lines := make([]string, m.head+m.list.Height()+m.detail)
+	copy(lines, clip(head, m.head))
+	copy(lines[m.head:m.head+m.list.Height()], rows)
+	copy(lines[m.head+m.list.Height():], clip(detail, m.detail))
+	return lines
+}
+
+// position says where the cursor is, once not every row is in view.
+func (m *menu) position() string {
+	if count := len(m.list.Items()); count > m.list.Height() {
+		return fmt.Sprintf("%d/%d", m.list.Index()+1, count)
+	}
+	return ""
+}

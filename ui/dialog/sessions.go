@@ -1,0 +1,150 @@
+package dialog
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// SessionRow is one conversation in the journal.
+type SessionRow struct {
+	Agent      string // as on the command line: "claude"
+	ID         string
+	AgentTitle string // for people: "Claude Code"
+	Title      string
+	Name       string // of a named agent
+	Folder     string
+	State      string // "live", "interrupted", "ended" or "closed"
+	LastActive time.Time
+	// Reason, if set, is why the session cannot be picked.
+	Reason string
+}
+
+// OpenSession asks to go to a live session, or to resume any other.
+type OpenSession struct{ Agent, ID string }
+
+func (OpenSession) intent() {}
+
+// Sessions lists conversations and filters them as the user types. It ends in
+// OpenSession or Cancel.
+type Sessions struct {
+	menu
+	sessions   []SessionRow
+	texts      []string // what each is searched by, made on first use
+	filter     field
+	cols, rows int
+	// The widths of the columns that fit their content.
+	agentWidth, folderWidth int
+}
+
+// NewSessions lists rows in the order given. It keeps the slice.
+func NewSessions(env Env, rows []SessionRow) *Sessions {
+	s := &Sessions{cols: defaultCols, rows: defaultRows}
+	s.menu = newMenu(env, "Sessions", s.drawRow)
+	s.filter = newField(env.Theme, "/ ", "title, folder, agent, name or id")
+	s.SetRows(rows)
+	return s
+}
+
+// SetRows replaces the rows, keeping the filter and the session under the cursor.
+func (s *Sessions) SetRows(rows []SessionRow) {
+	current := noRow
+	if i := s.current(); i != noRow {
+		was := s.sessions[i]
+		current = slices.IndexFunc(rows, func(r SessionRow) bool { return r.ID == was.ID && r.Agent == was.Agent })
+	}
+	s.sessions, s.texts = rows, make([]string, len(rows))
+	s.refilter(current)
+	s.SetSize(s.cols, s.rows)
+}
+
+func (s *Sessions) refilter(current int) {
+	words := s.filter.words()
+	s.show(where(len(s.sessions), func(i int) bool {
+		if r := &s.sessions[i]; len(words) > 0 && s.texts[i] == "" {
+			s.texts[i] = searchText(r.Title, r.Name, r.Folder, theme.ShortPath(r.Folder, s.Home), r.Agent, r.AgentTitle, r.ID)
+		}
+		return hasWords(s.texts[i], words)
+	}), current)
+}
+
+// SetSize implements Dialog.
+func (s *Sessions) SetSize(cols, rows int) {
+	const width, mostRows, detailLines = 120, 30, 2
+	s.cols, s.rows = cols, rows
+	s.arrange(cols, rows, width, 1, min(len(s.sessions), mostRows), min(len(s.sessions), 1)*detailLines)
+	s.filter.resize(s.inner())
+	s.agentWidth = widest(s.sessions, len("Claude Code"), func(r *SessionRow) string { return r.AgentTitle })
+	s.folderWidth = widest(s.sessions, s.rowWidth()/6, func(r *SessionRow) string { return theme.ShortPath(r.Folder, s.Home) })
+}
+
+// Update implements Dialog.
+func (s *Sessions) Update(msg tea.Msg) Intent {
+	msg = s.pressHint(msg, s.hints())
+	_, again := s.click(msg)
+	switch key := pressed(msg); {
+	case key == "esc":
+		return Cancel{}
+	case key == "enter" || again:
+		if i := s.current(); i != noRow && s.sessions[i].Reason == "" {
+			return OpenSession{s.sessions[i].Agent, s.sessions[i].ID}
+		}
+	case s.move(msg, true):
+	case s.filter.edit(msg):
+		s.refilter(noRow)
+	}
+	return nil
+}
+
+// View implements Dialog.
+func (s *Sessions) View() string {
+	empty := "No session matches."
+	if len(s.sessions) == 0 {
+		empty = "No sessions yet. Agents that you run in a pane show up here."
+	}
+	var detail []string
+	if i := s.current(); i != noRow {
+		r := s.sessions[i]
+		detail = styled(s.Theme.Muted, []string{
+			theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), s.inner()),
+			theme.Plain(r.Agent + " " + r.ID),
+		})
+		if r.Reason != "" {
+			detail[1] = s.Theme.Warning.Render("Can't be resumed: " + theme.Plain(r.Reason))
+		}
+	}
+	return s.draw(s.body([]string{s.filter.View()}, empty, detail), s.hints(), s.position())
+}
+
+func (s *Sessions) hints() []key.Binding {
+	leave := hint("esc", "close")
+	switch i := s.current(); {
+	case i == noRow || s.sessions[i].Reason != "":
+		return []key.Binding{leave}
+	case s.sessions[i].State == "live":
+		return []key.Binding{hint("enter", "go to its pane"), leave}
+	}
+	return []key.Binding{hint("enter", "resume"), leave}
+}
+
+func (s *Sessions) drawRow(index int) string {
+	r, th := &s.sessions[index], s.Theme
+	state := th.Muted
+	switch r.State {
+	case "live":
+		state = th.Success
+	case "interrupted":
+		state = th.Warning
+	}
+	right := gap + state.Render(cell(r.State, len("interrupted"))) + " " + th.Muted.Render(cell(theme.Age(s.Now, r.LastActive), ageWidth))
+	if s.rowWidth() >= narrowRow {
+		folder := theme.Pad(theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), s.folderWidth), s.folderWidth)
+		right = gap + th.Muted.Render(folder) + gap + cell(r.AgentTitle, s.agentWidth) + right
+	}
+	return cell(cmp.Or(join(r.Name, r.Title), r.ID), max(ageWidth, s.rowWidth()-theme.Width(right))) + right
+}
