@@ -1,0 +1,140 @@
+package ui
+
+import (
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/paneward/paneward/pane/vt"
+	"github.com/paneward/paneward/ui/internal/grid"
+)
+
+// compositor lays chrome, panes and dialog on a grid and returns the bytes for
+// what changed. It does no I/O and has no clock. Only markChanged may be
+// called from another goroutine.
+type compositor struct {
+	scene   *Scene
+	stale   bool // the grid does not show the scene yet
+	panes   []*paneView
+	byID    atomic.Pointer[map[string]*paneView]
+	dialog  overlay
+	grid    grid.Grid
+	display grid.Display
+	mouse   vt.MouseMode
+	title   string
+}
+
+// overlay is a dialog in cells.
+type overlay struct {
+	x, y, width int
+	rows        [][]vt.Cell
+}
+
+func newCompositor(profile colorprofile.Profile) *compositor {
+	c := &compositor{display: grid.Display{Profile: profile}}
+	c.byID.Store(&map[string]*paneView{})
+	return c
+}
+
+// markChanged notes output from a pane, and reports whether that calls for a frame.
+func (c *compositor) markChanged(pane string) bool {
+	view := (*c.byID.Load())[pane]
+	return view != nil && !view.changed.Swap(true)
+}
+
+func (c *compositor) setScene(s *Scene) {
+	c.scene, c.stale, c.panes = s, true, nil
+	old, byID := *c.byID.Load(), map[string]*paneView{}
+	for _, box := range s.Geometry.Panes {
+		pane := s.Panes[box.ID]
+		if pane.Terminal == nil {
+			continue
+		}
+		view := old[box.ID]
+		if view == nil || view.terminal != pane.Terminal {
+			view = &paneView{id: box.ID, terminal: pane.Terminal}
+		}
+		view.rect, view.copy = box.Content, pane.Copy
+		view.changed.Store(true) // it may have been resized
+		c.panes, byID[box.ID] = append(c.panes, view), view
+	}
+	c.byID.Store(&byID)
+
+	c.dialog = overlay{}
+	if s.Dialog != "" {
+		c.dialog.x, c.dialog.y = s.Geometry.DialogOrigin(s.Dialog)
+		for line := range strings.SplitSeq(s.Dialog, "\n") {
+			cells := grid.Parse(line)
+			c.dialog.rows, c.dialog.width = append(c.dialog.rows, cells), max(c.dialog.width, len(cells))
+		}
+	}
+}
+
+// forget makes the next frame assume nothing about what the terminal shows.
+func (c *compositor) forget() {
+	c.display.Forget()
+	c.stale = true
+}
+
+// frame appends the next frame to out. If a pane has to wait, it also returns
+// when to call again; otherwise that time is zero.
+func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time) {
+	if c.scene == nil {
+		return out, next
+	}
+	if c.stale {
+		c.grid.Reset(c.scene.Geometry.Width, c.scene.Geometry.Height)
+		c.scene.drawChrome(&c.grid)
+	}
+	rows := 0
+	for _, view := range c.panes {
+		if due := view.read(now); !due.IsZero() && (next.IsZero() || due.Before(next)) {
+			next = due
+		}
+		view.draw(&c.grid, c.scene.Theme, c.stale)
+		rows += view.freshRows
+	}
+	c.stale = false
+	for i, cells := range c.dialog.rows {
+		if y := c.dialog.y + i; c.grid.Touched(y) {
+			c.grid.Put(c.dialog.x, y, cells, c.dialog.width)
+		}
+	}
+	start := len(out)
+	out = c.display.Show(out, &c.grid, c.cursor())
+	for _, view := range c.panes {
+		if view.freshRows > 0 {
+			view.pace.charge(now, view.freshRows, (len(out)-start)*view.freshRows/rows)
+		}
+	}
+	return c.appendModes(out), next
+}
+
+func (c *compositor) cursor() vt.Cursor {
+	for _, view := range c.panes {
+		if view.id == c.scene.Focus && c.scene.Dialog == "" {
+			return view.cursor
+		}
+	}
+	return vt.Cursor{}
+}
+
+// appendModes keeps the terminal's mouse mode and window title up to date.
+func (c *compositor) appendModes(out []byte) []byte {
+	mouse := vt.MouseOff
+	if c.scene.Mouse {
+		mouse = vt.MouseDrag
+		for _, view := range c.panes {
+			mouse = max(mouse, view.mouse)
+		}
+	}
+	if mouse != c.mouse {
+		out, c.mouse = append(out, setMouse(mouse)...), mouse
+	}
+	if title := c.scene.WindowTitle; title != c.title {
+		out, c.title = append(out, setWindowTitle(title)...), title
+	}
+	return out
+}

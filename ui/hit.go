@@ -1,0 +1,63 @@
+package ui
+
+import "github.com/paneward/paneward/pane/split"
+
+// Target is a kind of thing that can be clicked.
+type Target int
+
+// The targets, with the fields of Hit that each sets.
+const (
+	HitNothing   Target = iota
+	HitPane             // Pane, X, Y
+	HitTitle            // Pane: a title or banner that does nothing but take the focus
+	HitDivider          // Divider, InDock; and Pane if the divider is that pane's title
+	HitDockEdge         // Pane, if the edge is that pane's title
+	HitResume           // Pane
+	HitDismiss          // Pane
+	HitWorkspace        // Workspace; and Pane on an agent's line
+	HitNotice
+	HitHelp
+)
+
+// Hit is what lies at a cell.
+type Hit struct {
+	Target    Target
+	Pane      string
+	X, Y      int // counted from the top left of the pane's content
+	Divider   split.Divider
+	InDock    bool
+	Workspace string
+}
+
+// HitTest says what the scene shows at a cell, leaving any dialog aside.
+func (s *Scene) HitTest(x, y int) Hit {
+	g := s.Geometry
+	switch {
+	case g.Sidebar.Contains(x, y):
+		return s.hitSidebar(y)
+	case g.Bottom.Contains(x, y):
+		return s.hitBottom(x)
+	}
+	var hit Hit
+	for _, box := range g.Panes {
+		switch {
+		case box.Content.Contains(x, y):
+			return Hit{Target: HitPane, Pane: box.ID, X: x - box.Content.X, Y: y - box.Content.Y, InDock: box.InDock}
+		case box.Banner.Contains(x, y):
+			return Hit{Target: s.Panes[box.ID].Banner.hit(box.Banner.W, x-box.Banner.X), Pane: box.ID, InDock: box.InDock}
+		case box.Title.Contains(x, y):
+			hit = Hit{Target: HitTitle, Pane: box.ID, InDock: box.InDock}
+		}
+	}
+	if g.Dock.Area.Contains(x, y+1) && y < g.Dock.Area.Y {
+		hit.Target = HitDockEdge
+	}
+	for _, region := range []Region{g.Workspace, g.Dock} {
+		for _, d := range region.Dividers {
+			if d.Rect.Contains(x, y) {
+				hit.Target, hit.Divider, hit.InDock = HitDivider, d, g.Dock.Area.Contains(x, y)
+			}
+		}
+	}
+	return hit
+}

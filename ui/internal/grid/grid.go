@@ -1,0 +1,78 @@
+// Package grid keeps a terminal's screen as cells, and turns changes to them
+// into the few bytes that make the real terminal match.
+package grid
+
+import "github.com/paneward/paneward/pane/vt"
+
+func blank() vt.Cell { return vt.Cell{Text: " ", Width: 1} }
+
+// Grid is the screen as it should be. It never holds half of a wide character,
+// and it remembers which cells were touched since a Display last showed it.
+type Grid struct {
+	width, height int
+	cells         []vt.Cell
+	touched       []span // one for each row
+}
+
+// span is the columns from lo up to, but not including, hi.
+type span struct{ lo, hi int }
+
+// Reset blanks the grid and gives it a size.
+func (g *Grid) Reset(width, height int) {
+	if width != g.width || height != g.height {
+		*g = Grid{width, height, make([]vt.Cell, width*height), make([]span, height)}
+	}
+	fill(g.cells, blank())
+	for y := range g.touched {
+		g.touched[y] = span{0, width}
+	}
+}
+
+func fill(cells []vt.Cell, with vt.Cell) {
+	if len(cells) == 0 {
+		return
+	}
+	cells[0] = with
+	for n := 1; n < len(cells); n *= 2 {
+		copy(cells[n:], cells[:n])
+	}
+}
+
+func (g *Grid) row(y int) []vt.Cell { return g.cells[y*g.width : (y+1)*g.width] }
+
+// Touched reports whether row y was written since it was last shown.
+func (g *Grid) Touched(y int) bool { return y < g.height && g.touched[y].hi > 0 }
+
+// Put writes exactly width cells at a position, cutting cells or padding them
+// with blanks. What falls outside the grid is dropped.
+func (g *Grid) Put(x, y int, cells []vt.Cell, width int) {
+	end := min(x+width, g.width)
+	if x < 0 || y < 0 || y >= g.height || end <= x {
+		return
+	}
+	row := g.row(y)
+	n := copy(row[x:end], cells)
+	fill(row[x+n:end], blank())
+
+	// Both the cut and what it lands on may have split a wide character.
+	if row[x].Width == 0 {
+		erase(&row[x])
+	}
+	if row[end-1].Width == 2 {
+		erase(&row[end-1])
+	}
+	if x > 0 && row[x-1].Width == 2 {
+		x--
+		erase(&row[x])
+	}
+	if end < g.width && row[end].Width == 0 {
+		erase(&row[end])
+		end++
+	}
+	if was := g.touched[y]; was.hi > 0 {
+		x, end = min(x, was.lo), max(end, was.hi)
+	}
+	g.touched[y] = span{x, end}
+}
+
+func erase(c *vt.Cell) { c.Text, c.Width = " ", 1 }

@@ -1,0 +1,85 @@
+package ui
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/paneward/paneward/pane/vt"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+const setUp = "\x1b[22;0t" + // save the window title
+	"\x1b[?1049h\x1b[?7l" + // alternate screen, no autowrap
+	"\x1b[?2004h\x1b[?1004h\x1b[?2031h" + // report pastes, focus and colour scheme
+	"\x1b[<u\x1b[>1u" + // kitty keys, in place of any that a crashed server asked for
+	"\x1b[>4;2m" // modifyOtherKeys
+
+const mouseOff = "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l"
+
+// Restore undoes all that a Painter does to a terminal, even if it was cut off
+// in the middle of a frame. The client writes it on every exit.
+const Restore = "\x1b\\\x1b[?2026l\x1b]8;;\x1b\\\x1b[m" + // end any string, frame, link and style
+	mouseOff +
+	"\x1b[>4m\x1b[<u" +
+	"\x1b[?2031l\x1b[?1004l\x1b[?2004l" +
+	"\x1b[0 q\x1b[?25h" + // the user's own cursor
+	"\x1b[?7h\x1b[?1049l" +
+	"\x1b[23;0t"
+
+// queries asks for the colours and the cell size. Every terminal answers the
+// last question, so its reply marks the end.
+func queries() string {
+	var q strings.Builder
+	q.WriteString("\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b]12;?\x1b\\")
+	for i := range len(vt.Palette{}.ANSI) {
+		fmt.Fprintf(&q, "\x1b]4;%d;?\x1b\\", i)
+	}
+	return q.String() + "\x1b[16t\x1b[c"
+}
+
+func setMouse(mode vt.MouseMode) string {
+	if mode == vt.MouseOff {
+		return mouseOff
+	}
+	return fmt.Sprintf("%s\x1b[?%dh\x1b[?1006h", mouseOff, mode)
+}
+
+// maxOuterText bounds a window title and each part of a notification, in characters.
+const maxOuterText = 250
+
+func outerText(s string) string { return fmt.Sprintf("%.*s", maxOuterText, theme.Plain(s)) }
+
+func setWindowTitle(title string) string { return ansi.SetWindowTitle(outerText(title)) }
+
+func colorProfile(env uv.Environ) colorprofile.Profile {
+	if env.Getenv("NO_COLOR") != "" {
+		return colorprofile.ASCII
+	}
+	return max(colorprofile.Env(env), colorprofile.ANSI)
+}
+
+// notification spells a desktop notification for the terminal that env describes.
+func notification(env uv.Environ, title, body string) string {
+	// A semicolon would start another field.
+	title, body = strings.ReplaceAll(outerText(title), ";", ","), strings.ReplaceAll(outerText(body), ";", ",")
+	terminal := strings.ToLower(env.Getenv("TERM") + " " + env.Getenv("TERM_PROGRAM"))
+	is := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(terminal, name) })
+	}
+	switch {
+	case is("kitty"):
+		encode := base64.StdEncoding.EncodeToString
+		return ansi.DesktopNotification(encode([]byte(title)), "i=paneward", "d=0", "e=1") +
+			ansi.DesktopNotification(encode([]byte(body)), "i=paneward", "p=body", "e=1")
+	case is("ghostty", "wezterm", "foot", "rxvt"), env.Getenv("VTE_VERSION") != "":
+		return "\x1b]777;notify;" + title + ";" + body + "\a"
+	default:
+		return ansi.Notify(joinParts(title, body))
+	}
+}

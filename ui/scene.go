@@ -1,0 +1,90 @@
+// Package ui draws paneward. It takes view data and reports what the user
+// pointed at; it touches neither disk nor processes.
+//
+//	Layout ──Arrange──► Geometry ──► Scene ──SetScene──┐
+//	                                                   ▼
+//	a pane's reader ──► vt.Terminal ──Wake──────────► Painter ──► changed cells ──► tty
+package ui
+
+import (
+	"github.com/paneward/paneward/pane/vt"
+	"github.com/paneward/paneward/ui/copymode"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// Scene is what one client sees, apart from the text inside its panes. Every
+// string but Dialog is shown as plain text, whatever it holds. Once a Scene is
+// given to a Painter, the caller must not change it, its map or its slices.
+type Scene struct {
+	Geometry    Geometry
+	Theme       *theme.Theme    // required
+	Panes       map[string]Pane // by id; only those in Geometry.Panes are needed
+	Focus       string          // the pane that has the keyboard
+	Workspaces  []Workspace
+	Bottom      BottomLine
+	Dialog      string // styled with SGR, and centred over the rest
+	WindowTitle string
+	Mouse       bool // ask the terminal for mouse events
+}
+
+// Pane is the view of one pane.
+type Pane struct {
+	Terminal    *vt.Terminal
+	Placeholder string // lines to centre where there is no Terminal
+	Title       string
+	Status      theme.Status
+	Marks       []string       // short warnings, such as "not protected"
+	Banner      Banner         // shown if Layout.Banners made room for it
+	Copy        *copymode.View // shown instead of the live screen
+}
+
+// Hint is a key and what it does, such as "ctrl+b enter" and "resume".
+type Hint struct{ Key, Verb string }
+
+// Tone is how much attention a message asks for.
+type Tone int
+
+// The tones.
+const (
+	Info Tone = iota
+	Warning
+	Error
+)
+
+// Banner is the line above a pane that tells what happened to it.
+type Banner struct {
+	Headline, Detail string
+	Resume, Dismiss  Hint // either may be zero
+	Tone             Tone
+}
+
+// Workspace is one entry of the sidebar.
+type Workspace struct {
+	ID      string
+	Number  int
+	Name    string
+	Folder  string
+	Branch  string
+	Status  theme.Status // the most urgent of its agents'; Finished marks unseen work
+	Agents  []Agent
+	Current bool
+}
+
+// Agent is an agent's line under its workspace.
+type Agent struct {
+	Pane   string
+	Name   string
+	Status theme.Status
+}
+
+// BottomLine is the last row. Of Hints, Message and Notice it shows the first
+// that is set.
+type BottomLine struct {
+	Workspace string
+	Help      Hint
+	Hints     []Hint // most useful first: the last ones go if room is short
+	Message   string
+	Tone      Tone // of Message
+	Notice    string
+	Dismiss   Hint // of Notice
+}
