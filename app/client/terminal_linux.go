@@ -1,0 +1,15 @@
+package client
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// stdinPath returns the terminal's device, or nothing if it cannot be told.
+func stdinPath() string {
+	path, _ := os.Readlink("/proc/self/fd/0")
+	return path
+}
+
+func discardOutput() { _ = unix.IoctlSetInt(unix.Stdin, unix.TCFLSH, unix.TCOFLUSH) }

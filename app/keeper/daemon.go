@@ -1,0 +1,213 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/signal"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+)
+
+// firstServerFD is a keeper's connection to the server that started it, which
+// so has no need to wait for the socket.
+const firstServerFD = 3
+
+// patience bounds each wait of one side for the other.
+const patience = 10 * time.Second
+
+// daemon is the keeper process. One mutex guards it all: nothing here is hot.
+type daemon struct {
+	dir    statedir.Dir
+	log    *slog.Logger
+	exit   func()         // makes Run return
+	ending sync.WaitGroup // sessions that were hung up and may need killing
+
+	mu       sync.Mutex
+	listener *statedir.Listener
+	closed   bool
+	panes    []*holding // oldest first
+	server   *wire.Conn // nil between servers
+	supervisor
+}
+
+// Run is the `keeper` command. It returns after a shutdown, or when it has
+// neither a server nor a pane.
+func Run(dir statedir.Dir) error {
+	first, err := inheritedConn()
+	if err != nil {
+		return fmt.Errorf("only the server starts the keeper; run paneward without arguments (%w)", err)
+	}
+	runtime.GOMAXPROCS(1)
+	// A signal that we inherited as ignored would stay ignored in every pane,
+	// while one that we catch starts out at its default there.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU, syscall.SIGCONT)
+
+	ctx, exit := context.WithCancel(context.Background())
+	defer exit()
+	d := &daemon{dir: dir, log: dir.Logger().With("in", "keeper"), exit: exit}
+	if d.listener, err = dir.Listen(statedir.KeeperSocket); err != nil {
+		return err
+	}
+	go d.accept()
+	go func() {
+		d.serve(first)
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if d.lastHello.IsZero() { // it died before it said hello
+			d.close()
+		}
+	}()
+	<-ctx.Done()
+	d.ending.Wait()
+	return nil
+}
+
+func inheritedConn() (*wire.Conn, error) {
+	if _, err := syscall.Getpeername(firstServerFD); err != nil {
+		return nil, err
+	}
+	return socketConn(firstServerFD)
+}
+
+// socketConn takes over a unix socket's descriptor.
+func socketConn(fd int) (*wire.Conn, error) {
+	file := os.NewFile(uintptr(fd), "keeper socket")
+	defer file.Close()
+	conn, err := net.FileConn(file)
+	if err != nil {
+		return nil, err
+	}
+	socket, ok := conn.(*net.UnixConn)
+	if !ok {
+		_ = conn.Close()
+		return nil, errors.New("not a unix socket")
+	}
+	return wire.NewConn(socket), nil
+}
+
+// close needs d.mu. The socket goes at once, so that a new keeper can start while we finish.
+func (d *daemon) close() {
+	d.closed = true
+	_ = d.listener.Close()
+	d.exit()
+}
+
+func (d *daemon) accept() {
+	for {
+		socket, err := d.listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			d.log.Warn("cannot accept a connection", "error", err)
+			time.Sleep(100 * time.Millisecond) // for descriptors to come free
+		default:
+			go d.serve(wire.NewConn(socket))
+		}
+	}
+}
+
+func (d *daemon) serve(conn *wire.Conn) {
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(patience))
+	m, err := conn.Receive()
+	if err != nil {
+		return
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	switch m.Kind {
+	case kindStatus:
+		_ = conn.Send(wire.Encode(kindDone, d.status()))
+	case kindHello:
+		if greeting, err := wire.Decode[hello](m); err == nil && d.greet(conn, greeting) {
+			d.obey(conn)
+		}
+	}
+}
+
+// greet hands the panes to a new server. Servers take turns by a lock of their
+// own, so the one before is dead, though we may not have read its last words.
+func (d *daemon) greet(conn *wire.Conn, greeting hello) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for d.server != nil {
+		gone := d.serverGone
+		d.mu.Unlock()
+		<-gone
+		d.mu.Lock()
+	}
+	if d.closed {
+		return false
+	}
+	d.server = conn
+	reply := d.serverArrived(greeting, time.Now())
+	d.dropSuperseded()
+	for _, h := range d.panes {
+		if reply.Crashes >= suspectAfter {
+			h.discardOutput()
+		}
+		d.handOver(h)
+	}
+	d.tell(wire.Encode(kindWelcome, reply))
+	return true
+}
+
+// tell needs d.mu. A server that cannot be told is cut off, and catches up when it connects again.
+func (d *daemon) tell(m wire.Message) {
+	if d.server != nil && d.server.Send(m) != nil {
+		_ = d.server.CloseWrite()
+	}
+}
+
+// obey serves the server until its connection ends.
+func (d *daemon) obey(conn *wire.Conn) {
+	for {
+		m, err := conn.Receive()
+		d.mu.Lock()
+		if err != nil {
+			d.server = nil
+			d.serverLeft(time.Now())
+			d.mu.Unlock()
+			return
+		}
+		if err := d.handle(m); err != nil {
+			d.tell(wire.Encode(kindFailed, err.Error()))
+		}
+		d.mu.Unlock()
+		_ = m.File.Close()
+	}
+}
+
+// handle returns an error only for a message that expects an answer.
+func (d *daemon) handle(m wire.Message) error {
+	var err error
+	switch m.Kind {
+	case kindSpawn:
+		return d.spawn(m)
+	case kindRestart:
+		return d.expectRestart(m)
+	case kindShutdown:
+		d.shutdown()
+	case kindAdopt:
+		err = d.adopt(m)
+	case kindNote:
+		err = d.setNote(m)
+	case kindHangUp:
+		err = d.hangUp(m)
+	default:
+		return fmt.Errorf("the running keeper is too old for %q; quit paneward and start it again", m.Kind)
+	}
+	if err != nil {
+		d.log.Error("message dropped", "kind", m.Kind, "error", err)
+	}
+	return nil
+}

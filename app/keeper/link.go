@@ -1,0 +1,140 @@
+package keeper
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+)
+
+// errLost means that the keeper died, or stopped answering, during an exchange.
+var errLost = errors.New("lost the keeper process; try again")
+
+// link is the server's connection to one keeper.
+type link struct {
+	conn    *wire.Conn
+	welcome welcome
+	held    []wire.Message // the kindHeld messages that came before the welcome
+	answers chan answer
+	lost    chan struct{}
+}
+
+type answer struct {
+	process *process // for a spawn
+	err     error
+}
+
+// openLink reaches the folder's keeper, or starts one.
+func openLink(dir statedir.Dir) (*link, error) {
+	if socket, err := dir.Dial(statedir.KeeperSocket); err == nil {
+		l, err := shakeHands(wire.NewConn(socket), dir)
+		if err == nil {
+			return l, nil
+		}
+		// Any other failure means that we caught it as it was leaving.
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			return nil, fmt.Errorf("the keeper process holds your panes but does not answer; continue or end `paneward keeper` (log: %s)", dir.LogPath())
+		}
+	}
+	conn, err := startKeeper(dir)
+	if err != nil {
+		return nil, err
+	}
+	l, err := shakeHands(conn, dir)
+	if err != nil {
+		return nil, fmt.Errorf("the keeper process did not start: %w; see %s", err, dir.LogPath())
+	}
+	return l, nil
+}
+
+func startKeeper(dir statedir.Dir) (*wire.Conn, error) {
+	syscall.ForkLock.RLock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(fds[0])
+		syscall.CloseOnExec(fds[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, fmt.Errorf("start the keeper: %w", err)
+	}
+	theirs := os.NewFile(uintptr(fds[1]), "keeper socket")
+	defer theirs.Close()
+	if err := dir.Detach(dir.Self(), "keeper", nil, theirs); err != nil {
+		_ = syscall.Close(fds[0])
+		return nil, err
+	}
+	return socketConn(fds[0])
+}
+
+func shakeHands(conn *wire.Conn, dir statedir.Dir) (*link, error) {
+	l := &link{conn: conn, answers: make(chan answer, 1), lost: make(chan struct{})}
+	err := conn.Send(wire.Encode(kindHello, hello{Version: version, Binary: dir.Self()}))
+	for err == nil && l.welcome.Version == 0 {
+		_ = conn.SetReadDeadline(time.Now().Add(patience))
+		var m wire.Message
+		switch m, err = conn.Receive(); m.Kind {
+		case kindHeld:
+			l.held = append(l.held, m)
+		case kindWelcome:
+			l.welcome, err = wire.Decode[welcome](m)
+		}
+	}
+	if err != nil {
+		for _, m := range l.held {
+			_ = m.File.Close()
+		}
+		_ = conn.Close()
+		return nil, err
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	return l, nil
+}
+
+func (l *link) isLost() bool {
+	select {
+	case <-l.lost:
+		return true
+	default:
+		return false
+	}
+}
+
+// cut ends the link and waits for its reader to notice.
+func (l *link) cut() {
+	_ = l.conn.Close()
+	<-l.lost
+}
+
+// send cuts the link and returns errLost, unless the fault is the message's own.
+func (l *link) send(m wire.Message) error {
+	err := l.conn.Send(m)
+	if err == nil || errors.Is(err, wire.ErrTooLarge) || errors.Is(err, os.ErrClosed) {
+		return err
+	}
+	l.cut()
+	return errLost
+}
+
+func (l *link) ask(m wire.Message) answer {
+	if err := l.send(m); err != nil {
+		return answer{err: err}
+	}
+	select {
+	case a := <-l.answers:
+		return a
+	case <-l.lost:
+	case <-time.After(patience):
+		l.cut()
+	}
+	select {
+	case a := <-l.answers: // its last words
+		return a
+	default:
+		return answer{err: errLost}
+	}
+}

@@ -1,0 +1,184 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+)
+
+const (
+	// steadyAfter is how long a server must live for earlier crashes to be forgotten.
+	steadyAfter = 10 * time.Second
+	// From this many crashes in a row, pending output and notes are discarded.
+	suspectAfter = 3
+	// From this many, the next start is left to the user.
+	giveUpAfter = 5
+)
+
+// supervisor is the daemon's memory of its servers.
+type supervisor struct {
+	binary     string // of the latest server
+	successor  string // the binary that it asked to be replaced by
+	lastHello  time.Time
+	serverGone chan struct{}
+	stopTrying context.CancelFunc
+	crashes    int
+	gaveUp     bool
+	cause      string
+}
+
+// serverArrived notes a hello and words the answer.
+func (s *supervisor) serverArrived(greeting hello, now time.Time) welcome {
+	if s.stopTrying != nil {
+		s.stopTrying()
+	}
+	reply := welcome{Version: version, PID: os.Getpid(), Crashes: s.crashes, Restarted: s.successor != "" && s.crashes == 0}
+	*s = supervisor{binary: greeting.Binary, lastHello: now, serverGone: make(chan struct{}), crashes: s.crashes}
+	return reply
+}
+
+// countDeparture notes the end of a server's connection.
+func (s *supervisor) countDeparture(now time.Time) {
+	close(s.serverGone)
+	if s.successor != "" || now.Sub(s.lastHello) >= steadyAfter {
+		s.crashes = 0
+	}
+	if s.successor == "" {
+		s.crashes++
+	}
+}
+
+func (d *daemon) status() status {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return status{GaveUp: d.gaveUp, Cause: d.cause}
+}
+
+// expectRestart needs d.mu.
+func (d *daemon) expectRestart(m wire.Message) error {
+	binary, err := wire.Decode[string](m)
+	if err != nil {
+		return err
+	}
+	if d.successor, err = exec.LookPath(binary); err != nil {
+		return fmt.Errorf("cannot restart: %w; reinstall paneward", err)
+	}
+	d.tell(wire.Message{Kind: kindDone})
+	return nil
+}
+
+// serverLeft needs d.mu.
+func (d *daemon) serverLeft(now time.Time) {
+	d.countDeparture(now)
+	switch {
+	case d.closed:
+	case d.successor != "":
+		d.replaceServer(d.successor)
+	case len(d.panes) == 0:
+		d.close()
+	default:
+		d.log.Warn("the server died", "crashes", d.crashes)
+		d.replaceServer(d.binary)
+	}
+}
+
+// replaceServer needs d.mu. If an upgrade fails to start, the next try is with
+// the binary that last worked.
+func (d *daemon) replaceServer(binary string) {
+	if d.crashes >= giveUpAfter {
+		d.log.Error("the server keeps crashing; the panes are held until paneward is run again")
+		d.gaveUp = true
+		d.leaveIfIdle()
+		return
+	}
+	if _, err := exec.LookPath(binary); err != nil {
+		binary = d.dir.Self()
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	d.stopTrying = cancel
+	go func() {
+		defer cancel()
+		err := startServer(ctx, d.dir, binary)
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if ctx.Err() != nil || d.closed {
+			return // a server said hello, and its fate is counted when it leaves
+		}
+		d.log.Error("the server did not start", "error", err)
+		d.crashes++
+		d.cause = err.Error()
+		d.replaceServer(d.binary)
+	}()
+}
+
+// startServer returns when ctx is cancelled by a server's hello, or else with why none came.
+func startServer(ctx context.Context, dir statedir.Dir, binary string) error {
+	ctx, cancel := context.WithTimeout(ctx, 3*patience)
+	defer cancel()
+	// The last server holds its lock until it has quite gone.
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		err := dir.StartServer(ctx, binary)
+		if err == nil {
+			return awaitHello(ctx)
+		}
+		if !errors.Is(err, statedir.ErrLocked) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return errors.New("no server came for the panes")
+		case <-time.After(pause):
+		}
+	}
+}
+
+// awaitHello allows for a server that is ready before it has connected to us.
+func awaitHello(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Second):
+	}
+	return errors.New("the server started but did not come for the panes")
+}
+
+// ErrNoKeeper means that there is nobody to start another server.
+var ErrNoKeeper = errors.New("the server stopped unexpectedly")
+
+// Expecting tells a client whose server has gone whether to wait for another.
+// It returns nil while the keeper is starting one, and otherwise what to tell the user.
+func Expecting(dir statedir.Dir) error {
+	st, err := askStatus(dir)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w; run paneward to recover your sessions (log: %s)", ErrNoKeeper, dir.LogPath())
+	case !st.GaveUp:
+		return nil
+	case st.Cause != "":
+		st.Cause = " (" + st.Cause + ")"
+	}
+	return fmt.Errorf("the server keeps crashing%s; your panes are still running, so run paneward to try again (log: %s)", st.Cause, dir.LogPath())
+}
+
+func askStatus(dir statedir.Dir) (status, error) {
+	socket, err := dir.Dial(statedir.KeeperSocket)
+	if err != nil {
+		return status{}, err
+	}
+	conn := wire.NewConn(socket)
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(patience))
+	if err := conn.Send(wire.Message{Kind: kindStatus}); err != nil {
+		return status{}, err
+	}
+	m, err := conn.Receive()
+	if err != nil {
+		return status{}, err
+	}
+	return wire.Decode[status](m)
+}
