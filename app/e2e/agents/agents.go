@@ -1,0 +1,132 @@
+//go:build agents
+
+package agents
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
+)
+
+// Agent is what a test must know to work one real agent.
+type Agent struct {
+	Name string
+	// ready matches the screen once the agent takes a prompt.
+	ready string
+	setUp func(*Machine)
+}
+
+// All lists the agents that can be installed.
+var All = []Agent{Claude, Codex, Gemini, Copilot, Opencode}
+
+// The real agents.
+var (
+	Claude = Agent{Name: "claude", ready: `shift\+tab|\? for shortcuts|mode on`, setUp: func(m *Machine) {
+		const key = "00000000000000000000"
+		m.Setenv("ANTHROPIC_BASE_URL", m.url)
+		m.Setenv("ANTHROPIC_API_KEY", "dummy-"+key)
+		m.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+		m.Setenv("DISABLE_AUTOUPDATER", "1")
+		m.WriteFile(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding":true,"customApiKeyResponses":{"approved":[%q],"rejected":[]},"projects":{%s}}`,
+			key, m.eachTrusted(`%s:{"hasTrustDialogAccepted":true}`, ",")))
+	}}
+
+	Codex = Agent{Name: "codex", ready: `mock-model default`, setUp: func(m *Machine) {
+		m.Setenv("MOCK_API_KEY", "dummy")
+		m.WriteFile(".codex/config.toml", `model = "mock-model"
+model_provider = "mock"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "`+m.url+`/v1"
+env_key = "MOCK_API_KEY"
+wire_api = "responses"
+`+m.eachTrusted("\n[projects.%s]\ntrust_level = \"trusted\"\n", ""))
+	}}
+
+	Gemini = Agent{Name: "gemini", ready: `Type your message`, setUp: func(m *Machine) {
+		m.Setenv("GEMINI_API_KEY", "dummy")
+		m.Setenv("GOOGLE_GEMINI_BASE_URL", m.url)
+		m.WriteFile(".gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},
+"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},
+"privacy":{"usageStatisticsEnabled":false},"model":{"name":"gemini-2.5-flash"}}`)
+		m.WriteFile(".gemini/trustedFolders.json", "{"+m.eachTrusted(`%s:"TRUST_FOLDER"`, ",")+"}")
+	}}
+
+	Copilot = Agent{Name: "copilot", ready: `/ commands|\? help`, setUp: func(m *Machine) {
+		m.Setenv("COPILOT_OFFLINE", "true")
+		m.Setenv("COPILOT_AUTO_UPDATE", "false")
+		m.Setenv("COPILOT_PROVIDER_BASE_URL", m.url+"/v1")
+		m.Setenv("COPILOT_MODEL", "gpt-4.1")
+		m.WriteFile(".copilot/config.json", `{"appTipShown":true,"trustedFolders":[`+m.eachTrusted("%s", ",")+"]}")
+	}}
+
+	Opencode = Agent{Name: "opencode", ready: `ctrl\+p commands`, setUp: func(m *Machine) {
+		m.Setenv("OPENCODE_DISABLE_AUTOUPDATE", "1")
+		m.Setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
+		m.WriteFile(".config/opencode/opencode.json", `{"model":"mock/m","share":"disabled","provider":{"mock":{
+"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"`+m.url+`/v1","apiKey":"dummy"},"models":{"m":{}}}}}`)
+	}}
+)
+
+// Start types the agent's name and args at the shell in term, and waits until it is ready.
+func (a Agent) Start(term *rig.Terminal, args ...string) {
+	term.Expect(rig.Prompt)
+	term.Enter(strings.Join(append([]string{a.Name}, args...), " "))
+	a.AwaitReady(term)
+}
+
+// AwaitReady waits until the agent takes a prompt. Asked to trust new hooks,
+// it does so, as a user who had just installed them would. It reads the whole
+// screen, so zoom the pane if another shows the same agent.
+func (a Agent) AwaitReady(term *rig.Terminal) {
+	term.ExpectMatch(a.ready + "|" + hooksDialog)
+	settle(term)
+	if term.Shows(hooksDialog) {
+		term.Press("down")
+		term.ExpectMatch(`› *2\. Trust all`)
+		term.Press("enter")
+		term.ExpectGone(hooksDialog)
+		a.AwaitReady(term)
+	}
+}
+
+const hooksDialog = "Hooks need review"
+
+// Submit types a prompt and sends it, without waiting for the answer.
+func (a Agent) Submit(term *rig.Terminal, prompt string) {
+	term.Type(prompt)
+	words := strings.Fields(prompt)
+	term.ExpectMatch(regexp.QuoteMeta(words[len(words)-1]))
+	settle(term)
+	term.Press("enter")
+}
+
+// Say submits a prompt, and waits for the reply that lists these marks and for
+// the turn to end.
+func (a Agent) Say(term *rig.Terminal, prompt string, marks ...string) {
+	a.Submit(term, prompt)
+	term.Expect(script.Reply(marks...))
+	settle(term)
+}
+
+// settle waits for the screen to hold still, though not for ever, as some
+// agents animate. They give no other sign that they have finished starting or
+// saving, and take an Enter that comes hard on other keys for part of a paste.
+func settle(term *rig.Terminal) {
+	const still, limit = 600 * time.Millisecond, 4 * time.Second
+	began := time.Now()
+	for last, since := term.Text(), began; time.Since(since) < still && time.Since(began) < limit; time.Sleep(20 * time.Millisecond) {
+		if now := term.Text(); now != last {
+			last, since = now, time.Now()
+		}
+	}
+}

@@ -1,0 +1,108 @@
+//go:build agents
+
+// Package agents tests paneward with the real agents, which talk to a mock
+// model in a sandbox that has no network. Run it with make test-agents.
+package agents
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/paneward/paneward/app/e2e/mockapi"
+	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
+)
+
+// Main runs the package's tests inside the sandbox, or fails.
+func Main(m *testing.M) {
+	rig.Patience = 90 * time.Second
+	code, err := sandboxed(func() { rig.Main(m) })
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	os.Exit(code)
+}
+
+// Machine is a rig.Machine on which the real agents are installed and set up,
+// as after a first run, with made-up keys for a mock model of its own.
+type Machine struct {
+	*rig.Machine
+	API     *mockapi.API
+	t       testing.TB
+	url     string
+	trusted []string
+}
+
+// New returns a machine with paneward and the real agents. They trust the
+// project and the given folders, which are made under the home folder.
+func New(t testing.TB, folders ...string) *Machine {
+	t.Helper()
+	m := Bare(t, folders...)
+	m.InstallPaneward()
+	return m
+}
+
+// Bare is New without paneward.
+func Bare(t testing.TB, folders ...string) *Machine {
+	t.Helper()
+	api := &mockapi.API{}
+	server := httptest.NewUnstartedServer(api)
+	t.Cleanup(server.Close) // after the agents have gone, or it would wait for them
+	m := &Machine{Machine: rig.Bare(t), API: api, t: t}
+	api.Home = m.Home
+	server.Start()
+	m.url = server.URL
+	for _, folder := range append([]string{m.Project}, folders...) {
+		m.trusted = append(m.trusted, m.Mkdir(folder))
+	}
+
+	node, err := exec.LookPath("node")
+	if err != nil {
+		t.Fatal("the agents need Node.js 20 or later")
+	}
+	m.Link("node", node)
+	for _, agent := range All {
+		path := filepath.Join(os.Getenv("PANEWARD_TEST_AGENTS"), "node_modules", ".bin", agent.Name)
+		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
+			t.Fatalf("%s is not installed in PANEWARD_TEST_AGENTS: use make test-agents", agent.Name)
+		}
+		m.Link(agent.Name, path)
+		agent.setUp(m)
+	}
+	m.Setenv("SHELL", filepath.Join(m.Bin, "bash"))
+	return m
+}
+
+// eachTrusted fills format in with each trusted folder, quoted, and joins the results.
+func (m *Machine) eachTrusted(format, separator string) string {
+	var entries []string
+	for _, dir := range m.trusted {
+		entries = append(entries, fmt.Sprintf(format, script.Quote(dir)))
+	}
+	return strings.Join(entries, separator)
+}
+
+// ExpectRequest waits for a turn whose history has exactly these marks to
+// reach the model, and returns the newest such. After a resume it is the proof
+// that the earlier prompts came back.
+func (m *Machine) ExpectRequest(marks ...string) (found mockapi.Request) {
+	m.t.Helper()
+	rig.EventuallyEqual(m.t, "the marks that reached the model", func() []string {
+		var seen []string
+		for _, found = range slices.Backward(m.API.Requests()) {
+			if slices.Equal(found.Marks, marks) {
+				return marks
+			}
+			seen = append(seen, fmt.Sprint(found.Marks))
+		}
+		return seen
+	}, marks)
+	return found
+}
