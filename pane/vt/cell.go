@@ -91,6 +91,7 @@ type Frame struct {
 	Span      Span
 	AltScreen bool
 	source    *Terminal
+	epoch     int
 }
 
 // Span numbers a terminal's lines: history is [First, Top) and the screen [Top, End).

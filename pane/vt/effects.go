@@ -23,11 +23,3 @@ type Status struct {
 
 // Notification is an OSC 9 or OSC 777 request. Its fields hold no control characters.
 type Notification struct{ Title, Body string }
-
-// Palette describes the user's real terminal, for the replies that programs get.
-// Colours are RGB values; zero fields stand for xterm's, light on dark.
-type Palette struct {
-	FG, BG, Cursor        Color
-	ANSI                  [16]Color
-	CellWidth, CellHeight int // in pixels
-}

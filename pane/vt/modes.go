@@ -39,3 +39,186 @@ type Modes struct {
 	ColorScheme     bool          `json:"color_scheme,omitempty"` // mode 2031
 	CursorShape     int           `json:"cursor_shape,omitempty"`
 }
+
+const (
+	maxCursorShape = 6
+	allKittyFlags  = 31
+	maxStack       = 16 // of keyboard flags, and of titles
+)
+
+// Modes returns the modes in force.
+func (t *Terminal) Modes() Modes {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.currentModes()
+}
+
+func (t *Terminal) currentModes() Modes {
+	m := t.modes
+	m.AltScreen, m.KittyFlags = t.alt != nil, t.kitty().flags
+	return m
+}
+
+// SetModes puts modes in force, to adopt a program that set them in another Terminal.
+func (t *Terminal) SetModes(m Modes) {
+	t.mu.Lock()
+	defer t.unlock()
+	t.setMode(1049, m.AltScreen)
+	t.modes = m
+	t.kitty().flags = m.KittyFlags & allKittyFlags
+}
+
+// ResetModes readies the terminal for a shell after a program died without tidying up:
+// every mode is off, and the cursor is on a fresh line below the main screen's text.
+func (t *Terminal) ResetModes() {
+	t.mu.Lock()
+	defer t.unlock()
+	t.begin(inText)
+	t.reset()
+	t.cur.x = 0
+	if used := t.main.usedRows(); t.cur.y < used {
+		t.cur.y = used - 1
+		t.main.edit(t.cur.y).wrapped = false
+		t.lineFeed(0)
+	}
+}
+
+// softReset is DECSTR.
+func (t *Terminal) softReset() {
+	t.cur, t.saved, t.penKnown = cursor{x: t.cur.x, y: t.cur.y}, cursor{}, false
+	t.top, t.bottom = 0, t.rows-1
+	t.insertMode, t.noWrap, t.cursorHidden = false, false, false
+	t.modes.CursorKeys, t.modes.Keypad = false, false
+}
+
+// reset turns every mode off and leaves the main screen's text alone.
+func (t *Terminal) reset() {
+	t.setMode(1049, false)
+	t.softReset()
+	t.modes, t.keyboards, t.synchronizing, t.tabs = Modes{}, [2]kittyStack{}, false, defaultTabs(t.cols)
+	t.setDefaultColors([3]Color{})
+}
+
+// flag returns the variable behind a DEC mode that is a plain switch, and whether it holds the opposite.
+func (t *Terminal) flag(mode int) (flag *bool, inverted bool) {
+	switch mode {
+	case 1:
+		return &t.modes.CursorKeys, false
+	case 6:
+		return &t.cur.origin, false
+	case 7:
+		return &t.noWrap, true
+	case 25:
+		return &t.cursorHidden, true
+	case 66:
+		return &t.modes.Keypad, false
+	case 1004:
+		return &t.modes.Focus, false
+	case 1007:
+		return &t.modes.NoAltScroll, true
+	case 2004:
+		return &t.modes.Paste, false
+	case 2026:
+		return &t.synchronizing, false
+	case 2031:
+		return &t.modes.ColorScheme, false
+	}
+	return nil, false
+}
+
+func (t *Terminal) setMode(mode int, on bool) {
+	if flag, inverted := t.flag(mode); flag != nil {
+		*flag = on != inverted
+	}
+	switch mode {
+	case 6:
+		t.cur.x = 0
+		t.moveToRow(0)
+	case 9, 1000, 1002, 1003:
+		if t.modes.Mouse = MouseOff; on {
+			t.modes.Mouse = MouseMode(mode)
+		}
+	case 1005, 1006, 1015:
+		if on {
+			t.modes.MouseEncoding = MouseEncoding(mode)
+		} else if t.modes.MouseEncoding == MouseEncoding(mode) {
+			t.modes.MouseEncoding = MouseBytes
+		}
+	case 1048:
+		if on {
+			t.saved = t.cur
+		} else {
+			t.restoreCursor(t.saved)
+		}
+	case 47, 1047, 1049:
+		if on && t.alt == nil {
+			t.alt, t.mainCursor = newGrid(t.cols, t.rows), t.cur
+		} else if !on && t.alt != nil {
+			if t.alt = nil; mode == 1049 {
+				t.restoreCursor(t.mainCursor)
+			}
+		}
+	}
+}
+
+// modeState answers DECRQM: 0 is unknown, 1 set, 2 reset and 3 always set.
+func (t *Terminal) modeState(mode int) int {
+	if flag, inverted := t.flag(mode); flag != nil {
+		return setOrReset(*flag != inverted)
+	}
+	switch mode {
+	case 9, 1000, 1002, 1003:
+		return setOrReset(t.modes.Mouse == MouseMode(mode))
+	case 1005, 1006, 1015:
+		return setOrReset(t.modes.MouseEncoding == MouseEncoding(mode))
+	case 47, 1047, 1049:
+		return setOrReset(t.alt != nil)
+	case 2027: // grapheme clusters
+		return 3
+	}
+	return 0
+}
+
+func setOrReset(set bool) int {
+	if set {
+		return 1
+	}
+	return 2
+}
+
+// kittyStack is one screen's kitty keyboard flags.
+type kittyStack struct {
+	flags int
+	below []int
+}
+
+func (t *Terminal) kitty() *kittyStack {
+	if t.alt != nil {
+		return &t.keyboards[1]
+	}
+	return &t.keyboards[0]
+}
+
+func (k *kittyStack) apply(c *command) {
+	switch flags := c.arg(0) & allKittyFlags; {
+	case c.prefix == '>':
+		k.below, k.flags = push(k.below, k.flags), flags
+	case c.prefix == '<':
+		if keep := len(k.below) - c.count(0); keep < 0 {
+			*k = kittyStack{}
+		} else {
+			k.below, k.flags = k.below[:keep], k.below[keep]
+		}
+	case c.arg(1) == 2:
+		k.flags |= flags
+	case c.arg(1) == 3:
+		k.flags &^= flags
+	default:
+		k.flags = flags
+	}
+}
+
+// push adds v to a stack, from which the oldest entry drops when it is full.
+func push[T any](stack []T, v T) []T {
+	return append(stack[max(0, len(stack)-maxStack+1):], v)
+}

@@ -1,60 +1,147 @@
 // Package vt is a pane's terminal: it turns a program's output into a screen, history and modes.
+//
+// vt10x stores and scrolls each screen's cells (see grid). This package stands in front of it with
+// what it lacks: a strict parser, graphemes, styles, scrollback, reflow, modes and replies.
 package vt
 
-// Terminal is safe for concurrent use.
-type Terminal struct{ cols, rows int }
+import (
+	"fmt"
+	"slices"
+	"sync"
+)
+
+const (
+	maxCols = 2000
+	maxRows = 1000
+	// sweepEvery is how many bytes of output may pass between two looks for unused styles.
+	sweepEvery = 16 << 10
+)
+
+// Terminal is safe for concurrent use. No output makes it panic, hang or grow without bound.
+// It does no I/O and keeps no time: replies and effects are the caller's to deliver.
+type Terminal struct {
+	mu sync.Mutex
+	parser
+	symbols
+
+	cols, rows  int // cols is at least 2, so that a wide glyph always fits
+	visibleCols int
+	main, alt   *grid // alt is nil unless it is showing
+	history     history
+	clock       uint64 // the last row version
+	epoch       int    // changes when every row must be read again
+
+	cur, saved  cursor
+	mainCursor  cursor // while alt is showing
+	penID       uint32
+	penKnown    bool // penID is the id of cur.pen
+	last        rune // for REP
+	top, bottom int  // the margins, inclusive
+	tabs        []bool
+
+	modes         Modes // but for AltScreen and KittyFlags; see currentModes
+	keyboards     [2]kittyStack
+	insertMode    bool
+	noWrap        bool
+	cursorHidden  bool
+	synchronizing bool
+
+	title, dir string
+	titles     []string
+	palette    Palette
+	colors     [3]Color // the program's own choice for OSC 10, 11 and 12
+	effects    Effects
+
+	// Scratch space.
+	packed   packedRow
+	unpacked []glyph
+	joined   []byte
+}
 
 // New returns a blank terminal that keeps up to history lines of scrollback.
-func New(cols, rows, history int) *Terminal { return &Terminal{cols, rows} }
+func New(cols, rows, history int) *Terminal {
+	t := &Terminal{history: emptyHistory(max(history, 0), 0)}
+	t.setSize(cols, rows)
+	t.main = newGrid(t.cols, t.rows)
+	return t
+}
+
+func (t *Terminal) setSize(cols, rows int) {
+	t.visibleCols, t.rows = clamp(cols, 1, maxCols), clamp(rows, 1, maxRows)
+	t.cols, t.top, t.bottom = max(t.visibleCols, 2), 0, t.rows-1
+	if len(t.tabs) != t.cols {
+		t.tabs = defaultTabs(t.cols)
+	}
+}
+
+func (t *Terminal) screen() *grid {
+	if t.alt != nil {
+		return t.alt
+	}
+	return t.main
+}
+
+// unlock must be deferred. It turns a panic into blank screens and an error in the next Effects.
+func (t *Terminal) unlock() {
+	defer t.mu.Unlock()
+	if cause := recover(); cause != nil {
+		t.effects.Err = fmt.Errorf("the terminal emulator failed and cleared the screen; please report this: %v", cause)
+		t.parser, t.symbols, t.cur, t.mainCursor = parser{}, symbols{}, cursor{}, cursor{}
+		if t.main = newGrid(t.cols, t.rows); t.alt != nil {
+			t.alt = newGrid(t.cols, t.rows)
+		}
+		t.softReset()
+	}
+}
 
 // Write interprets a program's output, which may be cut anywhere.
-func (t *Terminal) Write(p []byte) Effects { return Effects{} }
+func (t *Terminal) Write(p []byte) Effects {
+	t.write(p)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	effects := t.effects
+	t.effects = Effects{}
+	return effects
+}
 
-// Resize changes the size and rewraps the main screen and its history.
-func (t *Terminal) Resize(cols, rows int) { t.cols, t.rows = cols, rows }
+func (t *Terminal) write(p []byte) {
+	t.mu.Lock()
+	defer t.unlock()
+	title, dir, modes := t.title, t.dir, t.currentModes()
+	for part := range slices.Chunk(p, sweepEvery) {
+		t.parse(part)
+		t.reclaim()
+	}
+	t.effects.TitleChanged = t.title != title
+	t.effects.DirChanged = t.dir != dir
+	t.effects.ModesChanged = t.currentModes() != modes
+}
 
 // Size returns the number of columns and rows.
-func (t *Terminal) Size() (cols, rows int) { return t.cols, t.rows }
+func (t *Terminal) Size() (cols, rows int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.visibleCols, t.rows
+}
 
 // SetHistoryLimit changes how many lines of scrollback are kept.
-func (t *Terminal) SetHistoryLimit(lines int) {}
-
-// SetPalette sets the colours given in replies. It returns what to write to the
-// program, if that asked to hear of a change between dark and light.
-func (t *Terminal) SetPalette(p Palette) []byte { return nil }
-
-// Read brings f up to date, marking the rows that it rewrote as Changed.
-func (t *Terminal) Read(f *Frame) {}
-
-// ReadSynced is Read, unless the program is inside a synchronized update (mode 2026):
-// then it leaves f alone and returns false. The caller sets the time limit, and then uses Read.
-func (t *Terminal) ReadSynced(f *Frame) bool { return true }
-
-// Span returns the numbers of the lines that exist now.
-func (t *Terminal) Span() Span { return Span{} }
-
-// Line copies line n of the history or screen into row, reusing its cells.
-// If there is no such line it blanks row and returns false.
-func (t *Terminal) Line(n int, row *Row) bool { return false }
-
-// Text returns the screen, after the history if asked, as plain lines.
-// Wrapped lines are joined; trailing spaces and trailing empty lines are left out.
-func (t *Terminal) Text(withHistory bool) string { return "" }
+func (t *Terminal) SetHistoryLimit(lines int) {
+	t.mu.Lock()
+	defer t.unlock()
+	t.history.limit = max(lines, 0)
+	t.history.trim()
+}
 
 // Title returns the title that the program set, free of control characters.
-func (t *Terminal) Title() string { return "" }
+func (t *Terminal) Title() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.title
+}
 
-// Dir returns the directory last reported with OSC 7.
-func (t *Terminal) Dir() string { return "" }
-
-// Modes returns the modes in force.
-func (t *Terminal) Modes() Modes { return Modes{} }
-
-// SetModes puts modes in force, to adopt a program that set them in another Terminal.
-func (t *Terminal) SetModes(m Modes) {}
-
-// ResetModes readies the terminal for a shell after a program died without tidying up. Text is kept.
-func (t *Terminal) ResetModes() {}
-
-// Dump returns output that rebuilds this terminal in a new one of the same size.
-func (t *Terminal) Dump() []byte { return nil }
+// Dir returns the directory last reported with OSC 7. It may be on another machine.
+func (t *Terminal) Dir() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.dir
+}

@@ -1,0 +1,214 @@
+package vt
+
+import (
+	"encoding/binary"
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	blockRows = 128
+	// bytesPerLine bounds the history's size, which one endless line would otherwise escape.
+	bytesPerLine = 2048
+)
+
+// history holds the rows that scrolled off the main screen, packed and numbered [first, end).
+// Its limit counts lines as the program wrote them, so narrowing a pane loses none.
+type history struct {
+	limit      int
+	first, end int
+	base       int     // the number of the first row of blocks[0]
+	blocks     []block // all but the last are full
+	lines      int     // rows that do not wrap
+	size       int
+}
+
+type block struct {
+	data []byte
+	ends []uint32
+}
+
+// packedRow is a row that refers to nothing outside itself: two bytes of length<<1 | wrapped,
+// then UTF-8 with these control bytes in it.
+type packedRow []byte
+
+const (
+	packErased  = 1
+	packSpacer  = 2
+	packCluster = 3    // then a length byte and the text
+	packLink    = 4    // then two length bytes and the target
+	packStyle   = 0x10 // plus a bit for each of FG, BG, UnderlineColor and the attributes, which then follow
+)
+
+func (p packedRow) wrapped() bool { return p[0]&1 != 0 }
+func (p packedRow) len() int      { return int(binary.LittleEndian.Uint16(p) >> 1) }
+
+func (h *history) row(n int) packedRow {
+	b, i := &h.blocks[(n-h.base)/blockRows], (n-h.base)%blockRows
+	if i == 0 {
+		return b.data[:b.ends[0]]
+	}
+	return b.data[b.ends[i-1]:b.ends[i]]
+}
+
+// add appends a copy of row. The caller trims.
+func (h *history) add(row packedRow) {
+	if n := len(h.blocks); n == 0 {
+		h.blocks = append(h.blocks, block{})
+	} else if full := &h.blocks[n-1]; len(full.ends) == blockRows {
+		// The full block keeps an exact copy, and the next one takes over its roomy buffer.
+		next := block{full.data[:0], make([]uint32, 0, blockRows)}
+		full.data = slices.Clone(full.data)
+		h.blocks = append(h.blocks, next)
+	}
+	b := &h.blocks[len(h.blocks)-1]
+	b.data = append(b.data, row...)
+	b.ends = append(b.ends, uint32(len(b.data)))
+	h.end++
+	h.count(row, 1)
+}
+
+func (h *history) count(row packedRow, sign int) {
+	h.size += sign * len(row)
+	if !row.wrapped() {
+		h.lines += sign
+	}
+}
+
+// trim drops the oldest rows until the rest fit the limit.
+func (h *history) trim() {
+	for h.lines > h.limit || h.size/bytesPerLine >= h.limit && h.first < h.end {
+		h.count(h.row(h.first), -1)
+		if h.first++; h.first-h.base == blockRows {
+			h.blocks[0] = block{}
+			h.blocks, h.base = h.blocks[1:], h.first
+		}
+	}
+}
+
+// truncate drops the rows from number end on.
+func (h *history) truncate(end int) {
+	for h.end > end {
+		h.end--
+		row := h.row(h.end)
+		h.count(row, -1)
+		b := &h.blocks[len(h.blocks)-1]
+		b.data, b.ends = b.data[:len(b.data)-len(row)], b.ends[:len(b.ends)-1]
+		if len(b.ends) == 0 {
+			h.blocks = h.blocks[:len(h.blocks)-1]
+		}
+	}
+}
+
+// emptyHistory returns a history whose first row will have the number n.
+func emptyHistory(limit, n int) history {
+	return history{limit: limit, first: n, end: n, base: n}
+}
+
+// pack encodes row into buf.
+func (s *symbols) pack(buf packedRow, row []glyph, wrapped bool) packedRow {
+	row = trimEmpty(row)
+	header := uint16(len(row) << 1)
+	if wrapped {
+		header |= 1
+	}
+	buf = binary.LittleEndian.AppendUint16(buf[:0], header)
+	id, link := uint32(0), ""
+	for _, c := range row {
+		if c.style != id {
+			id = c.style
+			style := s.styles.value(id)
+			if style.Link != link {
+				link = style.Link
+				buf = append(binary.LittleEndian.AppendUint16(append(buf, packLink), uint16(len(link))), link...)
+			}
+			buf = packLook(buf, style)
+		}
+		switch {
+		case c.r == erased:
+			buf = append(buf, packErased)
+		case c.r < utf8.RuneSelf:
+			buf = append(buf, byte(c.r))
+		case c.r == spacer:
+			buf = append(buf, packSpacer)
+		case isCluster(c.r):
+			text := s.text(c.r)
+			buf = append(append(buf, packCluster, byte(len(text))), text...)
+		default:
+			buf = utf8.AppendRune(buf, c.r)
+		}
+	}
+	return buf
+}
+
+// packLook appends all of a style but its link.
+func packLook(buf []byte, s Style) []byte {
+	at := len(buf)
+	buf = append(buf, packStyle)
+	for i, c := range [...]Color{s.FG, s.BG, s.UnderlineColor} {
+		if n, ok := c.Index(); ok {
+			buf = append(buf, 1, n)
+		} else if r, g, b, ok := c.RGB(); ok {
+			buf = append(buf, 3, r, g, b)
+		} else {
+			continue
+		}
+		buf[at] |= 1 << i
+	}
+	if s.Attrs != 0 || s.Underline != 0 {
+		buf[at] |= 8
+		buf = append(buf, byte(s.Attrs), byte(s.Underline))
+	}
+	return buf
+}
+
+func unpackLook(p []byte) (s Style, rest []byte) {
+	has, p := p[0], p[1:]
+	var colors [3]Color
+	for i := range colors {
+		switch {
+		case has&(1<<i) == 0:
+		case p[0] == 1:
+			colors[i], p = Indexed(p[1]), p[2:]
+		default:
+			colors[i], p = RGB(p[1], p[2], p[3]), p[4:]
+		}
+	}
+	s.FG, s.BG, s.UnderlineColor = colors[0], colors[1], colors[2]
+	if has&8 != 0 {
+		s.Attrs, s.Underline, p = Attrs(p[0]), Underline(p[1]), p[2:]
+	}
+	return s, p
+}
+
+// unpack appends the glyphs of row to dst. They are valid until the next reclaim.
+func (s *symbols) unpack(dst []glyph, row packedRow) []glyph {
+	id, link := uint32(0), ""
+	for p := row[2:]; len(p) > 0; {
+		r, n := rune(p[0]), 1
+		switch {
+		case r >= utf8.RuneSelf:
+			r, n = utf8.DecodeRune(p)
+		case r >= ' ':
+		case r == packErased:
+			r = erased
+		case r == packSpacer:
+			r = spacer
+		case r == packCluster:
+			n = 2 + int(p[1])
+			r = s.cluster(p[2:n])
+		case r == packLink:
+			n = 3 + int(binary.LittleEndian.Uint16(p[1:]))
+			link, p = string(p[3:n]), p[n:]
+			continue
+		default:
+			var style Style
+			style, p = unpackLook(p)
+			style.Link = link
+			id = s.styles.id(style)
+			continue
+		}
+		dst, p = append(dst, glyph{r, id}), p[n:]
+	}
+	return dst
+}

@@ -1,0 +1,174 @@
+package vt
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+const (
+	maxLabel = 1024 // bytes of a title or message
+	maxURL   = 4096
+)
+
+// osc carries out an operating system command. A reply ends the way the question did.
+func (t *Terminal) osc(data string, endsInBell bool) {
+	end := st
+	if endsInBell {
+		end = "\a"
+	}
+	number, rest, _ := strings.Cut(data, ";")
+	switch n, err := strconv.Atoi(number); {
+	case err != nil:
+	case n == 0 || n == 2:
+		t.title = label(rest)
+	case n == 4:
+		t.reportIndexedColors(rest, end)
+	case n == 7:
+		t.setDir(rest)
+	case n == 8:
+		_, target, _ := strings.Cut(rest, ";")
+		t.cur.pen.Link, t.penKnown = linkTarget(target), false
+	case n == 9 || n == 777:
+		t.notify(n, rest)
+	case n >= 10 && n <= 12:
+		t.defaultColorsCommand(n, rest, end)
+	case n >= 110 && n <= 112:
+		colors := t.colors
+		colors[n-110] = 0
+		t.setDefaultColors(colors)
+	case n == 52: // a read is "?", which is not base64, and so gets no answer
+		_, encoded, _ := strings.Cut(rest, ";")
+		if text := decodeBase64(encoded); len(text) > 0 {
+			t.effects.Clipboard = text
+		}
+	case n == 7501 && rest == "?":
+		t.reply("\x1b]7501;?%s", end)
+	case n == 7501:
+		t.status(rest)
+	}
+}
+
+// label makes a program's text fit to be shown outside its pane.
+func label(s string) string {
+	return strings.Clone(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, strings.ToValidUTF8(s[:min(len(s), maxLabel)], "")))
+}
+
+// linkTarget percent-encodes whatever in target is not printable ASCII.
+func linkTarget(target string) string {
+	if len(target) > maxURL {
+		return ""
+	}
+	var b strings.Builder
+	for _, c := range []byte(target) {
+		if c > ' ' && c < del {
+			b.WriteByte(c)
+		} else {
+			b.WriteString(url.PathEscape(string([]byte{c})))
+		}
+	}
+	if b.Len() > maxURL {
+		return ""
+	}
+	return b.String()
+}
+
+func decodeBase64(s string) []byte {
+	b, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(s, "="))
+	if err != nil {
+		return nil
+	}
+	return b
+}
+
+// setDir reads file://host/path by hand, because many shells do not escape the path.
+func (t *Terminal) setDir(location string) {
+	scheme, rest, _ := strings.Cut(location, "://")
+	slash := strings.IndexByte(rest, '/')
+	if slash < 0 || len(location) > maxURL || scheme != "file" && scheme != "kitty-shell-cwd" {
+		return
+	}
+	dir := rest[slash:]
+	if unescaped, err := url.PathUnescape(dir); err == nil && scheme == "file" {
+		dir = unescaped
+	}
+	if !strings.ContainsFunc(dir, unicode.IsControl) {
+		t.dir = dir
+	}
+}
+
+func (t *Terminal) notify(command int, data string) {
+	first, rest, _ := strings.Cut(data, ";")
+	_, err := strconv.Atoi(first)
+	var n Notification
+	if command == 777 && first == "notify" {
+		title, body, _ := strings.Cut(rest, ";")
+		n = Notification{label(title), label(body)}
+	} else if command == 9 && err != nil { // a number selects something else, such as a progress bar
+		n.Body = label(data)
+	}
+	if n != (Notification{}) {
+		t.effects.Notifications = push(t.effects.Notifications, n)
+	}
+}
+
+func (t *Terminal) status(data string) {
+	var s Status
+	for field := range strings.SplitSeq(data, ":") {
+		switch key, value, _ := strings.Cut(field, "="); key {
+		case "state":
+			s.State = label(value)
+		case "app":
+			s.App = label(value)
+		case "kind":
+			s.Kind = label(value)
+		case "msg":
+			s.Message = label(string(decodeBase64(value)))
+		}
+	}
+	switch s.State {
+	case "idle", "working", "blocked", "done", "clear":
+		t.effects.Statuses = push(t.effects.Statuses, s)
+	}
+}
+
+func (t *Terminal) reportIndexedColors(data, end string) {
+	fields := strings.SplitN(data, ";", 2*256+1)
+	for i := 0; i+1 < len(fields); i += 2 {
+		if n, err := strconv.ParseUint(fields[i], 10, 8); err == nil && fields[i+1] == "?" {
+			t.reply("\x1b]4;%d;%s%s", n, t.palette.indexed(uint8(n)).spec(), end)
+		}
+	}
+}
+
+// defaultColorsCommand sets or reports the colour of OSC n, and with more fields those after it.
+func (t *Terminal) defaultColorsCommand(n int, data, end string) {
+	colors := t.colors
+	for spec := range strings.SplitSeq(data, ";") {
+		if n > 12 {
+			break
+		}
+		if spec == "?" {
+			t.reply("\x1b]%d;%s%s", n, cmp.Or(colors[n-10], t.palette.defaults()[n-10]).spec(), end)
+		} else if c, ok := ParseColor(spec); ok {
+			colors[n-10] = c
+		}
+		n++
+	}
+	t.setDefaultColors(colors)
+}
+
+func (t *Terminal) setDefaultColors(colors [3]Color) {
+	if colors != t.colors {
+		t.colors = colors
+		t.epoch++
+	}
+}

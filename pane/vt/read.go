@@ -1,0 +1,128 @@
+package vt
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+// Read brings f up to date, marking the rows that it rewrote as Changed.
+func (t *Terminal) Read(f *Frame) {
+	t.mu.Lock()
+	defer t.unlock()
+	t.read(f)
+}
+
+// ReadSynced is Read, unless the program is inside a synchronized update (mode 2026):
+// then it leaves f alone and returns false. The caller sets the time limit, and then uses Read.
+func (t *Terminal) ReadSynced(f *Frame) bool {
+	t.mu.Lock()
+	defer t.unlock()
+	if t.synchronizing {
+		return false
+	}
+	t.read(f)
+	return true
+}
+
+func (t *Terminal) read(f *Frame) {
+	g := t.screen()
+	g.settle(&t.clock)
+	stale := f.source != t || f.epoch != t.epoch
+	if len(f.Rows) != t.rows {
+		f.Rows = make([]Row, t.rows)
+	}
+	for y, r := range g.rows {
+		row := &f.Rows[y]
+		if row.Changed = stale || row.version != r.version; row.Changed {
+			t.export(row, g.peek(y), r.wrapped)
+			row.version = r.version
+		}
+	}
+	f.source, f.epoch = t, t.epoch
+	f.Cols, f.Span, f.AltScreen = t.visibleCols, t.span(), t.alt != nil
+	f.Cursor = Cursor{min(t.cur.x, t.visibleCols-1), t.cur.y, !t.cursorHidden, t.modes.CursorShape}
+}
+
+// export spells glyphs out into row.
+func (t *Terminal) export(row *Row, glyphs []glyph, wrapped bool) {
+	cells := slices.Grow(row.Cells[:0], t.visibleCols)[:t.visibleCols]
+	blank := Cell{Text: " ", Width: 1, Style: Style{FG: t.colors[0], BG: t.colors[1]}}
+	n := min(len(glyphs), len(cells))
+	id, style := uint32(0), blank.Style
+	for x, c := range glyphs[:n] {
+		if c.style != id {
+			id, style = c.style, t.styles.value(c.style)
+			style.FG, style.BG = cmp.Or(style.FG, blank.Style.FG), cmp.Or(style.BG, blank.Style.BG)
+		}
+		if cells[x] = (Cell{t.text(c.r), 1, style}); c.r == spacer {
+			cells[x-1].Width, cells[x].Width = 2, 0
+		}
+	}
+	if n < len(glyphs) && glyphs[n].r == spacer { // half of it would show
+		n--
+	}
+	for x := n; x < len(cells); x++ {
+		cells[x] = blank
+	}
+	row.Cells, row.Len, row.Wrapped, row.version = cells, textLen(glyphs[:n]), wrapped, 0
+}
+
+// Span returns the numbers of the lines that exist now.
+func (t *Terminal) Span() Span {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.span()
+}
+
+func (t *Terminal) span() Span { return Span{t.history.first, t.history.end, t.history.end + t.rows} }
+
+// Line copies line n of the history or screen into row, reusing its cells.
+// If there is no such line it blanks row and returns false.
+func (t *Terminal) Line(n int, row *Row) bool {
+	t.mu.Lock()
+	defer t.unlock()
+	if s := t.span(); n < s.First || n >= s.End {
+		t.export(row, nil, false)
+		return false
+	}
+	glyphs, wrapped := t.line(t.screen(), n)
+	t.export(row, glyphs, wrapped)
+	return true
+}
+
+// line returns line n of the history, or of g below it. The glyphs are valid until the next call.
+func (t *Terminal) line(g *grid, n int) (glyphs []glyph, wrapped bool) {
+	if y := n - t.history.end; y >= 0 {
+		return g.peek(y), g.rows[y].wrapped
+	}
+	t.reclaim()
+	row := t.history.row(n)
+	t.unpacked = t.unpack(t.unpacked[:0], row)
+	return t.unpacked, row.wrapped()
+}
+
+// Text returns the screen, after the history if asked, as lines that each end in a newline.
+// Wrapped lines are joined; trailing spaces and trailing empty lines are left out.
+func (t *Terminal) Text(withHistory bool) string {
+	t.mu.Lock()
+	defer t.unlock()
+	s := t.span()
+	if !withHistory {
+		s.First = s.Top
+	}
+	var text []byte
+	for n := s.First; n < s.End; n++ {
+		glyphs, wrapped := t.line(t.screen(), n)
+		for _, c := range glyphs[:textLen(glyphs)] {
+			text = append(text, t.text(c.r)...)
+		}
+		if !wrapped || n == s.Top-1 && t.alt != nil {
+			text = append(bytes.TrimRight(text, " "), '\n')
+		}
+	}
+	if text = bytes.TrimRight(text, " \n"); len(text) == 0 {
+		return ""
+	}
+	return string(text) + "\n"
+}

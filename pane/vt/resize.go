@@ -1,0 +1,108 @@
+package vt
+
+// Resize changes the size and rewraps the main screen and its history.
+// The alternate screen is only cropped, since its program will draw it again.
+func (t *Terminal) Resize(cols, rows int) {
+	t.mu.Lock()
+	defer t.unlock()
+	if cols == t.visibleCols && rows == t.rows {
+		return
+	}
+	t.setSize(cols, rows)
+	t.epoch++
+	if t.alt == nil {
+		t.reflow(&t.cur)
+	} else {
+		t.reflow(&t.mainCursor)
+		t.cropAlt()
+	}
+	t.reclaim()
+}
+
+func (t *Terminal) cropAlt() {
+	old, skip := t.alt, max(0, t.cur.y-t.rows+1)
+	t.alt = newGrid(t.cols, t.rows)
+	for y := range min(t.rows, len(old.rows)-skip) {
+		glyphs := old.edit(y + skip).glyphs
+		sever(glyphs, t.cols)
+		t.alt.rows[y].glyphs = glyphs[:min(len(glyphs), t.cols)]
+	}
+	t.cur.x, t.cur.y = min(t.cur.x, t.cols-1), t.cur.y-skip
+}
+
+// reflow rebuilds the main screen and history at the new size, keeping cur on its character.
+// The screen joins the history, all of that is wrapped anew, and its end becomes the screen.
+func (t *Terminal) reflow(cur *cursor) {
+	old, oldTop := t.main, t.history.end
+	used := max(old.usedRows(), cur.y+1)
+	for y := range used {
+		t.packed = t.pack(t.packed, old.peek(y), old.rows[y].wrapped && y < used-1)
+		t.history.add(t.packed)
+	}
+	top, at := place{oldTop, 0}, place{oldTop + cur.y, cur.x}
+	if old.cols != t.cols {
+		t.rewrap(&top, &at)
+	}
+
+	h := &t.history
+	first := max(h.end-t.rows, h.first)
+	if used < len(old.rows) { // a screen that was not full does not draw on the history
+		first = max(first, top.line)
+	}
+	first = min(first, at.line)
+	t.main = newGrid(t.cols, t.rows)
+	for y, r := range t.main.rows[:min(t.rows, h.end-first)] {
+		row := h.row(first + y)
+		r.glyphs, r.wrapped = t.unpack(nil, row), row.wrapped()
+	}
+	cur.x, cur.y = min(at.x, t.cols), at.line-first
+	h.truncate(first)
+	h.trim()
+}
+
+type place struct{ line, x int }
+
+// rewrap wraps the history at the new width, and moves top and at along with their characters.
+func (t *Terminal) rewrap(top, at *place) {
+	old, oldTop, oldAt := t.history, *top, *at
+	t.history = emptyHistory(old.limit, old.first)
+	var line []glyph // the new row so far
+	endRow := func(wrapped bool) {
+		t.packed = t.pack(t.packed, line, wrapped)
+		t.history.add(t.packed)
+		line = line[:0]
+	}
+	for n := old.first; n < old.end; n++ {
+		row := old.row(n)
+		if n == oldTop.line {
+			top.line = t.history.end
+		}
+		if len(line) == 0 && !row.wrapped() && row.len() <= t.cols && n != oldAt.line {
+			t.history.add(row)
+			continue
+		}
+		t.unpacked = t.unpack(t.unpacked[:0], row)
+		glyphs, text := t.unpacked, textLen(t.unpacked)
+		if n == oldAt.line {
+			glyphs, text = extend(glyphs, oldAt.x), max(text, oldAt.x)
+		}
+		for x, c := range glyphs[:text] {
+			wide := x+1 < len(glyphs) && glyphs[x+1].r == spacer
+			if len(line) == t.cols || wide && len(line) == t.cols-1 {
+				endRow(true)
+			}
+			if (place{n, x}) == oldAt {
+				*at = place{t.history.end, len(line)}
+			}
+			line = append(line, c)
+		}
+		if (place{n, text}) == oldAt {
+			*at = place{t.history.end, len(line)}
+		}
+		if !row.wrapped() {
+			// A background that runs past the text is kept as far as it fits.
+			line = append(line, glyphs[text:min(len(glyphs), text+t.cols-len(line))]...)
+			endRow(false)
+		}
+	}
+}
