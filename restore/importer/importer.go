@@ -1,0 +1,164 @@
+// Package importer reads other tools' layouts. It runs nothing that they hold
+// and changes nothing of theirs; what it returns is safe to store and to show.
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/snapshot"
+)
+
+// source is one tool's format. A new one is a file, and a line in sources.
+type source interface {
+	// name is the word on the command line.
+	name() string
+	// usual is where the tool keeps its state. It may stat, and no more.
+	usual(host hooks.Host) string
+	// read gives what is at path to b. It fails only if nothing there can be used.
+	read(b *builder, path string) error
+}
+
+func sources() []source { return []source{tmux{}, resurrect{}, superset{}, cmux{}} }
+
+// Sources lists the names that Read takes.
+func Sources() []string {
+	var names []string
+	for _, s := range sources() {
+		names = append(names, s.name())
+	}
+	return names
+}
+
+// Detect lists the sources that have something in their usual place. It only stats.
+func Detect(host hooks.Host) []string {
+	var found []string
+	for _, s := range sources() {
+		if info, err := os.Stat(s.usual(host)); err == nil && (info.Size() > 0 || info.Mode().Type() == fs.ModeSocket) {
+			found = append(found, s.name())
+		}
+	}
+	return found
+}
+
+// Result is what an import would bring over.
+type Result struct {
+	// Origin is the file or socket that was read.
+	Origin string
+	// Layout's ids are placeholders for the caller to replace. Every pane has Import
+	// set, and Imported lists their foreign ids. It may have no panes.
+	Layout snapshot.Layout
+	// Skipped says what was left out and why; Notes, what came over imperfectly.
+	Skipped, Notes []string
+	// Carried counts the panes left out because an earlier import brought them.
+	Carried int
+}
+
+// Conversations counts the panes whose source names a resumable conversation.
+func (r Result) Conversations() int {
+	count := 0
+	for _, pane := range r.Layout.Panes {
+		if pane.Import.Record.Resumable() {
+			count++
+		}
+	}
+	return count
+}
+
+// Without leaves out the panes that were imported before, given their foreign ids.
+func (r Result) Without(imported []string) Result {
+	carried := make(map[string]bool)
+	r.Layout.Imported = nil
+	for _, pane := range r.Layout.Panes {
+		if slices.Contains(imported, pane.Import.ForeignID) {
+			carried[pane.ID] = true
+		} else {
+			r.Layout.Imported = append(r.Layout.Imported, pane.Import.ForeignID)
+		}
+	}
+	r.Layout = r.Layout.Without(func(pane string) bool { return carried[pane] })
+	r.Carried += len(carried)
+	return r
+}
+
+// Read reads the named source at path, or in its usual place if path is empty.
+// For tmux, path is a socket: see TmuxSocket. Only host's Home, Env and Launchers are used.
+func Read(host hooks.Host, name, path string) (Result, error) {
+	b, err := read(host, name, path)
+	if err != nil {
+		return Result{}, err
+	}
+	return b.finish(), nil
+}
+
+// ErrGone means that the source was read, or is not there, and no longer has the pane.
+var ErrGone = errors.New("the pane is no longer in its source")
+
+// Reread returns the source's latest record of a queued pane. After ErrGone, the
+// record in the queue is the last word; after any other error, try again later.
+func Reread(host hooks.Host, queued snapshot.Import) (snapshot.Record, error) {
+	b, err := read(host, queued.Source, queued.Origin)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoServer) {
+		return snapshot.Record{}, fmt.Errorf("%w: %w", ErrGone, err)
+	}
+	if err != nil {
+		return snapshot.Record{}, err
+	}
+	for _, pane := range b.result.Layout.Panes {
+		if pane.Import.ForeignID != queued.ForeignID {
+			continue
+		}
+		if pane.Import.Record.ID == "" && b.unread != nil {
+			return snapshot.Record{}, b.unread
+		}
+		return pane.Import.Record, nil
+	}
+	return snapshot.Record{}, ErrGone
+}
+
+func read(host hooks.Host, name, path string) (*builder, error) {
+	i := slices.Index(Sources(), name)
+	if i < 0 {
+		return nil, fmt.Errorf("there is no importer for %q; choose one of %s", name, strings.Join(Sources(), ", "))
+	}
+	source := sources()[i]
+	b := &builder{host: host, source: name, named: path != ""}
+	if !b.named {
+		path = source.usual(host)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	b.result.Origin = path
+	if err = source.read(b, path); err == nil {
+		err = b.overflow
+	}
+	if errors.Is(err, fs.ErrNotExist) && !b.named {
+		return nil, fmt.Errorf("found nothing from %s in its usual place (%w); name the file to import", name, err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("import from %s: %w", name, err)
+	}
+	return b, nil
+}
+
+func getenv(host hooks.Host, name string) string {
+	for _, entry := range slices.Backward(host.Env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

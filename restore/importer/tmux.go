@@ -1,0 +1,156 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/proc"
+	"github.com/paneward/paneward/snapshot"
+)
+
+const tmuxPatience = 5 * time.Second
+
+var errNoServer = errors.New("no tmux server is running")
+
+// tmux reads a running server, and looks at the processes in its panes.
+type tmux struct{}
+
+func (tmux) name() string { return "tmux" }
+
+func (tmux) usual(host hooks.Host) string {
+	if socket, _, _ := strings.Cut(getenv(host, "TMUX"), ","); socket != "" {
+		return socket
+	}
+	return TmuxSocket(host, "default")
+}
+
+// TmuxSocket is the path of the socket that `tmux -L name` uses.
+func TmuxSocket(host hooks.Host, name string) string {
+	return filepath.Join(cmp.Or(getenv(host, "TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()), name)
+}
+
+// tmuxRow is one pane's answer to each format variable.
+type tmuxRow map[string]string
+
+func (row tmuxRow) number(name string) int {
+	number, _ := strconv.Atoi(row[name])
+	return number
+}
+
+func (t tmux) read(b *builder, socket string) error {
+	rows, err := t.listPanes(b.host, socket, "pid", "session_name", "session_activity", "window_id", "window_index",
+		"window_name", "automatic-rename", "window_layout", "window_active", "window_zoomed_flag",
+		"pane_id", "pane_index", "pane_active", "pane_pid", "pane_current_path")
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	server, err := proc.Lookup(rows[0].number("pid"))
+	if err != nil {
+		return fmt.Errorf("look at the tmux server's process: %w", err)
+	}
+	latest := 0
+	for _, row := range rows {
+		latest = max(latest, row.number("session_activity"))
+	}
+	var windows []*window
+	byID := make(map[string]*window)
+	seen := make(map[string]bool)
+	for _, row := range rows {
+		w := byID[row["window_id"]]
+		if w == nil {
+			w = &window{
+				session: row["session_name"], index: row["window_index"], name: row["window_name"], layout: row["window_layout"],
+				automatic: row["automatic-rename"] == "1", zoomed: row["window_zoomed_flag"] == "1",
+			}
+			byID[row["window_id"]], windows = w, append(windows, w)
+		}
+		w.current = w.current || row["window_active"] == "1" && row.number("session_activity") == latest
+		// A linked window is listed once for each of its sessions.
+		if !seen[row["pane_id"]] {
+			seen[row["pane_id"]] = true
+			w.panes = append(w.panes, t.pane(b.host, journal.Process(server.ID), row))
+		}
+	}
+	return b.windows(windows)
+}
+
+func (t tmux) pane(host hooks.Host, server journal.Process, row tmuxRow) windowPane {
+	pane := foreignPane{id: journal.TmuxPane(server, row["pane_id"]), dir: row["pane_current_path"]}
+	if !exists(pane.dir) {
+		pane.dir = strings.TrimSuffix(pane.dir, " (deleted)")
+	}
+	// A dead pane's pid may belong to another process by now.
+	if first, err := proc.Lookup(row.number("pane_pid")); err == nil && first.Parent == server.PID {
+		pane.process = journal.Process(first.ID)
+		if seen, ok := host.Sight(first.ID.PID); ok {
+			pane.record = t.record(host, seen)
+		}
+	}
+	return windowPane{foreignPane: pane, index: row.number("pane_index"), active: row["pane_active"] == "1"}
+}
+
+func (tmux) record(host hooks.Host, seen hooks.Sighting) snapshot.Record {
+	record := snapshot.Record{Key: journal.Key{Agent: seen.Agent.Name, ID: seen.ID}, Launch: seen.Launch, Owner: seen.Owner}
+	if info, err := proc.Lookup(seen.Owner.PID); err == nil {
+		record.Started = info.Started
+	}
+	if seen.ID == "" {
+		return record
+	}
+	record.FromArgv = !seen.Live
+	transcript, presence := seen.Agent.Store(host.Home, seen.Launch.Env).Find(seen.ID, "")
+	if presence == hooks.Present {
+		record.Transcript = transcript
+	}
+	record.Unprompted = presence == hooks.Missing && !seen.HasHistory
+	return record
+}
+
+// listPanes asks the server for some format variables of every pane.
+func (tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRow, error) {
+	noServer := fmt.Errorf("%w at %s; name its socket with -L or -S", errNoServer, socket)
+	if _, err := os.Stat(socket); errors.Is(err, fs.ErrNotExist) {
+		return nil, noServer
+	}
+	// A path can hold any character, tabs and newlines too, but not this.
+	mark := "<" + rand.Text() + ">"
+	format := mark + "#{" + strings.Join(names, "}"+mark+"#{") + "}"
+	ctx, cancel := context.WithTimeout(context.Background(), tmuxPatience)
+	defer cancel()
+	// Without -u, tmux prints underscores for whatever is not ASCII, unless the locale is UTF-8.
+	command := exec.CommandContext(ctx, "tmux", "-u", "-S", socket, "list-panes", "-a", "-F", format+mark)
+	var complaint bytes.Buffer
+	command.Env, command.Stderr, command.WaitDelay = append([]string{}, host.Env...), &complaint, time.Second
+	output, err := command.Output()
+	switch said := plain(complaint.String(), maxRemark); {
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("the tmux server at %s did not answer within %v", socket, tmuxPatience)
+	case strings.HasPrefix(said, "no server running") || said == "no current target":
+		return nil, noServer
+	case err != nil:
+		return nil, fmt.Errorf("run tmux list-panes: %s", cmp.Or(said, err.Error()))
+	}
+	var rows []tmuxRow
+	// Each row is its values and then the line's end.
+	for values := strings.Split(string(output), mark)[1:]; len(values) > len(names); values = values[len(names)+1:] {
+		row := make(tmuxRow, len(names))
+		for i, name := range names {
+			row[name] = values[i]
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
