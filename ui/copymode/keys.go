@@ -11,6 +11,7 @@ func (m *Mode) Key(k input.Key) Intent {
 	m.search.failed = false
 	if m.search.typing {
 		m.typeSearch(k)
+		m.reveal()
 		return Intent{}
 	}
 	switch k.Name {

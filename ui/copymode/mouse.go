@@ -80,7 +80,7 @@ func (m *Mode) drag(x, y int) {
 	}
 	m.refresh()
 	// A pane at the top of the screen has no row above it, so its first row scrolls too.
-	if y <= 0 && m.cursor.line == m.top && m.anchor.line != m.top {
+	if y == 0 && m.cursor.line == m.top && m.anchor.line != m.top {
 		y--
 	}
 	m.point(x, y)

@@ -135,9 +135,16 @@ func (d *Display) write(c vt.Cell) (spill int) {
 	if disputed && c.Width == 2 {
 		d.csi(2, "X") // in case it is drawn narrow
 	}
-	d.body = append(d.body, c.Text...)
 	d.cursor.X += c.Width
-	if disputed || d.cursor.X >= d.shown.width {
+	atEdge := d.cursor.X >= d.shown.width
+	if atEdge && utf8.RuneCountInString(c.Text) > 1 {
+		// Without autowrap the cursor stops short, and marks would join the cell before.
+		d.body = append(append(append(d.body, ansi.SetModeAutoWrap...), c.Text...), ansi.ResetModeAutoWrap...)
+		d.cursor.Y = unknown
+	} else {
+		d.body = append(d.body, c.Text...)
+	}
+	if disputed || atEdge {
 		d.cursor.X = unknown
 	}
 	if disputed {
