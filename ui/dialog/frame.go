@@ -25,7 +25,8 @@ const (
 type frame struct {
 	Env
 	title         string
-	width, height int // of the whole box
+	width, height int  // of the whole box
+	hinted        bool // there is room for the hints
 }
 
 func newFrame(env Env, title string) frame { return frame{Env: env, title: theme.Plain(title)} }
@@ -40,6 +41,7 @@ func bodyRoom(rows int) int { return max(1, rows-3) }
 // resize fixes the box's size, so that it holds still while its content changes.
 func (f *frame) resize(cols, rows, width, bodyLines int) {
 	f.width, f.height = max(1, min(cols, width)), max(1, min(rows, bodyLines+3))
+	f.hinted = f.bordered() && (bodyLines == 0 || f.height > 3)
 }
 
 // bordered is false in a terminal so small that only the title is shown.
@@ -52,7 +54,7 @@ func (f *frame) draw(body []string, hints []key.Binding, status string) string {
 	}
 	lines := make([]string, f.height-2)
 	copy(lines, body)
-	if len(lines) > 1 || len(body) == 0 {
+	if f.hinted {
 		lines[len(lines)-1] = f.hintLine(f.fitting(hints))
 	}
 
@@ -97,7 +99,7 @@ func (f *frame) fitting(hints []key.Binding) []key.Binding {
 // pressHint turns a click on a hint into its key, and leaves other messages alone.
 func (f *frame) pressHint(msg tea.Msg, hints []key.Binding) tea.Msg {
 	x, y, ok := clicked(msg)
-	if !ok || !f.bordered() || y != f.height-2 {
+	if !ok || !f.hinted || y != f.height-2 {
 		return msg
 	}
 	left := margin

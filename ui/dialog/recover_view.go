@@ -15,6 +15,7 @@ const (
 	ageWidth       = len("59 min ago")
 	startWidth     = len("starts now")
 	maxDetailLines = 7
+	leastTitle     = 5 // cells that the marks leave to a title
 	// Below this row width, lists leave out their lesser columns.
 	narrowRow = 62
 )
@@ -81,20 +82,28 @@ func (p *Picker) drawRow(index int) string {
 		right = th.Warning.Render(cell(why, theme.Width(right)))
 	}
 
-	marks := ""
-	if len(e.Alternatives) > 0 {
-		marks += " " + th.Warning.Render("(guess)")
-	}
-	if e.Bypass {
-		marks += " " + th.Error.Render("(bypass)")
-	}
 	room := p.rowWidth() - theme.Width(left+gap+right)
+	marks := p.marks(e, "(guess)", "(bypass)")
+	if room-theme.Width(marks) < leastTitle {
+		marks = p.marks(e, "?", "!")
+	}
 	title := theme.Plain(cmp.Or(e.chosen().Title, e.chosen().SessionID))
 	left += theme.Pad(theme.Truncate(title, room-theme.Width(marks))+marks, room)
 	if e.Reason != "" {
 		left = th.Muted.Render(left)
 	}
 	return left + gap + right
+}
+
+func (p *Picker) marks(e *pickerEntry, guess, bypass string) string {
+	marks := ""
+	if len(e.Alternatives) > 0 {
+		marks += " " + p.Theme.Warning.Render(guess)
+	}
+	if e.Bypass {
+		marks += " " + p.Theme.Error.Render(bypass)
+	}
+	return marks
 }
 
 func (p *Picker) details() []string {
@@ -107,8 +116,10 @@ func (p *Picker) details() []string {
 		about = join(theme.TruncateLeft(about, p.inner()/2), `last prompt: "`)
 		about += theme.Truncate(prompt, p.inner()-theme.Width(about)-1) + `"`
 	}
-	lines := styled(p.Theme.Muted, append([]string{about}, p.commandLines(e)...))
-	return append(lines, styled(p.Theme.Warning, p.warnings(e))...)
+	// In a short terminal the warnings push out the command, then the folder.
+	warnings := p.warnings(e)
+	lines := clip(append([]string{about}, p.commandLines(e)...), max(0, p.detail-len(warnings)))
+	return append(styled(p.Theme.Muted, lines), styled(p.Theme.Warning, warnings)...)
 }
 
 // commandLines shows the command with its session id cut short, which leaves
