@@ -61,6 +61,8 @@ const (
 	WheelDown  Button = 65
 	WheelLeft  Button = 66
 	WheelRight Button = 67
+
+	firstExtraButton Button = 128
 )
 
 // Action is what the mouse did. A turn of the wheel is a Press.
