@@ -124,19 +124,21 @@ func syntaxError(data []byte, err error) *Error {
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		problem.Line, _ = decodeErr.Position()
 		if lines := strings.Split(string(data), "\n"); problem.Line <= len(lines) {
-			problem.Problem += quotingRemedy(lines[problem.Line-1])
+			problem.Problem += remedy(lines[problem.Line-1])
 		}
 	}
 	return problem
 }
 
-// quotingRemedy explains the commonest slip, a bare word for a value, for
-// which the parser's message speaks only of the character it stopped at.
-func quotingRemedy(line string) string {
+// remedy explains the commonest slips, for which the parser's message speaks
+// only of the character it stopped at.
+func remedy(line string) string {
 	key, text, _ := strings.Cut(line, "=")
 	text, _, _ = strings.Cut(text, "#")
 	key, text = strings.TrimSpace(key), strings.Trim(text, " \t“”‘’")
 	switch {
+	case strings.Contains(line, "\u00a0"):
+		return "; the line has a no-break space, so type its spaces again"
 	case text == "", text == "true", text == "false", strings.ContainsAny(text[:1], `"'[{0123456789`):
 		return ""
 	case slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(text)):

@@ -76,7 +76,7 @@ func list(to *[]string) setter {
 // nearest picks the choice most like word. The part after the last dot counts
 // most, so that a key put in the wrong table finds its home.
 func nearest(word string, choices []string) string {
-	word = strings.ToLower(theme.Truncate(word, longestQuote))
+	word = strings.ToLower(strings.Trim(theme.Truncate(word, longestQuote), ". "))
 	leaf := func(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
 	distance := func(choice string) int {
 		d := 3*levenshtein.ComputeDistance(leaf(word), leaf(choice)) + levenshtein.ComputeDistance(word, choice)

@@ -119,7 +119,10 @@ func wrap(text string, width int) []string {
 	for line := range strings.Lines(text) {
 		line = theme.Plain(strings.TrimRight(line, "\r\n"))
 		if len(line) > width {
-			line = ansi.Wrap(line, width, "")
+			// Wrap breaks at any hyphen, which would tear flags and ids apart.
+			const unbreakable = "\u2011"
+			line = ansi.Wrap(strings.ReplaceAll(line, "-", unbreakable), width, "")
+			line = strings.ReplaceAll(line, unbreakable, "-")
 		}
 		lines = append(lines, strings.Split(line, "\n")...)
 	}

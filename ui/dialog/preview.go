@@ -16,7 +16,7 @@ type Workspace struct {
 }
 
 const (
-	previewLines = 10 // a blank line, the names and the drawings
+	previewLines = 10 // the count, the names and the drawings
 	sketchWidth  = 24
 )
 

@@ -75,7 +75,7 @@ func TestGuessesAndBypassesStayMarkedWhenNarrow(t *testing.T) {
 	rows[0].Alternatives = []Conversation{{SessionID: "other", Title: "Another"}}
 	p := NewPicker(testEnv(), crashed, rows, 3)
 	expect(t, p, `\(guess\) \(bypass\)`)
-	p.SetSize(44, 10)
+	p.SetSize(44, 11)
 	expect(t, p, `Paginate.* \? !`, "without permission prompts", "Guess 1 of 2", "router is not on PATH")
 	press(p, tab)
 	p.SetRows(rows)

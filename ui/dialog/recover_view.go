@@ -79,7 +79,7 @@ func (p *Picker) drawRow(index int) string {
 		right = th.Muted.Render(cell(theme.Age(p.Now, e.chosen().LastActive), ageWidth)) + gap + right
 	}
 	if why := cmp.Or(e.Reason, e.Note); why != "" && !e.ticked {
-		right = th.Warning.Render(cell(why, theme.Width(right)))
+		right = th.Error.Bold(false).Render(cell(why, theme.Width(right)))
 	}
 
 	room := p.rowWidth() - theme.Width(left+gap+right)
@@ -98,7 +98,7 @@ func (p *Picker) drawRow(index int) string {
 func (p *Picker) marks(e *pickerEntry, guess, bypass string) string {
 	marks := ""
 	if len(e.Alternatives) > 0 {
-		marks += " " + p.Theme.Warning.Render(guess)
+		marks += " " + p.Theme.Key.Render(guess)
 	}
 	if e.Bypass {
 		marks += " " + p.Theme.Error.Render(bypass)
@@ -119,7 +119,7 @@ func (p *Picker) details() []string {
 	// In a short terminal the warnings push out the command, then the folder.
 	warnings := p.warnings(e)
 	lines := clip(append([]string{about}, p.commandLines(e)...), max(0, p.detail-len(warnings)))
-	return append(styled(p.Theme.Muted, lines), styled(p.Theme.Warning, warnings)...)
+	return append(styled(p.Theme.Muted, lines), warnings...)
 }
 
 // commandLines shows the command with its session id cut short, which leaves
@@ -137,7 +137,13 @@ func (p *Picker) commandLines(e *pickerEntry) []string {
 // warnings spell out what the row has room only to hint at.
 func (p *Picker) warnings(e *pickerEntry) []string {
 	var lines []string
-	add := func(text string) { lines = append(lines, clip(wrap(text, p.inner()), 2)...) }
+	// Only the mark is coloured: a sentence in yellow is hard to read on white.
+	add := func(text string) {
+		lead := p.Theme.Warning.Render("▌") + " "
+		for _, line := range clip(wrap(text, max(1, p.inner()-2)), 2) {
+			lines = append(lines, lead+line)
+		}
+	}
 	if why := cmp.Or(e.Reason, e.Note); theme.Width(why) > ageWidth+len(gap)+startWidth || p.rowWidth() < narrowRow {
 		add(why)
 	}

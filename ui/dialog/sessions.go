@@ -110,12 +110,11 @@ func (s *Sessions) View() string {
 	var detail []string
 	if i := s.current(); i != noRow {
 		r := s.sessions[i]
-		detail = styled(s.Theme.Muted, []string{
-			theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), s.inner()),
-			theme.Plain(r.Agent + " " + r.ID),
-		})
+		id := theme.Plain(r.Agent + " " + r.ID)
+		folder := theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), max(s.inner()/3, s.inner()-theme.Width(separator+id)))
+		detail = styled(s.Theme.Muted, []string{theme.Plain(join(r.Name, r.Title)), join(folder, id)})
 		if r.Reason != "" {
-			detail[1] = s.Theme.Warning.Render("Can't be resumed: " + theme.Plain(r.Reason))
+			detail[1] = s.Theme.Error.Bold(false).Render("Can't be resumed: " + theme.Plain(r.Reason))
 		}
 	}
 	return s.draw(s.body([]string{s.filter.View()}, empty, detail), s.hints(), s.position())
@@ -139,7 +138,7 @@ func (s *Sessions) drawRow(index int) string {
 	case "live":
 		state = th.Success
 	case "interrupted":
-		state = th.Warning
+		state = th.Title
 	}
 	right := gap + state.Render(cell(r.State, len("interrupted"))) + " " + th.Muted.Render(cell(theme.Age(s.Now, r.LastActive), ageWidth))
 	if s.rowWidth() >= narrowRow {

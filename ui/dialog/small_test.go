@@ -68,6 +68,12 @@ func TestLongMessageScrolls(t *testing.T) {
 	expect(t, m, "line 100")
 }
 
+func TestWrappingKeepsFlagsWhole(t *testing.T) {
+	m := NewMessage(testEnv(), "Command", "claude --effort low --permission-mode plan")
+	m.SetSize(36, 10)
+	expect(t, m, "│ --permission-mode plan")
+}
+
 func TestHelpUsesTwoColumnsOnlyWhereTheyFit(t *testing.T) {
 	h := NewHelp(testEnv(), "ctrl+a", []HelpRow{{"Panes", "%", "Split to the right"}, {"General", "d", "Detach from the server"}})
 	expect(t, h, `press ctrl\+a`, "Panes +General")
