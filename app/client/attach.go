@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/ui"
 )
 
 // releasePatience bounds the wait for the server to let go of the terminal.
@@ -52,7 +53,7 @@ func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
 	for range messages { //nolint:revive // only the end matters
 	}
 	if end.goodbye.Reason != wire.Refused {
-		c.term.write(c.Undo)
+		c.term.write(ui.Restore)
 	}
 	return end, nil
 }

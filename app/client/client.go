@@ -18,15 +18,17 @@ import (
 	"github.com/paneward/paneward/app/wire"
 )
 
-// reconnectPatience bounds the wait for the server's successor.
-const reconnectPatience = 15 * time.Second
+const (
+	// reconnectPatience bounds the wait for the server's successor.
+	reconnectPatience = 15 * time.Second
+	// maxDrops is how often in a row an attachment may end at once, with no goodbye.
+	maxDrops = 10
+)
 
 // Options is what a client needs to know.
 type Options struct {
 	Dir   statedir.Dir
 	Build wire.Build
-	// Undo switches off every mode that the server switches on in the terminal.
-	Undo string
 }
 
 // ExitError is a goodbye that the server wants to end in a failing exit code.
@@ -84,7 +86,7 @@ func lastLine(goodbye wire.Goodbye) string {
 // stay attaches, and attaches again after each break, until there is a goodbye.
 func (c *client) stay() (wire.Goodbye, error) {
 	var after wire.Break
-	for {
+	for drops := 0; drops < maxDrops; drops++ {
 		conn, err := c.connect(after)
 		if errors.Is(err, errInterrupted) {
 			return wire.Goodbye{Reason: wire.Detached}, nil
@@ -92,11 +94,15 @@ func (c *client) stay() (wire.Goodbye, error) {
 		if err != nil {
 			return wire.Goodbye{}, err
 		}
+		began := time.Now()
 		end, err := c.attach(conn, after)
 		if err != nil || end.again == "" {
 			return end.goodbye, err
 		}
-		if end.goodbye.Reason == wire.Suspended && !c.suspend() {
+		if end.again != wire.AfterCrash || time.Since(began) > time.Second {
+			drops = 0
+		}
+		if c.term.isClosed() || end.goodbye.Reason == wire.Suspended && !c.suspend() {
 			return wire.Goodbye{Reason: wire.Detached}, nil
 		}
 		if after = end.again; after == wire.AfterSuspend {
@@ -105,6 +111,7 @@ func (c *client) stay() (wire.Goodbye, error) {
 			}
 		}
 	}
+	return wire.Goodbye{}, fmt.Errorf("the server keeps dropping this terminal; try paneward restart (log: %s)", c.Dir.LogPath())
 }
 
 // suspend stops us as a shell job. It reports whether to go on afterwards.

@@ -30,6 +30,9 @@ func openTerminal() (*terminal, error) {
 	return &terminal{path: stdinPath(), blocks: flags&unix.O_NONBLOCK == 0}, nil
 }
 
+// isClosed notices a hang-up that came with no signal, as under nohup or setsid.
+func (t *terminal) isClosed() bool { return !term.IsTerminal(unix.Stdin) }
+
 // makeRaw keeps input that was typed ahead.
 func (t *terminal) makeRaw() error {
 	state, err := term.MakeRaw(unix.Stdin)
