@@ -27,22 +27,18 @@ type Query struct {
 	Taken map[string]bool
 }
 
+// summarized is how many candidates get their title and last prompt read:
+// more than anyone chooses among, and few enough to stay quick.
+const summarized = 50
+
 // Candidates lists the conversations that the agent may have held, most
 // recently active first. With more than one, the first is only a guess.
 func Candidates(q Query) []hooks.Conversation {
-	var since time.Time
-	if !q.From.IsZero() {
-		since = q.From.Add(-slack)
+	found := q.search()
+	for i := range found[:min(summarized, len(found))] {
+		found[i].Summary = q.store().Summary(found[i].ID, found[i].Path)
 	}
-	found := q.Agent.Store(q.Home, q.Launch.Env).List(q.Launch.Dir, since)
-	found = slices.DeleteFunc(found, func(c hooks.Conversation) bool {
-		// One that was continued later may still have been this agent's; one begun later was not.
-		return q.Taken[c.ID] || !q.To.IsZero() && c.Started.After(q.To.Add(slack))
-	})
-	slices.SortFunc(found, func(a, b hooks.Conversation) int {
-		return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.ID, b.ID))
-	})
-	return slices.CompactFunc(found, func(a, b hooks.Conversation) bool { return a.ID == b.ID })
+	return found
 }
 
 // Named finds the newest candidate that the user titled after a named agent:
@@ -52,10 +48,35 @@ func Named(q Query, name journal.Name) (hooks.Conversation, bool) {
 	if name.Team != "" {
 		titles = append(titles, name.Team+"-"+name.Label)
 	}
-	for _, c := range Candidates(q) {
+	for _, c := range q.search() {
 		if c.Name != "" && slices.Contains(titles, c.Name) {
+			c.Summary = q.store().Summary(c.ID, c.Path)
 			return c, true
 		}
 	}
 	return hooks.Conversation{}, false
+}
+
+func (q Query) store() hooks.Store { return q.Agent.Store(q.Home, q.Launch.Env) }
+
+func (q Query) search() []hooks.Conversation {
+	var since time.Time
+	if !q.From.IsZero() {
+		since = q.From.Add(-slack)
+	}
+	found := q.store().List(q.Launch.Dir, since)
+	slices.SortFunc(found, func(a, b hooks.Conversation) int {
+		return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.ID, b.ID))
+	})
+	listed := map[string]bool{} // an id may have more than one file
+	return slices.DeleteFunc(found, func(c hooks.Conversation) bool {
+		again := listed[c.ID]
+		listed[c.ID] = true
+		// One begun during the agent's life counts even if it was continued later.
+		return again || q.Taken[c.ID] || !q.during(c.Active) && !q.during(c.Started)
+	})
+}
+
+func (q Query) during(t time.Time) bool {
+	return !t.IsZero() && (q.From.IsZero() || !t.Before(q.From.Add(-slack))) && (q.To.IsZero() || !t.After(q.To.Add(slack)))
 }

@@ -1,0 +1,171 @@
+package hooks
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+)
+
+const largestPayload = 16 << 20
+
+// Status is what an agent is doing. The zero value means that the event doesn't say.
+type Status string
+
+// The statuses.
+const (
+	Working Status = "working"
+	Blocked Status = "blocked"
+	Idle    Status = "idle"
+)
+
+// Call is one run of a hook.
+type Call struct {
+	Stdin io.Reader
+	// Args follow the agent's name. Codex's legacy notify puts its payload there.
+	Args []string
+	// Parent is the hook process's parent pid.
+	Parent int
+	At     time.Time
+}
+
+// Report is what a hook has to tell.
+type Report struct {
+	Event  journal.Event `json:"event"`
+	Status Status        `json:"status,omitempty"`
+	// TTY is the device number of the agent's controlling terminal, or 0.
+	TTY uint64 `json:"tty,omitempty"`
+}
+
+// payload is a hook's input: one JSON object.
+type payload []byte
+
+// into fills v. A field of an unexpected type is left empty and spoils no other.
+func (p payload) into(v any) bool {
+	var mismatch *json.UnmarshalTypeError
+	err := json.Unmarshal(p, v)
+	return err == nil || errors.As(err, &mismatch)
+}
+
+// common holds the fields that Claude Code's hooks began and other agents copied.
+type common struct {
+	Event        string `json:"hook_event_name"`
+	ID           string `json:"session_id"`
+	Dir          string `json:"cwd"`
+	Transcript   string `json:"transcript_path"`
+	Mode         string `json:"permission_mode"`
+	Source       string `json:"source"`
+	Reason       string `json:"reason"`
+	Notification string `json:"notification_type"`
+	Subagent     string `json:"agent_id"`
+}
+
+// means makes the signal of a payload.
+func (c common) means(kind journal.Kind, status Status) signal {
+	if c.Subagent != "" {
+		return signal{}
+	}
+	s := signal{kind: kind, status: status, id: c.ID, dir: c.Dir, mode: c.Mode, transcript: c.Transcript}
+	if kind == journal.Started {
+		s.history = c.Source == "resume" || c.Source == "fork"
+	}
+	return s
+}
+
+// circumstances are what a dialect may need besides the payload.
+type circumstances struct {
+	env   vars // the hook's own
+	store Store
+	run   *run // nil if the agent's process was not found
+}
+
+// signal is a payload in agent-neutral terms.
+type signal struct {
+	kind                      journal.Kind
+	status                    Status
+	id, dir, mode, transcript string
+	history, silent           bool
+	// shared means that a daemon speaks, whose argv and terminal say nothing of the session.
+	shared bool
+	// inherited means that the environment marks a nested run. Marks leak into
+	// terminals that an agent opened, so a pane's own agent is believed anyway.
+	inherited bool
+}
+
+// Capture turns a hook call into a report, unless there is nothing to journal:
+// bad input, a sub-agent, a nested or print-mode run, or another agent's call.
+// It waits for Stdin to end; the caller sets the deadline.
+func (h Host) Capture(a *Agent, call Call) (Report, bool) {
+	c := circumstances{env: parseVars(h.Env)}
+	c.store = a.Store(h.Home, c.env)
+	// Processes come first: an agent that is dying may not outlive the read.
+	p, found := h.caller(call.Parent)
+	if found {
+		c.run = h.trace(p)
+	}
+	input := call.payload()
+	if found && c.run.agent != a {
+		return Report{}, false
+	}
+	s := a.dialect.hear(input, c)
+	if s.kind == "" || !a.ValidID(s.id) {
+		return Report{}, false
+	}
+
+	report := Report{Status: s.status, Event: s.event(a, call.At)}
+	e := &report.Event
+	if found && !s.shared {
+		if c.run.command.batch || h.nested(c.run) {
+			return Report{}, false
+		}
+		if len(c.run.env) == 0 {
+			c.run.env = c.env
+		}
+		e.Owner, e.Launch, e.Pane = journal.Process(c.run.outer().ID), h.launch(c.run), h.pane(c.run)
+		report.TTY = p.TTY
+	} else {
+		e.Owner, e.Launch = journal.Process(p.ID), a.record(a.Executable, command{}, "", c.env)
+	}
+	if e.Launch.Dir == "" && filepath.IsAbs(s.dir) {
+		e.Launch.Dir = s.dir
+	}
+	if s.inherited && e.Pane == "" {
+		return Report{}, false
+	}
+	return report, true
+}
+
+func (call Call) payload() payload {
+	if n := len(call.Args); n > 0 {
+		return payload(call.Args[n-1])
+	}
+	if call.Stdin == nil {
+		return nil
+	}
+	data, err := io.ReadAll(io.LimitReader(call.Stdin, largestPayload+1))
+	if err != nil || len(data) > largestPayload {
+		_, _ = io.Copy(io.Discard, call.Stdin) // a broken pipe would show as a failed hook
+		return nil
+	}
+	return data
+}
+
+func (s signal) event(a *Agent, at time.Time) journal.Event {
+	const longestPath = 4096
+	e := journal.Event{
+		Kind: s.kind, At: at, Key: journal.Key{Agent: a.Name, ID: s.id},
+		HasHistory: s.history, Silent: s.silent || a.silent, Shared: s.shared,
+	}
+	if spelledWith(s.mode, 64, "-_") {
+		e.Mode = s.mode
+	}
+	// A goodbye may already carry the path of the next conversation.
+	goodbye := s.kind == journal.Quit || s.kind == journal.Gasp || s.kind == journal.Farewell
+	if !goodbye && filepath.IsAbs(s.transcript) && len(s.transcript) < longestPath {
+		e.Transcript = s.transcript
+	}
+	return e
+}

@@ -1,0 +1,321 @@
+package hooks
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/paneward/paneward/journal"
+)
+
+type claude struct{}
+
+func newClaude() *Agent {
+	return &Agent{
+		Name: "claude", Title: "Claude Code", Executable: "claude", dialect: claude{},
+		paths:    "/@anthropic-ai/claude-code/cli.js /share/claude/versions/",
+		nameFlag: "--name",
+		storeEnv: "CLAUDE_CONFIG_DIR",
+		otherEnv: `ANTHROPIC_BASE_URL ANTHROPIC_MODEL ANTHROPIC_DEFAULT_OPUS_MODEL ANTHROPIC_DEFAULT_SONNET_MODEL
+			ANTHROPIC_DEFAULT_HAIKU_MODEL CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX AWS_PROFILE AWS_REGION
+			ANTHROPIC_VERTEX_PROJECT_ID CLOUD_ML_REGION`,
+		grammar: grammar{
+			flags: []flagGroup{
+				{one, replay, `--model --effort --agent --agents --fallback-model --setting-sources --system-prompt
+					--append-system-prompt --system-prompt-snapshot --autocompact --debug-file --plugin-dir --plugin-url
+					--remote-control-session-name-prefix --permission-mode`},
+				{list, replay, "--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools --betas"},
+				{none, replay, `--dangerously-skip-permissions --allow-dangerously-skip-permissions --strict-mcp-config
+					--restricted --bare --safe-mode --verbose --ide --chrome --no-chrome --brief --disable-slash-commands
+					--ax-screen-reader --exclude-dynamic-system-prompt-sections`},
+				{optional, replay, "-d --debug --prompt-suggestions --remote-control"},
+				{one, replayFile, "--settings --system-prompt-file --append-system-prompt-file"},
+				{list, replayFile, "--mcp-config"},
+				{none, forget, "-c --continue --tmux"},
+				{one, forget, "-n --name"},
+				{list, forget, "--file"},
+				{optional, forget, "-w --worktree --from-pr --teleport"},
+				{optional, selects, "-r --resume --session-id"},
+				{none, forks, "--fork-session"},
+				{none, batch, "-p --print --bg --background --cloud --environment --desktop -h --help -v --version"},
+			},
+			commands: `accept-program agents attach auth auto-mode daemon doctor gateway import install logs mcp plugin
+				plugins purge respawn rm setup-token stop kill ultrareview update upgrade`,
+		},
+	}
+}
+
+func (claude) root(home string, env vars) string {
+	return env.folder("CLAUDE_CONFIG_DIR", home, ".claude")
+}
+
+func (claude) hear(p payload, c circumstances) signal {
+	var e struct {
+		common
+		Cursor string `json:"cursor_version"`
+	}
+	// Cursor and Copilot run the hooks in Claude's settings too.
+	foreign := c.run == nil && c.env["COPILOT_CLI"] != ""
+	if !p.into(&e) || e.Cursor != "" || foreign {
+		return signal{}
+	}
+	var s signal
+	switch e.Event {
+	case "SessionStart":
+		if s = e.means(journal.Started, Idle); e.Source == "compact" {
+			s = e.means(journal.Active, "")
+		}
+	case "UserPromptSubmit":
+		s = e.means(journal.Prompted, Working)
+	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
+		s = e.means(journal.Active, Working)
+	case "PermissionRequest":
+		s = e.means(journal.Active, Blocked)
+	case "Stop", "StopFailure":
+		s = e.means(journal.Active, Idle)
+	case "Notification":
+		s = e.means(journal.Active, notified(e.Notification))
+	case "SessionEnd":
+		switch e.Reason {
+		case "prompt_input_exit", "logout", "clear", "resume":
+			s = e.means(journal.Quit, "")
+		case "other":
+			s = e.means(journal.Gasp, "")
+		default:
+			s = e.means(journal.Farewell, "")
+		}
+	default:
+		s = e.means(journal.Active, "")
+	}
+	s.shared = c.env["CLAUDE_JOB_DIR"] != "" && c.env["CLAUDE_CODE_SESSION_ATTENDED"] != "1"
+	if !s.shared && strings.HasPrefix(c.env["CLAUDE_CODE_ENTRYPOINT"], "sdk") {
+		return signal{} // print mode, which a pipe brings on without any flag
+	}
+	return s
+}
+
+func notified(kind string) Status {
+	switch kind {
+	case "permission_prompt", "elicitation_dialog":
+		return Blocked
+	case "idle_prompt":
+		return Idle
+	default:
+		return ""
+	}
+}
+
+func (claude) reopen(id, mode string, kept options) Resume {
+	const known words = "default manual auto acceptEdits plan dontAsk bypassPermissions"
+	if !kept.has("--permission-mode --dangerously-skip-permissions") && known.has(mode) {
+		kept = append(kept, option{name: "--permission-mode", values: []string{mode}})
+	}
+	return Resume{
+		Selector: []string{"--resume", id},
+		Flags:    kept.words(),
+		Bypass:   kept.has("--dangerously-skip-permissions") || kept.value("--permission-mode") == "bypassPermissions",
+	}
+}
+
+const (
+	claudePluginVar = "CLAUDE_CODE_PLUGIN_DIRS"
+	claudePlugin    = "/plugins/paneward-claude"
+)
+
+func (claude) hooks(h Host) jsonHooks {
+	return jsonHooks{
+		events:  "SessionStart UserPromptSubmit PermissionRequest PostToolUse Notification Stop StopFailure SessionEnd",
+		command: h.command("claude"), entry: groupedEntry,
+	}
+}
+
+func (c claude) wiring(h Host, env vars) wiring {
+	return wiring{
+		path: filepath.Join(c.root(h.Home, env), "settings.json"), editor: c.hooks(h),
+		automatic: true, note: "needed only outside paneward, as in tmux",
+	}
+}
+
+func (c claude) plug(h Host, env []string) ([]string, error) {
+	// The agent view would move a conversation out of its pane, into a daemon.
+	env = withDefault(env, "CLAUDE_CODE_DISABLE_AGENT_VIEW", "1")
+	dir := filepath.Join(h.StateDir, claudePlugin)
+	if strings.ContainsRune(dir, filepath.ListSeparator) {
+		return env, errors.New("the state folder's path has a colon: run `paneward hooks install claude` instead")
+	}
+	manifest := `{"name": "paneward", "description": "Tells paneward which conversation runs in which pane"}` + "\n"
+	if err := errors.Join(
+		refresh(filepath.Join(dir, ".claude-plugin", "plugin.json"), []byte(manifest)),
+		refresh(filepath.Join(dir, "hooks", "hooks.json"), orZero(c.hooks(h).add(nil))),
+	); err != nil {
+		return env, err
+	}
+	// The plugin of a paneward that this one was started from goes too.
+	dirs := slices.DeleteFunc(filepath.SplitList(parseVars(env)[claudePluginVar]), func(d string) bool {
+		return d == "" || strings.HasSuffix(d, claudePlugin)
+	})
+	return withVar(env, claudePluginVar, strings.Join(append(dirs, dir), string(filepath.ListSeparator))), nil
+}
+
+func (c claude) observe(h Host, r *run) observation {
+	root, p := c.root(h.Home, r.env), r.inner()
+	seen := observation{
+		plugged:  slices.Contains(filepath.SplitList(r.env[claudePluginVar]), filepath.Join(h.StateDir, claudePlugin)),
+		obstacle: c.obstacle(root, h.processes().cwd(p.ID.PID), r.command.options),
+	}
+	var live struct {
+		SessionID, Cwd, ProcStart string
+		StartedAt                 int64
+	}
+	readJSON(filepath.Join(root, "sessions", strconv.Itoa(p.ID.PID)+".json"), &live)
+	if live.ProcStart == strconv.FormatUint(p.ID.Start, 10) || p.since(time.UnixMilli(live.StartedAt)) {
+		seen.id = live.SessionID
+		seen.transcript = filepath.Join(root, "projects", c.folderName(live.Cwd), seen.id+".jsonl")
+	}
+	return seen
+}
+
+func (claude) obstacle(root, dir string, flags options) string {
+	if flag, ok := flags.last("--bare --safe-mode"); ok {
+		return flag.name + " turns hooks off: start Claude Code without it"
+	}
+	given := flags.value("--settings")
+	for _, source := range []string{ // the first that has a say wins
+		given, ".claude/settings.local.json", ".claude/settings.json", filepath.Join(root, "settings.json"),
+	} {
+		var settings struct{ DisableAllHooks *bool }
+		if payload(source).into(&settings) {
+			source = "--settings"
+		} else {
+			readJSON(absolute(dir, source), &settings)
+		}
+		if off := settings.DisableAllHooks; off != nil {
+			if *off {
+				return "disableAllHooks is set in " + source + ": remove it and restart Claude Code"
+			}
+			break
+		}
+	}
+	return ""
+}
+
+// A longer folder name is cut here and given a hash.
+const claudeFolderLimit = 200
+
+// folderName is how the name of a directory's transcript folder starts. Many directories share one.
+func (claude) folderName(dir string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if !isAlnum(rune(unit)) {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	return string(name[:min(len(name), claudeFolderLimit)])
+}
+
+func (claude) find(root, id string) (string, Presence) {
+	projects := filepath.Join(root, "projects")
+	folders, err := os.ReadDir(projects)
+	presence := absence(err)
+	for _, folder := range folders {
+		path := filepath.Join(projects, folder.Name(), id+".jsonl")
+		if _, err := os.Stat(path); err == nil {
+			return path, Present
+		} else if os.IsPermission(err) {
+			presence = Unknown
+		}
+	}
+	return filepath.Join(projects, "*", id+".jsonl"), presence
+}
+
+type claudeLine struct {
+	Type, Cwd, Entrypoint            string
+	CustomTitle, AiTitle, LastPrompt string
+	IsMeta, IsSidechain              bool
+	IsCompactSummary                 bool
+	Timestamp                        stamp
+	Message                          struct{ Content content }
+}
+
+func (l claudeLine) prompt() string {
+	text := l.Message.Content.typed()
+	if l.Type != "user" || l.IsMeta || l.IsSidechain || l.IsCompactSummary || strings.HasPrefix(text, "[Request interrupted") {
+		return ""
+	}
+	return text
+}
+
+// opening reads up to the first prompt or answer. The result has the
+// transcript's first directory and time, and the titles met on the way.
+func (claude) opening(path string) (first claudeLine, prompt string, prompted bool) {
+	for line := range head(path) {
+		var l claudeLine
+		if !line.mentions(`"cwd"`) && !line.opens(`-title"`) && !line.mentions(`"user"`) || !line.into(&l) {
+			continue
+		}
+		l.CustomTitle, l.AiTitle = cmp.Or(l.CustomTitle, first.CustomTitle), cmp.Or(l.AiTitle, first.AiTitle)
+		if first.Cwd == "" {
+			first = l
+		}
+		first.CustomTitle, first.AiTitle = l.CustomTitle, l.AiTitle
+		if prompt = l.prompt(); prompt != "" || l.Type == "assistant" {
+			return first, prompt, true
+		}
+	}
+	return first, "", false
+}
+
+func (c claude) summarize(_, _, path string) Summary {
+	first, prompt, prompted := c.opening(path)
+	var last claudeLine
+	for line := range tail(path, tailLimit) {
+		var l claudeLine
+		wanted := line.opens(`-title"`) ||
+			last.LastPrompt == "" && (line.opens(`"last-prompt"`) || line.mentions(`"user"`) && !line.mentions(`"tool_result"`))
+		if wanted && line.into(&l) {
+			last.CustomTitle, last.AiTitle = cmp.Or(last.CustomTitle, l.CustomTitle), cmp.Or(last.AiTitle, l.AiTitle)
+			last.LastPrompt = cmp.Or(last.LastPrompt, l.LastPrompt, l.prompt())
+		}
+	}
+	if !prompted && last.LastPrompt == "" {
+		return Summary{} // a name alone, carried over by /clear
+	}
+	return Summary{
+		Title:      cmp.Or(last.CustomTitle, first.CustomTitle, last.AiTitle, first.AiTitle, prompt, last.LastPrompt),
+		LastPrompt: cmp.Or(last.LastPrompt, prompt),
+	}
+}
+
+func (c claude) list(root, dir string, since time.Time) []Conversation {
+	projects, name := filepath.Join(root, "projects"), c.folderName(dir)
+	describe := func(found *Conversation) bool {
+		first, _, prompted := c.opening(found.Path)
+		if !prompted || first.Cwd != dir || first.IsSidechain || strings.HasPrefix(first.Entrypoint, "sdk") {
+			return false
+		}
+		found.ID, found.Started = strings.TrimSuffix(filepath.Base(found.Path), ".jsonl"), first.Timestamp.Time
+		found.Name = cmp.Or(firstOf(tail(found.Path, shortTail), func(line payload) string {
+			var l claudeLine
+			_ = line.opens(`"custom-title"`) && line.into(&l)
+			return l.CustomTitle
+		}), first.CustomTitle)
+		return true
+	}
+	if len(name) < claudeFolderLimit {
+		return gather(filepath.Join(projects, name), since, describe)
+	}
+	var found []Conversation
+	for _, folder := range orZero(os.ReadDir(projects)) {
+		if strings.HasPrefix(folder.Name(), name) {
+			found = append(found, gather(filepath.Join(projects, folder.Name()), since, describe)...)
+		}
+	}
+	return found
+}

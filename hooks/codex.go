@@ -1,0 +1,281 @@
+package hooks
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+)
+
+type codex struct{}
+
+func newCodex() *Agent {
+	return &Agent{
+		Name: "codex", Title: "Codex", Executable: "codex", dialect: codex{},
+		paths:    "/codex-x86_64- /codex-aarch64-",
+		storeEnv: "CODEX_HOME CODEX_SQLITE_HOME",
+		otherEnv: "OPENAI_BASE_URL CODEX_OSS_BASE_URL CODEX_OSS_PORT",
+		grammar: grammar{
+			flags: []flagGroup{
+				{one, replay, `-c --config -m --model -p --profile -s --sandbox -a --ask-for-approval --add-dir --enable
+					--disable --local-provider --remote --remote-auth-token-env`},
+				{none, replay, `--oss --search --no-alt-screen --no-daemon --strict-config --approve-for-me --full-auto
+					--yolo --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust`},
+				{one, moves, "-C --cd"},
+				{list, forget, "-i --image"},
+				{none, forget, "--worktree --last --all --include-non-interactive"},
+				{none, batch, "--cloud -h --help -V --version"},
+			},
+			verbs: map[string]fate{"resume": selects, "fork": forks},
+			commands: `agents exec e review login logout mcp mcp-server plugin app app-server remote-control completion
+				update doctor sandbox debug apply queue archive unarchive delete migrate-rollouts migrate-nfs-db cloud
+				exec-server features help`,
+		},
+	}
+}
+
+func (codex) root(home string, env vars) string { return env.folder("CODEX_HOME", home, ".codex") }
+
+func (x codex) hear(p payload, c circumstances) signal {
+	var e struct {
+		common
+		Type     string   `json:"type"`
+		Thread   string   `json:"thread-id"`
+		Messages []string `json:"input-messages"`
+	}
+	if !p.into(&e) {
+		return signal{}
+	}
+	e.ID = cmp.Or(e.ID, e.Thread)
+	daemon := c.run != nil && c.run.command.subcommand == "app-server"
+	var s signal
+	switch cmp.Or(e.Event, e.Type) {
+	case "SessionStart": // waits for the first prompt, so it tells nothing of the status
+		if s = e.means(journal.Started, ""); e.Source == "compact" {
+			s = e.means(journal.Active, "")
+		}
+	case "UserPromptSubmit":
+		s = e.means(journal.Prompted, Working)
+	case "PreToolUse", "PostToolUse":
+		s = e.means(journal.Active, Working)
+	case "PermissionRequest":
+		s = e.means(journal.Active, Blocked)
+	case "Stop", "Interrupt":
+		s = e.means(journal.Active, Idle)
+	case "SessionEnd":
+		// In-process, Codex dies without a word. The daemon says this once a
+		// thread has had no terminal for a minute, whatever the reason.
+		if s = e.means(journal.Quit, ""); daemon || c.run == nil {
+			s = e.means(journal.Farewell, "")
+		}
+	case "agent-turn-complete": // the legacy notify, which hidden threads send too
+		if path, _ := c.store.Find(e.ID, ""); !x.header(path).subagent() && !asksForTitle(e.Messages) {
+			s = e.means(journal.Prompted, Idle)
+			s.silent = true
+		}
+	default:
+		s = e.means(journal.Active, "")
+	}
+	s.shared, s.inherited = daemon, !daemon && c.env["CODEX_THREAD_ID"] != ""
+	return s
+}
+
+func asksForTitle(messages []string) bool {
+	return len(messages) == 1 && strings.HasPrefix(messages[0], "Generate a concise, single-line task title")
+}
+
+// reopen adds no mode: Codex restores its approval policy and sandbox itself.
+func (codex) reopen(id, mode string, kept options) Resume {
+	if !kept.has("--no-daemon --remote") {
+		kept = append(kept, option{name: "--no-daemon"})
+	}
+	return Resume{
+		Selector: []string{"resume", id},
+		Flags:    kept.words(),
+		Bypass: mode == "bypassPermissions" || kept.has("--yolo --dangerously-bypass-approvals-and-sandbox") ||
+			kept.value("-s --sandbox") == "danger-full-access",
+	}
+}
+
+func (x codex) wiring(h Host, env vars) wiring {
+	return wiring{
+		path: filepath.Join(x.root(h.Home, env), "hooks.json"),
+		editor: jsonHooks{
+			events:  "SessionStart UserPromptSubmit PermissionRequest PostToolUse Stop Interrupt SessionEnd",
+			command: h.command("codex"), entry: groupedEntry,
+		},
+		automatic: true, note: "Codex asks once whether to trust new hooks",
+	}
+}
+
+// plug keeps Codex out of its shared daemon, whose hooks and lock files can't
+// be told apart by pane. Codex runs in-process whenever this variable is set,
+// and takes the empty value to mean its usual local executor.
+func (codex) plug(_ Host, env []string) ([]string, error) {
+	return withDefault(env, "CODEX_EXEC_SERVER_URL", ""), nil
+}
+
+// observe reads the id off the locks that Codex holds. It holds those of
+// sub-agents and of threads that the user has left too, so the answer is the
+// main thread last opened or written, and one without a prompt only if alone.
+func (x codex) observe(h Host, r *run) observation {
+	files := h.processes().openFiles(r.inner().ID.PID)
+	var seen observation
+	var newest time.Time
+	for _, lock := range files {
+		id, ok := strings.CutSuffix(filepath.Base(lock), ".lock")
+		if !ok || filepath.Base(filepath.Dir(lock)) != "thread-writer-locks" || !isUUID(id) {
+			continue
+		}
+		i := slices.IndexFunc(files, func(f string) bool { return strings.HasSuffix(f, id+".jsonl") })
+		if i < 0 {
+			if seen.transcript == "" {
+				seen.id = max(seen.id, id) // ids sort by time
+			}
+			continue
+		}
+		used := slices.MaxFunc([]time.Time{modified(lock), modified(files[i])}, time.Time.Compare)
+		if used.After(newest) && !x.header(files[i]).subagent() {
+			seen.id, seen.transcript, newest = id, files[i], used
+		}
+	}
+
+	w := x.wiring(h, r.env)
+	config := readSmall(filepath.Join(filepath.Dir(w.path), "config.toml"))
+	trusted := bytes.Contains(config, []byte("hooks.json:session_start:")) || r.command.options.has("--dangerously-bypass-hook-trust")
+	if !trusted && orZero(w.installed()) {
+		seen.obstacle = "Codex has not been told to trust paneward's hooks: accept them when it asks"
+	}
+	return seen
+}
+
+// days calls visit with each folder of rollouts, newest first, until it returns false.
+func (x codex) days(folder string, depth int, visit func(day string) bool) bool {
+	if depth == 0 {
+		return visit(folder)
+	}
+	for _, entry := range slices.Backward(orZero(os.ReadDir(folder))) {
+		if (entry.IsDir() || entry.Type() == fs.ModeSymlink) && !x.days(filepath.Join(folder, entry.Name()), depth-1, visit) {
+			return false
+		}
+	}
+	return true
+}
+
+const yearMonthDay = 3
+
+func (x codex) find(root, id string) (string, Presence) {
+	sessions := filepath.Join(root, "sessions")
+	_, err := os.ReadDir(sessions)
+	path, presence := filepath.Join(sessions, "*", "*", "*", "rollout-*-"+id+".jsonl"), absence(err)
+	x.days(sessions, yearMonthDay, func(day string) bool {
+		for _, file := range orZero(os.ReadDir(day)) {
+			if strings.Contains(file.Name(), "-"+id+".jsonl") {
+				path, presence = filepath.Join(day, file.Name()), Present
+			}
+		}
+		return presence != Present
+	})
+	return path, presence
+}
+
+type codexHeader struct {
+	id, cwd, originator string
+	started             stamp
+	source              json.RawMessage
+}
+
+func (h codexHeader) subagent() bool { return bytes.HasPrefix(h.source, []byte("{")) }
+
+// interactive allows for the daemon, which files a terminal's threads as an editor's.
+func (h codexHeader) interactive() bool {
+	return string(h.source) == `"cli"` || string(h.source) == `"vscode"` && h.originator == "codex-tui"
+}
+
+// header decodes a rollout's first line only as far as it must: the line ends
+// in some 20 KB of instructions, and discovery reads thousands.
+func (codex) header(path string) (h codexHeader) {
+	f, _, err := openFile(path)
+	if err != nil {
+		return h
+	}
+	defer f.Close()
+	d := json.NewDecoder(io.LimitReader(f, longestLine))
+	if open, _ := d.Token(); open != json.Delim('{') {
+		return h
+	}
+	for err == nil && d.More() && (h.id == "" || h.cwd == "" || h.originator == "" || h.source == nil) {
+		switch key, _ := d.Token(); key {
+		case "payload":
+			_, err = d.Token() // step inside
+		case "id":
+			err = d.Decode(&h.id)
+		case "cwd":
+			err = d.Decode(&h.cwd)
+		case "originator":
+			err = d.Decode(&h.originator)
+		case "timestamp":
+			err = d.Decode(&h.started)
+		case "source":
+			err = d.Decode(&h.source)
+		default:
+			err = d.Decode(new(json.RawMessage))
+		}
+	}
+	return h
+}
+
+func (codex) prompt(line payload) string {
+	var l struct {
+		Payload struct {
+			Type    string
+			Message content
+			Item    struct {
+				Type    string
+				Content content
+			}
+		}
+	}
+	switch {
+	case !line.opens(`"event_msg"`) || !line.into(&l):
+	case l.Payload.Item.Type == "UserMessage":
+		return l.Payload.Item.Content.typed()
+	case l.Payload.Type == "user_message":
+		return l.Payload.Message.typed()
+	}
+	return ""
+}
+
+func (x codex) summarize(root, id, path string) Summary {
+	name := firstOf(tail(filepath.Join(root, "session_index.jsonl"), tailLimit), func(line payload) string {
+		var entry struct {
+			Name string `json:"thread_name"`
+		}
+		_ = line.mentions(id) && line.into(&entry)
+		return entry.Name
+	})
+	first := firstOf(head(path), x.prompt)
+	return Summary{Title: cmp.Or(name, first), LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), x.prompt), first)}
+}
+
+// list needs no test for a prompt, since the first one makes the file.
+func (x codex) list(root, dir string, since time.Time) []Conversation {
+	var found []Conversation
+	x.days(filepath.Join(root, "sessions"), yearMonthDay, func(day string) bool {
+		found = append(found, gather(day, since, func(c *Conversation) bool {
+			h := x.header(c.Path)
+			c.ID, c.Started = h.id, h.started.Time
+			return h.interactive() && (h.cwd == dir || sameFolder(h.cwd, dir))
+		})...)
+		return true
+	})
+	return found
+}

@@ -1,0 +1,167 @@
+package hooks
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+	"go.yaml.in/yaml/v3"
+)
+
+type copilot struct{}
+
+func newCopilot() *Agent {
+	return &Agent{
+		Name: "copilot", Title: "Copilot CLI", Executable: "copilot", dialect: copilot{},
+		paths:    "/@github/copilot/npm-loader.js /@github/copilot/index.js",
+		respawns: true,
+		nameFlag: "--name",
+		storeEnv: "COPILOT_HOME",
+		otherEnv: "COPILOT_MODEL COPILOT_OFFLINE COPILOT_PROVIDER_BASE_URL COPILOT_PROVIDER_TYPE COPILOT_GH_HOST GH_HOST",
+		grammar: grammar{
+			flags: []flagGroup{
+				{one, replay, `--model --reasoning-effort --context --auto-tier --agent --log-dir --log-level --stream --add-dir
+					--extension-sdk-path --disable-mcp-server --enable-mcp-server --add-github-mcp-toolset --add-github-mcp-tool
+					--plugin-dir --additional-mcp-config --mcp-github-auth --max-autopilot-continues --mode --max-ai-credits
+					--dynamic-retrieval --usage-output-file`},
+				{list, replay, "--allow-tool --deny-tool --available-tools --excluded-tools --secret-env-vars --allow-url --deny-url"},
+				{none, replay, `--allow-all --allow-all-tools --allow-all-paths --allow-all-urls --yolo --autopilot --plan
+					--experimental --banner --screen-reader --no-color --no-auto-update`},
+				{one, moves, "-C"},
+				{one, forget, "-i --interactive -n --name --attachment"},
+				{none, forget, "--continue --fleet"},
+				{optional, forget, "--connect -w --worktree"},
+				{optional, selects, "-r --resume --session-id"},
+				{none, batch, "-p --prompt --acp --server --headless -h --help -v --version"},
+			},
+			commands: `app login help init config update version workflow sessions memories plugin mcp skill instruction
+				lsp sandbox completion`,
+		},
+	}
+}
+
+func (copilot) root(home string, env vars) string {
+	return env.folder("COPILOT_HOME", home, ".copilot")
+}
+
+func (copilot) hear(p payload, _ circumstances) signal {
+	var e struct {
+		common
+		HookName  string `json:"hookName"` // some events use these two instead
+		SessionID string `json:"sessionId"`
+	}
+	if !p.into(&e) {
+		return signal{}
+	}
+	e.ID = cmp.Or(e.ID, e.SessionID)
+	switch cmp.Or(e.Event, e.HookName) {
+	case "SessionStart": // waits for the first prompt
+		return e.means(journal.Started, "")
+	case "UserPromptSubmit":
+		return e.means(journal.Prompted, Working)
+	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
+		return e.means(journal.Active, Working)
+	case "Notification":
+		return e.means(journal.Active, notified(e.Notification))
+	case "Stop":
+		return e.means(journal.Active, Idle)
+	case "SessionEnd": // the same for /exit, /clear and a hang-up
+		return e.means(journal.Farewell, "")
+	default:
+		return e.means(journal.Active, "")
+	}
+}
+
+func (copilot) reopen(id, _ string, kept options) Resume {
+	return Resume{
+		Selector: []string{"--resume=" + id},
+		Flags:    kept.words(),
+		Bypass:   kept.has("--yolo --allow-all --allow-all-tools"),
+	}
+}
+
+func (c copilot) wiring(h Host, env vars) wiring {
+	return wiring{
+		path: filepath.Join(c.root(h.Home, env), "hooks", "paneward.json"),
+		editor: jsonHooks{
+			events:  "SessionStart UserPromptSubmit Notification PostToolUse Stop SessionEnd",
+			command: h.command("copilot"), entry: `{"type": "command", "bash": %s}`, versioned: true, ours: true,
+		},
+		automatic: true, note: "adds working, blocked and idle status",
+	}
+}
+
+// observe finds the session folder in which the process holds its in-use file open.
+func (copilot) observe(h Host, r *run) observation {
+	var seen observation
+	var newest time.Time
+	pid := r.inner().ID.PID
+	for _, file := range h.processes().openFiles(pid) {
+		if strings.HasPrefix(filepath.Base(file), fmt.Sprintf("inuse.%d.", pid)) {
+			folder := filepath.Dir(file)
+			events := filepath.Join(folder, "events.jsonl")
+			for _, used := range []time.Time{modified(file), modified(events)} {
+				if used.After(newest) {
+					seen, newest = observation{id: filepath.Base(folder), transcript: events}, used
+				}
+			}
+		}
+	}
+	return seen
+}
+
+func (copilot) find(root, id string) (string, Presence) {
+	path := filepath.Join(root, "session-state", id, "events.jsonl")
+	if _, err := os.Stat(path); err != nil {
+		return path, absence(err)
+	}
+	return path, Present
+}
+
+type copilotWorkspace struct {
+	Cwd       string    `yaml:"cwd"`
+	Name      string    `yaml:"name"`
+	UserNamed bool      `yaml:"user_named"`
+	Created   time.Time `yaml:"created_at"`
+}
+
+func (copilot) workspace(events string) (w copilotWorkspace) {
+	_ = yaml.Unmarshal(readSmall(filepath.Join(filepath.Dir(events), "workspace.yaml")), &w) // what was read still counts
+	return w
+}
+
+func (copilot) prompt(line payload) string {
+	var l struct{ Data struct{ Content content } }
+	_ = line.opens(`"user.message"`) && line.into(&l)
+	return l.Data.Content.typed()
+}
+
+func (c copilot) summarize(_, _, path string) Summary {
+	first := firstOf(head(path), c.prompt)
+	return Summary{
+		Title:      cmp.Or(c.workspace(path).Name, first),
+		LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), c.prompt), first),
+	}
+}
+
+func (c copilot) list(root, dir string, since time.Time) []Conversation {
+	var found []Conversation
+	for _, folder := range orZero(os.ReadDir(filepath.Join(root, "session-state"))) {
+		path, presence := c.find(root, folder.Name())
+		active := modified(path)
+		if presence != Present || active.Before(since) {
+			continue
+		}
+		if w := c.workspace(path); w.Cwd == dir && firstOf(head(path), c.prompt) != "" {
+			if !w.UserNamed {
+				w.Name = ""
+			}
+			found = append(found, Conversation{ID: folder.Name(), Path: path, Started: w.Created, Active: active, Name: w.Name})
+		}
+	}
+	return found
+}

@@ -1,0 +1,240 @@
+package hooks
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// arity is how many of the words after a flag belong to it.
+type arity int
+
+const (
+	none     arity = iota
+	one            // the next word, whatever it is
+	optional       // the next word, unless it is a flag
+	list           // every word up to the next flag
+	guessed        // an unknown flag: the next word, unless it looks like the prompt
+)
+
+// fate is what becomes of a flag when its conversation is resumed.
+type fate int
+
+const (
+	replay       fate = iota
+	replayFile        // replayed for those of its files that still exist
+	forget            // made sense only once
+	selects           // its value may be the conversation's id
+	forks             // the selected conversation was only the starting point
+	moves             // its value is the working directory
+	confidential      // its value is a secret
+	batch             // the run is no interactive session
+)
+
+type flagGroup struct {
+	arity arity
+	fate  fate
+	names words
+}
+
+// grammar is an agent's command line, as far as a resume must understand it.
+type grammar struct {
+	flags []flagGroup
+	// commands are the subcommands that are no interactive session.
+	commands words
+	// verbs are the subcommands that are, each followed by an id.
+	verbs map[string]fate
+	// operandMoves means that a bare word is the working directory, not a prompt.
+	operandMoves bool
+}
+
+func (g grammar) find(name string) (flagGroup, bool) {
+	for _, group := range g.flags {
+		if group.names.has(name) {
+			return group, true
+		}
+	}
+	if secretName(name) {
+		return flagGroup{arity: optional, fate: confidential}, false
+	}
+	return flagGroup{arity: guessed}, false
+}
+
+// option is a flag with its values.
+type option struct {
+	name   string
+	values []string
+	joined bool // written --name=value
+	fate   fate
+}
+
+func (o option) words() []string {
+	if o.joined {
+		return append([]string{o.name + "=" + o.values[0]}, o.values[1:]...)
+	}
+	return append([]string{o.name}, o.values...)
+}
+
+func (o option) value() string {
+	if len(o.values) == 0 {
+		return ""
+	}
+	return o.values[0]
+}
+
+type options []option
+
+func (opts options) words() []string {
+	var all []string
+	for _, o := range opts {
+		all = append(all, o.words()...)
+	}
+	return all
+}
+
+// last finds the flag that an agent would obey, among names.
+func (opts options) last(names words) (option, bool) {
+	for _, o := range slices.Backward(opts) {
+		if names.has(o.name) {
+			return o, true
+		}
+	}
+	return option{}, false
+}
+
+func (opts options) has(names words) bool {
+	_, found := opts.last(names)
+	return found
+}
+
+func (opts options) value(names words) string {
+	o, _ := opts.last(names)
+	return o.value()
+}
+
+// command is a parsed command line, less the executable.
+type command struct {
+	options  options
+	operands []string
+	// subcommand is set, and batch with it, if it is one of grammar.commands.
+	subcommand string
+	batch      bool
+	// selected is whatever names the conversation: an id, a title or nothing.
+	selected string
+	forked   bool
+	dir      string
+}
+
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+func (g grammar) parse(args []string) command {
+	var c command
+	var literal []string
+	for len(args) > 0 && c.subcommand == "" {
+		switch word := args[0]; {
+		case word == "--":
+			literal, args = args[1:], nil
+		case isFlag(word):
+			var o option
+			o, args = g.take(args)
+			c.add(o)
+		case len(c.operands) == 0 && g.commands.has(word):
+			c.subcommand, c.batch = word, true
+		default:
+			c.operands, args = append(c.operands, word), args[1:]
+		}
+	}
+	if len(c.operands) > 0 {
+		if verb, ok := g.verbs[c.operands[0]]; ok {
+			c.selected, c.forked = option{values: c.operands[1:]}.value(), verb == forks
+		} else if g.operandMoves {
+			c.dir = c.operands[0]
+		}
+	}
+	c.operands = append(c.operands, literal...)
+	return c
+}
+
+func (c *command) add(o option) {
+	c.options = append(c.options, o)
+	switch o.fate {
+	case batch:
+		c.batch = true
+	case forks:
+		c.forked = true
+	case selects:
+		c.selected = o.value()
+	case moves:
+		c.dir = o.value()
+	default:
+	}
+}
+
+// take reads one flag and its values off the front of args.
+func (g grammar) take(args []string) (option, []string) {
+	name, value, joined := strings.Cut(args[0], "=")
+	rest := args[1:]
+	group, known := g.find(name)
+	if !known && len(name) > 2 && name[1] != '-' {
+		// A short flag may run into its value (-mfoo) or into others (-cd).
+		if short, ok := g.find(name[:2]); ok {
+			if short.arity == none {
+				return option{name: name[:2], fate: short.fate}, append([]string{"-" + args[0][2:]}, rest...)
+			}
+			return option{name: name[:2], values: []string{args[0][2:]}, fate: short.fate}, rest
+		}
+	}
+	if joined {
+		return option{name: name, values: []string{value}, joined: true, fate: group.fate}, rest
+	}
+	n := g.count(group.arity, rest)
+	return option{name: name, values: rest[:n:n], fate: group.fate}, rest[n:]
+}
+
+// count says how many of the words after a flag are its values.
+func (g grammar) count(a arity, rest []string) int {
+	bare := slices.IndexFunc(rest, isFlag)
+	if bare < 0 {
+		bare = len(rest)
+	}
+	switch a {
+	case one:
+		return min(1, len(rest))
+	case optional:
+		return min(1, bare)
+	case list:
+		return bare
+	case guessed:
+		if bare == 0 {
+			return 0
+		}
+		_, verb := g.verbs[rest[0]]
+		prompt := bare == 1 && strings.ContainsFunc(rest[0], unicode.IsSpace)
+		if verb || prompt || g.commands.has(rest[0]) {
+			return 0
+		}
+		return 1
+	default:
+		return 0
+	}
+}
+
+// kept returns the options worth replaying, each once, and the names of those
+// that would be but for a secret.
+func (c command) kept() (kept options, dropped []string) {
+	for _, o := range c.options {
+		wanted := o.fate == replay || o.fate == replayFile
+		switch {
+		case o.fate == confidential || wanted && slices.ContainsFunc(o.values, holdsSecret):
+			if !slices.Contains(dropped, o.name) {
+				dropped = append(dropped, o.name)
+			}
+		case !wanted || slices.ContainsFunc(o.words(), hasNUL):
+		case !slices.ContainsFunc(kept, func(k option) bool { return slices.Equal(k.words(), o.words()) }):
+			kept = append(kept, o) // a wrapper adds its own flags again at every resume
+		}
+	}
+	return kept, dropped
+}
+
+func hasNUL(s string) bool { return strings.ContainsRune(s, 0) }

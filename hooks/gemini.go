@@ -1,0 +1,173 @@
+package hooks
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+)
+
+type gemini struct{}
+
+func newGemini() *Agent {
+	return &Agent{
+		Name: "gemini", Title: "Gemini CLI", Executable: "gemini", dialect: gemini{},
+		paths:    "/@google/gemini-cli/dist/index.js",
+		respawns: true,
+		storeEnv: "GEMINI_CLI_HOME",
+		otherEnv: "GEMINI_MODEL GOOGLE_GEMINI_BASE_URL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION",
+		grammar: grammar{
+			flags: []flagGroup{
+				{one, replay, "-m --model --approval-mode -o --output-format"},
+				{none, replay, "-y --yolo -s --sandbox -d --debug --skip-trust --screen-reader --raw-output --accept-raw-output-risk"},
+				// Each takes one word, and is repeated or given commas for more.
+				{one, replay, "-e --extensions --include-directories --allowed-tools --allowed-mcp-server-names --policy --admin-policy"},
+				{one, forget, "-i --prompt-interactive --session-file"},
+				{optional, forget, "-w --worktree"},
+				{optional, selects, "-r --resume --session-id"},
+				{none, batch, `-p --prompt --acp --experimental-acp -l --list-extensions --list-sessions --delete-session
+					-h --help -v --version`},
+			},
+			commands: "mcp extensions extension skills skill hooks hook gemma",
+		},
+	}
+}
+
+func (gemini) root(home string, env vars) string {
+	return filepath.Join(env.folder("GEMINI_CLI_HOME", home), ".gemini")
+}
+
+func (gemini) hear(p payload, c circumstances) signal {
+	var e common
+	if !p.into(&e) {
+		return signal{}
+	}
+	var s signal
+	switch {
+	case e.Event == "SessionStart":
+		s = e.means(journal.Started, Idle)
+	case e.Event == "BeforeAgent":
+		s = e.means(journal.Prompted, Working)
+	case e.Event == "BeforeTool", e.Event == "AfterTool":
+		s = e.means(journal.Active, Working)
+	case e.Event == "AfterAgent":
+		s = e.means(journal.Active, Idle)
+	case e.Event == "Notification" && e.Notification == "ToolPermission":
+		s = e.means(journal.Active, Blocked)
+	case e.Event == "SessionEnd" && e.Reason == "clear":
+		s = e.means(journal.Quit, "")
+	case e.Event == "SessionEnd": // the same for /quit and for a hang-up
+		s = e.means(journal.Farewell, "")
+	default:
+		s = e.means(journal.Active, "")
+	}
+	s.inherited = c.env["GEMINI_CLI"] != ""
+	return s
+}
+
+// reopen has no mode to add: Gemini's hooks never tell it.
+func (gemini) reopen(id, _ string, kept options) Resume {
+	return Resume{
+		Selector: []string{"--resume", id},
+		Flags:    kept.words(),
+		Bypass:   kept.has("-y --yolo") || kept.value("--approval-mode") == "yolo",
+	}
+}
+
+func (g gemini) wiring(h Host, env vars) wiring {
+	return wiring{
+		path: filepath.Join(g.root(h.Home, env), "settings.json"),
+		editor: jsonHooks{
+			events:  "SessionStart BeforeAgent Notification AfterTool AfterAgent SessionEnd",
+			command: h.command("gemini"),
+			entry:   `{"hooks": [{"name": "paneward", "type": "command", "command": %s}]}`,
+		},
+	}
+}
+
+func (g gemini) observe(h Host, r *run) observation {
+	var settings struct {
+		HooksConfig struct {
+			Enabled  *bool
+			Disabled []string
+		}
+	}
+	path := g.wiring(h, r.env).path
+	readJSON(path, &settings)
+	if c := settings.HooksConfig; c.Enabled != nil && !*c.Enabled || slices.Contains(c.Disabled, "paneward") {
+		return observation{obstacle: "hooksConfig in " + path + " turns hooks off: change it and restart Gemini CLI"}
+	}
+	return observation{}
+}
+
+type geminiHeader struct {
+	SessionID, ProjectHash, Kind string
+	StartTime                    stamp
+}
+
+func (gemini) header(path string) (h geminiHeader) {
+	for line := range head(path) {
+		line.into(&h)
+		break
+	}
+	return h
+}
+
+func (g gemini) find(root, id string) (string, Presence) {
+	const shown = 8 // how much of the id is in a file's name
+	tmp, ending := filepath.Join(root, "tmp"), "-"+id[:min(shown, len(id))]+".json"
+	projects, err := os.ReadDir(tmp)
+	for _, project := range projects {
+		chats := filepath.Join(tmp, project.Name(), "chats")
+		for _, file := range slices.Backward(orZero(os.ReadDir(chats))) {
+			path := filepath.Join(chats, file.Name())
+			// Older versions wrote one JSON document, which has no first line to check.
+			if strings.HasSuffix(path, ending) || strings.HasSuffix(path, ending+"l") && g.header(path).SessionID == id {
+				return path, Present
+			}
+		}
+	}
+	return filepath.Join(tmp, "*", "chats", "session-*"+ending+"l"), absence(err)
+}
+
+func (gemini) prompt(line payload) string {
+	var l struct {
+		Type    string
+		Content content
+	}
+	if !line.opens(`"user"`) || !line.into(&l) || l.Type != "user" {
+		return ""
+	}
+	return l.Content.typed()
+}
+
+func (g gemini) summarize(_, _, path string) Summary {
+	title := firstOf(tail(path, tailLimit), func(line payload) string {
+		var l struct {
+			Set struct{ Summary string } `json:"$set"`
+		}
+		_ = line.opens(`"$set"`) && line.into(&l)
+		return l.Set.Summary
+	})
+	first := firstOf(head(path), g.prompt)
+	return Summary{Title: cmp.Or(title, first), LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), g.prompt), first)}
+}
+
+func (g gemini) list(root, dir string, since time.Time) []Conversation {
+	var registry struct{ Projects map[string]string }
+	readJSON(filepath.Join(root, "projects.json"), &registry)
+	sum := sha256.Sum256([]byte(dir))
+	hash := hex.EncodeToString(sum[:])
+	folder := filepath.Join(root, "tmp", filepath.Base(cmp.Or(registry.Projects[dir], hash)), "chats")
+	return gather(folder, since, func(c *Conversation) bool {
+		h := g.header(c.Path)
+		c.ID, c.Started = h.SessionID, h.StartTime.Time
+		return h.ProjectHash == hash && cmp.Or(h.Kind, "main") == "main" && firstOf(head(c.Path), g.prompt) != ""
+	})
+}

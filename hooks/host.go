@@ -1,0 +1,74 @@
+package hooks
+
+import "github.com/paneward/paneward/pane/proc"
+
+// Host is the machine as one paneward process sees it. Its methods do I/O and
+// are safe to call at the same time.
+type Host struct {
+	Home     string
+	StateDir string
+	// Script is the path that agents run, with their name as its argument.
+	Script string
+	// Env is this process's environment, as NAME=value.
+	Env []string
+	// Launchers are the wrappers declared in the config.
+	Launchers []Launcher
+
+	table processTable // the real one if nil
+}
+
+// command is the text of an agent's hook. It must never change: Codex asks
+// the user to trust it again if it does, and uninstall finds it by its text.
+func (h Host) command(agent string) string { return shellQuote(h.Script) + " " + agent }
+
+func (h Host) processes() processTable {
+	if h.table == nil {
+		return system{}
+	}
+	return h.table
+}
+
+// processTable inspects processes. What can't be read comes back empty.
+type processTable interface {
+	lookup(pid int) (process, bool)
+	children(pid int) []proc.Info
+	group(pgid int) []proc.Info
+	environ(pid int) []string
+	cwd(pid int) string
+	exe(pid int) string
+	openFiles(pid int) []string
+	device(tty string) uint64
+}
+
+type process struct {
+	proc.Info
+	argv []string
+	program
+}
+
+type system struct{}
+
+func (system) lookup(pid int) (process, bool) {
+	info, err := proc.Lookup(pid)
+	if err != nil {
+		return process{}, false
+	}
+	argv := orZero(proc.Argv(pid))
+	return process{Info: info, argv: argv, program: programOf(argv)}, true
+}
+
+func (system) children(pid int) []proc.Info { return proc.Children(pid) }
+func (system) group(pgid int) []proc.Info   { return proc.Group(pgid) }
+func (system) environ(pid int) []string     { return orZero(proc.Environ(pid)) }
+func (system) cwd(pid int) string           { return orZero(proc.Cwd(pid)) }
+func (system) exe(pid int) string           { return orZero(proc.Exe(pid)) }
+func (system) openFiles(pid int) []string   { return orZero(proc.OpenFiles(pid)) }
+func (system) device(tty string) uint64     { return orZero(proc.Device(tty)) }
+
+func orZero[T any](value T, err error) T {
+	if err != nil {
+		var zero T
+		return zero
+	}
+	return value
+}

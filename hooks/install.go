@@ -1,0 +1,174 @@
+package hooks
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Setup is how an agent's hooks stand.
+type Setup struct {
+	Agent string `json:"agent"`
+	// Path is the file that install edits.
+	Path      string `json:"path"`
+	Installed bool   `json:"installed"`
+	// Automatic means that panes capture this agent without it.
+	Automatic bool `json:"automatic"`
+	// Changed means that this call wrote something.
+	Changed bool `json:"-"`
+	// Note says what installing gives, or what is left for the user to do.
+	Note string `json:"note,omitempty"`
+}
+
+// wiring is the file that holds an agent's hooks, and how to edit it.
+type wiring struct {
+	path      string
+	editor    editor
+	automatic bool
+	note      string
+}
+
+// editor changes a file's text. Nil text is a file that doesn't exist. Each
+// method returns its input unchanged if there is nothing to do.
+type editor interface {
+	add(text []byte) ([]byte, error)
+	remove(text []byte) ([]byte, error)
+}
+
+// Install adds paneward's hooks to the agent's own config. Like Uninstall, it
+// is idempotent and atomic, and changes nothing else of the file.
+func (h Host) Install(a *Agent) (Setup, error) { return h.edit(a, editor.add) }
+
+// Uninstall removes them.
+func (h Host) Uninstall(a *Agent) (Setup, error) { return h.edit(a, editor.remove) }
+
+// Status reports whether they are there.
+func (h Host) Status(a *Agent) (Setup, error) {
+	return h.edit(a, func(_ editor, text []byte) ([]byte, error) { return text, nil })
+}
+
+func (h Host) edit(a *Agent, change func(editor, []byte) ([]byte, error)) (Setup, error) {
+	w := a.dialect.wiring(h, parseVars(h.Env))
+	setup := Setup{Agent: a.Name, Path: w.path, Automatic: w.automatic, Note: w.note}
+	before, err := w.read()
+	if err != nil {
+		return setup, err
+	}
+	after, err := change(w.editor, before)
+	if err != nil {
+		return setup, w.refuse(err)
+	}
+	if !bytes.Equal(before, after) {
+		if err := replaceFile(w.path, after, true); err != nil {
+			return setup, fmt.Errorf("change the hooks of %s: %w", a.Title, err)
+		}
+		setup.Changed = true
+	}
+	setup.Installed, err = w.installed()
+	return setup, err
+}
+
+func (w wiring) read() ([]byte, error) {
+	f, _, err := openFile(w.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	text := bytes.NewBuffer([]byte{})
+	_, err = text.ReadFrom(f)
+	return text.Bytes(), err
+}
+
+func (w wiring) installed() (bool, error) {
+	text, err := w.read()
+	if text == nil || err != nil {
+		return false, err
+	}
+	complete, err := w.editor.add(text)
+	if err != nil {
+		return false, w.refuse(err)
+	}
+	return bytes.Equal(text, complete), nil
+}
+
+func (w wiring) refuse(cause error) error {
+	return fmt.Errorf("%s was left alone: %w; mend the file and try again", w.path, cause)
+}
+
+// replaceFile swaps in new text at once, or deletes the file if text is nil. It
+// writes through symlinks and keeps the mode.
+func replaceFile(path string, text []byte, durable bool) error {
+	if text == nil {
+		return os.Remove(path)
+	}
+	path = linkTarget(path)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".paneward-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(text)
+	if old, missing := os.Stat(path); missing == nil {
+		err = errors.Join(err, draft.Chmod(old.Mode().Perm()))
+	}
+	if durable {
+		err = errors.Join(err, draft.Sync())
+	}
+	if err = errors.Join(err, draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+// linkTarget follows symlinks, even to a file that doesn't exist yet.
+func linkTarget(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		path = absolute(resolved(filepath.Dir(path)), target)
+	}
+	return path
+}
+
+// plugin is a dialect whose hooks, or what stands in for them, can come
+// through the environment.
+type plugin interface {
+	plug(h Host, env []string) ([]string, error)
+}
+
+// PaneEnv writes the plugins under the state folder and returns env with the
+// variables that load them. On error the environment is still usable. Some of
+// the values are empty, and must stay set.
+func (h Host) PaneEnv(env []string) ([]string, error) {
+	var errs []error
+	for _, a := range All() {
+		if p, ok := a.dialect.(plugin); ok {
+			var err error
+			if env, err = p.plug(h, env); err != nil {
+				errs = append(errs, fmt.Errorf("write the plugin for %s: %w", a.Title, err))
+			}
+		}
+	}
+	return env, errors.Join(errs...)
+}
+
+// refresh writes a file of ours if it has changed. It need not be durable,
+// since every launch checks it.
+func refresh(path string, text []byte) error {
+	if bytes.Equal(readSmall(path), text) {
+		return nil
+	}
+	return replaceFile(path, text, false)
+}

@@ -1,0 +1,146 @@
+package hooks
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/paneward/paneward/journal"
+)
+
+// launch records how a running agent was started.
+func (h Host) launch(r *run) journal.Launch {
+	a, outer := r.agent, r.outer()
+	dir, env := h.processes().cwd(outer.ID.PID), r.env
+	cmd := a.grammar.parse(outer.args)
+	executable := outer.spelling(a.Executable, dir, env)
+	if _, err := os.Stat(absolute(dir, cmd.dir)); err != nil {
+		cmd.dir = "" // the agent has moved there already
+	}
+
+	launcher, wrapper := h.launcher(r, &cmd, dir)
+	if launcher.Kind != "" {
+		// What the wrapper set, it will set anew, and it may be stale by then.
+		// Only the whereabouts of the transcript must come from the agent.
+		env = parseVars(h.processes().environ(wrapper.ID.PID))
+		for _, name := range a.StoreEnvNames() {
+			env[name] = r.env[name]
+		}
+	}
+	launch := a.record(executable, cmd, dir, env)
+	launch.Launcher = launcher
+	return launch
+}
+
+// record keeps of a launch what a resume needs and what is safe to store.
+func (a *Agent) record(executable string, cmd command, dir string, env vars) journal.Launch {
+	kept, dropped := cmd.kept()
+	launch := journal.Launch{Argv: append([]string{executable}, kept.words()...), Dir: dir, Dropped: dropped}
+	if cmd.dir != "" {
+		launch.Dir = absolute(dir, cmd.dir)
+	}
+	for _, name := range a.EnvNames() {
+		value := env[name]
+		switch {
+		case value == "" || hasNUL(value):
+			continue
+		case a.storeEnv.has(name):
+			value = absolute(dir, value)
+		case holdsSecret(value):
+			launch.Dropped = append(launch.Dropped, name)
+			continue
+		}
+		if launch.Env == nil {
+			launch.Env = map[string]string{}
+		}
+		launch.Env[name] = value
+	}
+	return launch
+}
+
+// Sanitize makes a Launch from an untrusted argv (with argv[0]; may be empty)
+// and environment. The executable is always the agent's plain name. It also
+// returns the id that argv resumes, if any, and whether argv is an interactive
+// session. It does no I/O.
+func (a *Agent) Sanitize(argv []string, dir string, env map[string]string) (launch journal.Launch, id string, ok bool) {
+	var args []string
+	for i := range argv { // a wrapper's words may come first
+		if p := programOf(argv[i:]); p.agent() == a {
+			args = p.args
+			break
+		}
+	}
+	cmd := a.grammar.parse(args)
+	launcher, _, routed := a.route(&cmd, env)
+	if routed {
+		env = maps.Clone(env)
+		maps.DeleteFunc(env, func(name, _ string) bool { return !a.storeEnv.has(name) })
+	}
+	launch = a.record(a.Executable, cmd, dir, env)
+	launch.Launcher = launcher
+	return launch, a.selectedID(cmd), !cmd.batch
+}
+
+// selectedID is the id of the conversation that a command line opens, if it tells.
+func (a *Agent) selectedID(cmd command) string {
+	if cmd.forked || !a.madeID(cmd.selected) {
+		return ""
+	}
+	return cmd.selected
+}
+
+// Resume is what follows the executable, or a launcher's prefix, to reopen a conversation.
+type Resume struct {
+	Selector []string // picks the conversation: --resume ID
+	Flags    []string // the launch flags worth replaying
+	Notices  []string
+	Bypass   bool // permission prompts will be off
+}
+
+// Args is the selector followed by the flags.
+func (r Resume) Args() []string { return slices.Concat(r.Selector, r.Flags) }
+
+// Resume plans the arguments that reopen id, given its launch and the last
+// permission mode seen. Its only I/O is exists, which is given absolute paths.
+func (a *Agent) Resume(id string, launch journal.Launch, mode string, exists func(path string) bool) (Resume, error) {
+	if !a.ValidID(id) {
+		return Resume{}, fmt.Errorf("%q is not a %s session id: `paneward sessions` lists the known ones", id, a.Title)
+	}
+	kept, dropped := a.grammar.parse(launch.Argv[min(1, len(launch.Argv)):]).kept()
+	var notices []string
+	for _, name := range slices.Concat(launch.Dropped, dropped) {
+		notices = append(notices, name+" held a secret, so it was not saved and is left out")
+	}
+
+	var usable options
+	for _, o := range kept {
+		if o.fate == replayFile {
+			o.values = slices.DeleteFunc(slices.Clone(o.values), func(file string) bool {
+				inline := strings.HasPrefix(strings.TrimSpace(file), "{")
+				gone := !inline && !exists(filepath.Clean(absolute(launch.Dir, file)))
+				if gone {
+					notices = append(notices, fmt.Sprintf("%s %s is left out: it no longer exists", o.name, file))
+				}
+				return gone
+			})
+			if len(o.values) == 0 {
+				continue
+			}
+		}
+		usable = append(usable, o)
+	}
+	resume := a.dialect.reopen(id, mode, usable)
+	resume.Notices = append(notices, resume.Notices...)
+	return resume, nil
+}
+
+// Fresh returns the arguments that start a new conversation under a name, ending with the user's args.
+func (a *Agent) Fresh(name string, args []string) []string {
+	if a.nameFlag == "" || name == "" || isFlag(name) || a.grammar.parse(args).options.has(words("-n "+a.nameFlag)) {
+		return args
+	}
+	return append([]string{a.nameFlag, name}, args...)
+}

@@ -1,0 +1,105 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/paneward/paneward/journal"
+)
+
+// Launcher is a wrapper declared in the config.
+type Launcher struct {
+	Name, Agent  string
+	Executables  []string
+	ResumePrefix []string
+}
+
+// notLaunchers start an agent without being the way to start it again.
+const notLaunchers words = `paneward tmux tmux: screen SCREEN zellij sudo doas su login env
+	make npm npx pnpm yarn bunx xargs watch git vi vim nvim emacs`
+
+// launcher finds the wrapper that started an agent, and its process if it
+// still has one. It removes from cmd what was the wrapper's private business.
+func (h Host) launcher(r *run, cmd *command, dir string) (journal.Launcher, process) {
+	if routed, settings, ok := r.agent.route(cmd, r.env); ok {
+		router, _ := r.wrapper(func(p process) bool { return routers.has(p.name()) })
+		routed.Account = accountPin(absolute(dir, settings), router.args)
+		return routed, router
+	}
+	for _, l := range h.Launchers {
+		p, ok := r.wrapper(func(p process) bool {
+			return slices.ContainsFunc(l.Executables, func(e string) bool {
+				return filepath.Base(e) == filepath.Base(p.path) || e == p.name()
+			})
+		})
+		if ok && l.Agent == r.agent.Name {
+			return journal.Launcher{Kind: journal.Declared, Name: l.Name, Prefix: l.ResumePrefix}, p
+		}
+	}
+	if prefix := h.undeclared(r, *cmd); prefix != nil {
+		return journal.Launcher{Kind: journal.Undeclared, Name: r.above[0].name(), Prefix: prefix}, r.above[0]
+	}
+	return journal.Launcher{}, process{}
+}
+
+// wrapper finds a match among the agent's nearest ancestors in the same job.
+// An interactive shell ends the search: what is above it did not start the agent.
+func (r *run) wrapper(match func(process) bool) (process, bool) {
+	const farthest = 4
+	for _, p := range r.above[:min(farthest, len(r.above))] {
+		if match(p) {
+			return p, true
+		}
+		if p.isShell() && p.Group != r.outer().Group {
+			break
+		}
+	}
+	return process{}, false
+}
+
+// undeclared returns the argv of the agent's parent less the tail that it
+// passed on, or nil if running that again would be wrong or unsafe.
+func (h Host) undeclared(r *run, cmd command) []string {
+	agent := r.outer()
+	if len(r.above) == 0 || agent.TTY == 0 {
+		return nil
+	}
+	parent := r.above[0]
+	if parent.TTY != agent.TTY || parent.path == "" || shells.has(parent.name()) ||
+		notLaunchers.has(strings.Fields(parent.name() + " .")[0]) || strings.HasPrefix(parent.path, "npm ") {
+		return nil
+	}
+	own, passed := parent.args, agent.args
+	for len(own) > 0 && len(passed) > 0 && own[len(own)-1] == passed[len(passed)-1] {
+		own, passed = own[:len(own)-1], passed[:len(passed)-1]
+	}
+	// Many a shell script merely ends by running an agent. It would ignore the
+	// id and start afresh, so a script must show that it passes its words on.
+	forwards := len(own) < len(parent.args) || len(own) > 0 && Recognize(own[len(own)-1:]) == r.agent
+	if parent.isShell() && !forwards || slices.ContainsFunc(own, func(w string) bool { return r.agent.spoilsPrefix(w, cmd) }) {
+		return nil
+	}
+
+	dir := h.processes().cwd(parent.ID.PID)
+	if parent.interpreter != "" {
+		script := absolute(dir, parent.path)
+		if info, err := os.Stat(script); err != nil || info.Mode()&0o111 == 0 {
+			return slices.Concat([]string{parent.argv[0], script}, own)
+		}
+	}
+	env := parseVars(h.processes().environ(parent.ID.PID))
+	return append([]string{parent.spelling(filepath.Base(parent.path), dir, env)}, own...)
+}
+
+// spoilsPrefix reports whether a wrapper's own word selects a session, or may be a secret or a prompt.
+func (a *Agent) spoilsPrefix(word string, cmd command) bool {
+	name, _, _ := strings.Cut(word, "=")
+	group, known := a.grammar.find(name)
+	_, verb := a.grammar.verbs[word]
+	return verb || words("resume --resume --continue --last").has(name) || a.madeID(word) ||
+		known && (group.fate == selects || group.fate == forks || group.fate == confidential) ||
+		holdsSecret(word) || strings.ContainsFunc(word, unicode.IsSpace) || slices.Contains(cmd.operands, word)
+}

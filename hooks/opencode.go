@@ -1,0 +1,192 @@
+package hooks
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"database/sql"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+	"github.com/tailscale/hujson"
+	_ "modernc.org/sqlite" // opencode's store is a database
+)
+
+type opencode struct{}
+
+func newOpencode() *Agent {
+	return &Agent{
+		Name: "opencode", Title: "opencode", Executable: "opencode", dialect: opencode{},
+		paths:    "/opencode-ai/bin/.opencode",
+		silent:   true,
+		idPrefix: "ses_",
+		storeEnv: "XDG_DATA_HOME",
+		otherEnv: "OPENCODE_CONFIG OPENCODE_CONFIG_DIR",
+		grammar: grammar{
+			flags: []flagGroup{
+				{one, replay, "-m --model --agent --log-level --port --hostname --mdns-domain --replay-limit"},
+				{list, replay, "--cors"},
+				{none, replay, "--print-logs --pure --mdns --auto --mini --no-replay"},
+				{none, forget, "-c --continue"},
+				{one, forget, "--prompt"},
+				{one, selects, "-s --session"},
+				{none, forks, "--fork"},
+				{none, batch, "-h --help -v --version"},
+			},
+			operandMoves: true,
+			commands: `completion acp mcp attach run debug providers auth agent upgrade uninstall serve web models stats
+				export import github pr session plugin db`,
+		},
+	}
+}
+
+func (opencode) root(home string, env vars) string {
+	return filepath.Join(env.folder("XDG_DATA_HOME", home, ".local", "share"), "opencode")
+}
+
+func (opencode) hear(p payload, _ circumstances) signal {
+	var e struct {
+		Type, Directory string
+		Properties      struct {
+			SessionID string
+			Status    struct{ Type string }
+			Info      struct{ ID, ParentID, Directory string }
+		}
+	}
+	if !p.into(&e) {
+		return signal{}
+	}
+	info := e.Properties.Info
+	c := common{ID: cmp.Or(e.Properties.SessionID, info.ID), Dir: cmp.Or(e.Directory, info.Directory), Subagent: info.ParentID}
+	switch {
+	case e.Type == "session.created":
+		return c.means(journal.Started, "")
+	case e.Type == "session.idle", e.Properties.Status.Type == "idle":
+		return c.means(journal.Active, Idle)
+	case e.Type == "session.status":
+		return c.means(journal.Prompted, Working)
+	case strings.HasSuffix(e.Type, ".asked"):
+		return c.means(journal.Active, Blocked)
+	case strings.HasSuffix(e.Type, ".replied"), strings.HasSuffix(e.Type, ".rejected"):
+		return c.means(journal.Active, Working)
+	default:
+		return c.means(journal.Active, "")
+	}
+}
+
+func (opencode) reopen(id, _ string, kept options) Resume {
+	return Resume{Selector: []string{"--session", id}, Flags: kept.words(), Bypass: kept.has("--auto")}
+}
+
+//go:embed opencode.js
+var opencodeSource string
+
+const (
+	opencodeConfigVar = "OPENCODE_CONFIG_CONTENT"
+	opencodePlugin    = "/plugins/paneward-opencode.js"
+)
+
+// pluginFile edits a file that is paneward's alone.
+type pluginFile []byte
+
+func (f pluginFile) add(text []byte) ([]byte, error) {
+	_, err := f.remove(text)
+	return f, err
+}
+
+func (f pluginFile) remove(text []byte) ([]byte, error) {
+	if text != nil && !bytes.HasPrefix(text, []byte("// Written by paneward.")) {
+		return nil, errors.New("paneward did not write it")
+	}
+	return nil, nil
+}
+
+func (opencode) source(h Host) pluginFile {
+	return pluginFile(strings.Replace(opencodeSource, "SCRIPT", quoteJSON(h.Script), 1))
+}
+
+func (opencode) address(h Host) string {
+	return (&url.URL{Scheme: "file", Path: filepath.Join(h.StateDir, opencodePlugin)}).String()
+}
+
+func (o opencode) wiring(h Host, env vars) wiring {
+	return wiring{
+		path:   filepath.Join(env.folder("XDG_CONFIG_HOME", h.Home, ".config"), "opencode", "plugins", "paneward.js"),
+		editor: o.source(h), automatic: true, note: "needed only outside paneward, as in tmux",
+	}
+}
+
+// plug adds the plugin to the user's inline config. One that it can't make out is left as it is.
+func (o opencode) plug(h Host, env []string) ([]string, error) {
+	if err := refresh(filepath.Join(h.StateDir, opencodePlugin), o.source(h)); err != nil {
+		return env, err
+	}
+	var config map[string]json.RawMessage
+	var plugins []json.RawMessage
+	inline := orZero(hujson.Standardize([]byte(cmp.Or(parseVars(env)[opencodeConfigVar], "{}"))))
+	understood := json.Unmarshal(inline, &config) == nil && config != nil &&
+		(config["plugin"] == nil || json.Unmarshal(config["plugin"], &plugins) == nil)
+	if !understood {
+		return env, nil
+	}
+	plugins = slices.DeleteFunc(plugins, func(p json.RawMessage) bool { return bytes.Contains(p, []byte(opencodePlugin)) })
+	config["plugin"] = orZero(json.Marshal(append(plugins, json.RawMessage(quoteJSON(o.address(h))))))
+	return withVar(env, opencodeConfigVar, string(orZero(json.Marshal(config)))), nil
+}
+
+func (o opencode) observe(h Host, r *run) observation {
+	if r.command.options.has("--pure") {
+		return observation{obstacle: "--pure turns plugins off: start opencode without it"}
+	}
+	return observation{plugged: strings.Contains(r.env[opencodeConfigVar], quoteJSON(o.address(h)))}
+}
+
+// ask reads one value about a session, without ever writing to the database.
+func (opencode) ask(path, query, id string) (answer string, err error) {
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro"}).String())
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	err = db.QueryRowContext(ctx, query, id).Scan(&answer)
+	return answer, err
+}
+
+const (
+	opencodeTitle      = `SELECT title FROM session WHERE id = ?`
+	opencodeLastPrompt = `SELECT json_extract(part.data, '$.text') FROM message JOIN part ON part.message_id = message.id
+		WHERE message.session_id = ? AND json_extract(message.data, '$.role') = 'user'
+		AND json_extract(part.data, '$.type') = 'text' AND json_extract(part.data, '$.synthetic') IS NOT 1
+		ORDER BY message.time_created DESC LIMIT 1`
+)
+
+func (o opencode) find(root, id string) (string, Presence) {
+	path := filepath.Join(root, "opencode.db")
+	if _, err := os.Stat(path); err != nil {
+		return path, Unknown // other versions and release channels keep it elsewhere
+	}
+	switch _, err := o.ask(path, opencodeTitle, id); {
+	case err == nil:
+		return path, Present
+	case errors.Is(err, sql.ErrNoRows):
+		return path, Missing
+	default:
+		return path, Unknown
+	}
+}
+
+func (o opencode) summarize(_, id, path string) Summary {
+	return Summary{Title: orZero(o.ask(path, opencodeTitle, id)), LastPrompt: orZero(o.ask(path, opencodeLastPrompt, id))}
+}
+
+func (opencode) list(_, _ string, _ time.Time) []Conversation { return nil }

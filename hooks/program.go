@@ -1,0 +1,96 @@
+package hooks
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	shells       words = "sh bash dash zsh fish ksh mksh ash csh tcsh nu elvish xonsh pwsh"
+	runtimes     words = "node nodejs bun python Python ruby perl"
+	scriptEnding words = ".js .mjs .cjs .ts .py .sh .exe"
+)
+
+// program is what an argv runs, seen through its interpreter.
+type program struct {
+	path string
+	args []string
+	// interpreter is set if path is a script.
+	interpreter string
+}
+
+func programOf(argv []string) program {
+	if len(argv) == 0 {
+		return program{}
+	}
+	direct := program{path: argv[0], args: argv[1:]}
+	name := strings.TrimRight(direct.name(), "0123456789.") // python3.12
+	interprets := shells.has(name) || runtimes.has(name)
+	for i := 1; i < len(argv); i++ {
+		switch word := argv[i]; {
+		case shells.has(name) && isFlag(word) && word[1] != '-' && strings.Contains(word, "c"),
+			runtimes.has(name) && words("-c -e -m --eval").has(word):
+			return direct // what follows is code
+		case interprets && words("-r --require --import --loader -o --rcfile").has(word):
+			i++
+		case isFlag(word):
+		case interprets, filepath.Base(word) == "index.js" && strings.Contains(word, name+"/versions/"):
+			// The second case is node started under its script's name, by `exec -a`.
+			return program{path: word, args: argv[i+1:], interpreter: name}
+		default:
+			return direct
+		}
+	}
+	return direct
+}
+
+// name is the program's file name, less a login shell's dash and a script's ending.
+func (p program) name() string {
+	name := strings.TrimPrefix(filepath.Base(p.path), "-")
+	if ending := filepath.Ext(name); scriptEnding.has(ending) {
+		return strings.TrimSuffix(name, ending)
+	}
+	return name
+}
+
+// isShell is true of a shell at work on a script, too.
+func (p program) isShell() bool { return shells.has(p.name()) || shells.has(p.interpreter) }
+
+func (p program) agent() *Agent {
+	name := p.name()
+	for _, a := range All() {
+		if name == a.Executable || a.paths.any(func(piece string) bool { return strings.Contains(p.path, piece) }) {
+			return a
+		}
+	}
+	return nil
+}
+
+// Recognize says which agent an argv runs, or nil. It looks through interpreters.
+func Recognize(argv []string) *Agent { return programOf(argv).agent() }
+
+// spelling says how to start the program again: by the given name if PATH
+// finds it so, which survives upgrades that move it, and else by its full path.
+func (p program) spelling(name, dir string, env vars) string {
+	if p.interpreter == "" && !strings.Contains(p.path, "/") {
+		return p.path
+	}
+	path := absolute(dir, p.path)
+	file, err := os.Stat(path)
+	if err != nil || file.Mode()&0o111 == 0 {
+		return name
+	}
+	for _, folder := range filepath.SplitList(env["PATH"]) {
+		if strings.Contains(folder, "/_npx/") {
+			continue // on PATH for this run only
+		}
+		if found, err := os.Stat(filepath.Join(absolute(dir, folder), name)); err == nil {
+			if os.SameFile(found, file) {
+				return name
+			}
+			break
+		}
+	}
+	return path
+}

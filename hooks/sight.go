@@ -1,0 +1,116 @@
+package hooks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+)
+
+// Sighting is an interactive agent found by looking at processes.
+type Sighting struct {
+	Agent  *Agent
+	Owner  journal.Process
+	Launch journal.Launch
+	// ID is empty if unknown. Live means that it came from a file that follows
+	// the agent, so that looking again protects it even without hooks. An id
+	// from argv is stale once the user has switched conversations.
+	ID         string
+	Live       bool
+	HasHistory bool
+	// Silent means that no goodbye will come.
+	Silent bool
+	// Remedy is empty if the agent's hooks will run, and else says why not and what to do.
+	Remedy string
+	// Installable means that `paneward hooks install` is the remedy.
+	Installable bool
+}
+
+// observation is what an agent's own files tell while it runs.
+type observation struct {
+	id, transcript string
+	// plugged means that the pane's environment has given the agent its hooks.
+	plugged bool
+	// obstacle says why hooks don't run though they are in place, and what to do.
+	obstacle string
+}
+
+// Sight looks for an interactive agent at or below pid: a foreground process
+// group's leader, or a pane's shell.
+func (h Host) Sight(pid int) (Sighting, bool) {
+	r := h.locate(pid)
+	if r == nil || r.command.batch {
+		return Sighting{}, false
+	}
+	a := r.agent
+	s := Sighting{Agent: a, Owner: journal.Process(r.outer().ID), Launch: h.launch(r)}
+
+	seen := a.dialect.observe(h, r)
+	if s.Live = a.ValidID(seen.id); !s.Live {
+		seen.id, seen.transcript = "", ""
+	}
+	if s.ID = cmp.Or(seen.id, a.selectedID(r.command)); s.ID != "" {
+		s.HasHistory = a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
+	}
+
+	if s.Remedy = seen.obstacle; s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {
+		s.Installable = true
+		s.Remedy = fmt.Sprintf("run `paneward hooks install %s`, then restart %s", a.Name, a.Title)
+	}
+	s.Silent = a.silent || s.Remedy != ""
+	return s, true
+}
+
+// locate finds the topmost agent at or below pid, on the same terminal.
+func (h Host) locate(pid int) *run {
+	const deepest = 6
+	table := h.processes()
+	level := []process{}
+	if p, ok := table.lookup(pid); ok {
+		level = append(level, p)
+	} else { // the first command of a pipeline may be gone
+		for _, member := range table.group(pid) {
+			if p, ok := table.lookup(member.ID.PID); ok {
+				level = append(level, p)
+			}
+		}
+	}
+	for range deepest {
+		var next []process
+		for _, p := range level {
+			if p.agent() != nil {
+				return h.trace(h.innermost(p))
+			}
+			next = append(next, h.below(p)...)
+		}
+		level = next
+	}
+	return nil
+}
+
+// below lists p's children on its terminal, newest first: an older job has likely been stopped.
+func (h Host) below(p process) []process {
+	var children []process
+	for _, info := range h.processes().children(p.ID.PID) {
+		if child, ok := h.processes().lookup(info.ID.PID); ok && child.TTY == p.TTY {
+			children = append(children, child)
+		}
+	}
+	slices.SortFunc(children, func(a, b process) int { return cmp.Compare(b.ID.Start, a.ID.Start) })
+	return children
+}
+
+func (h Host) innermost(p process) process {
+	for _, child := range h.below(p) {
+		if h.sameRun(p, child) {
+			return h.innermost(child)
+		}
+	}
+	return p
+}
+
+// since reports whether a file stamped t can be this process's work, and not
+// that of an earlier one with the same pid.
+func (p process) since(t time.Time) bool { return t.After(p.Started.Add(-5 * time.Second)) }

@@ -1,0 +1,163 @@
+package hooks
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/tailscale/hujson"
+)
+
+// How much of a transcript is ever read, whatever its size.
+const (
+	headLimit   = 8 << 20 // leaves room for a pasted image in the first prompt
+	longestLine = 1 << 20
+	tailLimit   = longestLine
+	shortTail   = 64 << 10 // for going through a whole store
+	chunk       = 8 << 10
+)
+
+var buffers = sync.Pool{New: func() any { return new([longestLine]byte) }}
+
+// openFile opens a regular file. A stray pipe of the right name must not hang the reader.
+func openFile(path string) (*os.File, int64, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		_ = f.Close()
+		return nil, 0, errors.Join(err, &os.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")})
+	}
+	return f, info.Size(), nil
+}
+
+// sips keeps a big buffer from being filled when the first lines will do.
+type sips struct{ io.Reader }
+
+func (s sips) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), chunk)]) }
+
+// head yields a file's first lines, skipping overlong ones. Each is valid until the next.
+func head(path string) func(yield func(payload) bool) {
+	return func(yield func(payload) bool) {
+		f, _, err := openFile(path)
+		if err != nil {
+			return
+		}
+		defer f.Close()
+		buffer := buffers.Get().(*[longestLine]byte)
+		defer buffers.Put(buffer)
+
+		lines := bufio.NewScanner(sips{io.LimitReader(f, headLimit)})
+		lines.Buffer(buffer[:], longestLine)
+		lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+			n, line, err := bufio.ScanLines(data, atEOF)
+			if n == 0 && len(data) == longestLine {
+				return len(data), nil, nil // the rest of the line will be no JSON, and be passed over
+			}
+			return n, line, err
+		})
+		for lines.Scan() && yield(lines.Bytes()) {
+		}
+	}
+}
+
+// tail yields the lines in a file's last limit bytes, last first. The earliest may be cut.
+func tail(path string, limit int64) func(yield func(payload) bool) {
+	return func(yield func(payload) bool) {
+		f, size, err := openFile(path)
+		if err != nil {
+			return
+		}
+		defer f.Close()
+		buffer := buffers.Get().(*[longestLine]byte)
+		defer buffers.Put(buffer)
+
+		n, _ := f.ReadAt(buffer[:min(size, limit)], max(0, size-limit))
+		// Splitting forwards is many times quicker than searching backwards.
+		lines := bytes.Split(buffer[:n], []byte("\n"))
+		for i := len(lines) - 1; i >= 0 && yield(lines[i]); i-- {
+		}
+	}
+}
+
+// mentions is a cheap test that spares decoding most lines.
+func (p payload) mentions(text string) bool { return bytes.Contains(p, []byte(text)) }
+
+// opens is the cheaper test for a line that starts with a known small field.
+func (p payload) opens(text string) bool { return p[:min(len(p), 128)].mentions(text) }
+
+// content is a message's text, written as a string or as a list of parts.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*c = content(text)
+		return nil
+	}
+	var parts []struct{ Text string }
+	payload(data).into(&parts)
+	for _, part := range parts {
+		if *c = content(part.Text); c.typed() != "" {
+			break
+		}
+	}
+	return nil
+}
+
+// typed is the text if the user wrote it. Agents wrap what they add in tags
+// such as <command-name> and <session_context>.
+func (c content) typed() string {
+	text := strings.TrimSpace(string(c))
+	if tag, ok := strings.CutPrefix(text, "<"); ok {
+		if end := strings.IndexAny(tag, "> "); end > 0 && strings.ContainsAny(tag[:end], "-_") {
+			return ""
+		}
+	}
+	return text
+}
+
+// stamp is a time that is zero, and no error, if it is malformed.
+type stamp struct{ time.Time }
+
+func (s *stamp) UnmarshalJSON(data []byte) error {
+	_ = s.Time.UnmarshalJSON(data)
+	return nil
+}
+
+// firstOf returns the first text that pick finds among lines.
+func firstOf(lines func(func(payload) bool), pick func(payload) string) string {
+	for line := range lines {
+		if text := pick(line); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// readSmall reads a settings or state file, or nothing if it is not one.
+func readSmall(path string) []byte {
+	f, size, err := openFile(path)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	if size > headLimit {
+		return nil
+	}
+	return orZero(io.ReadAll(f))
+}
+
+// readJSON fills v from a small file, which may have comments.
+func readJSON(path string, v any) bool {
+	return payload(orZero(hujson.Standardize(bytes.TrimPrefix(readSmall(path), []byte(bom))))).into(v)
+}
