@@ -57,7 +57,7 @@ func extend(row []glyph, n int) []glyph {
 // sever erases the wide glyph, if any, that straddles columns x-1 and x.
 func sever(row []glyph, x int) {
 	if x < len(row) && row[x].r == spacer {
-		row[x-1].r, row[x].r = erased, erased
+		row[x-1], row[x] = glyph{}, glyph{}
 	}
 }
 

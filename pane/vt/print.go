@@ -97,7 +97,7 @@ func (t *Terminal) join(r rune, solitary bool) bool {
 	}
 	// A variation selector has changed the width.
 	sever(row, x+1)
-	row[x].r, t.cur.x = erased, x
+	row[x], t.cur.x = glyph{}, x
 	t.put(base, width)
 	return true
 }

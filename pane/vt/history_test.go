@@ -1,0 +1,118 @@
+package vt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestLinesKeepTheirNumbersAsHistoryFills(t *testing.T) {
+	term := New(10, 2, 300)
+	for n := range 1000 {
+		write(t, term, fmt.Sprint(n, "\r\n"))
+	}
+	equal(t, term.Span(), Span{699, 999, 1001})
+	var row Row
+	for n := 699; n < 1000; n++ {
+		equal(t, term.Line(n, &row), true)
+		equal(t, rowText(row), fmt.Sprint(n))
+	}
+	equal(t, term.Line(698, &row), false)
+	equal(t, rowText(row), "")
+
+	term.SetHistoryLimit(1)
+	equal(t, term.Text(true), "998\n999\n")
+	write(t, term, "\x1b[3J")
+	equal(t, term.Span(), Span{999, 999, 1001})
+}
+
+func TestWhatEntersHistory(t *testing.T) {
+	for output, want := range map[string]string{
+		"a\r\nb\x1b[H\x1b[2Jc":               "a\nb\nc\n",
+		"a\x1b[1;2r\n\n\n":                   "a\n",
+		"\na\x1b[2;3r\n\n\n\n":               "",
+		"\x1b[?1049ha\n\n\n\n\x1b[?1049l":    "",
+		"one long line  \r\n\r\nb\r\n\r\n\n": "one long line\n\nb\n",
+	} {
+		equal(t, after(t, 4, 3, output).Text(true), want)
+	}
+}
+
+func TestAnEndlessLineDoesNotOutgrowHistory(t *testing.T) {
+	term := New(100, 2, 10)
+	write(t, term, strings.Repeat("x", 1<<20))
+	if n := len(term.Text(true)); n > 11*bytesPerLine {
+		t.Errorf("%d bytes are kept", n)
+	}
+}
+
+func TestResizeRewraps(t *testing.T) {
+	for _, c := range []struct {
+		name, output string
+		cols, rows   int
+		want         string
+	}{
+		{"wider", "abcdefgh\r\n$ ", 9, 3, "abcdefgh|$|@2,1"},
+		{"narrower", "abcde\r\n$ ", 3, 3, "abc|de|$@2,2"},
+		{"wide glyphs stay whole", "a日本", 4, 3, "a日|本|@2,1"},
+		{"no gap where one wrapped early", "abcde日", 9, 3, "abcde日||@7,0"},
+		{"cursor inside a line", "abcdefgh\x1b[1;5H", 3, 3, "abc|def|gh@1,1"},
+		{"taller draws on history", "1\r\n2\r\n3\r\n4", 6, 5, "1|2|3|4|@1,3"},
+		{"a cleared screen stays clear", "1\r\n2\x1b[H\x1b[2J$", 7, 4, "$|||@1,0"},
+		{"shorter drops blank rows first", "1\r\n2", 6, 2, "1|2@1,1"},
+		{"one cell", "日", 1, 1, "@0,0"},
+		{"alternate screen is cropped", "\x1b[?1049habcd日", 5, 2, "abcd|@4,0"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			term := after(t, 6, 3, c.output)
+			term.Resize(c.cols, c.rows)
+			equal(t, picture(term), c.want)
+		})
+	}
+}
+
+func TestTheMainScreenRewrapsUnderTheAlternateOne(t *testing.T) {
+	term := after(t, 6, 3, "abcdefgh\x1b[?1049h\x1b[Hvim")
+	term.Resize(10, 3)
+	write(t, term, "\x1b[?1049li")
+	equal(t, picture(term), "abcdefghi||@9,0")
+}
+
+func TestResizingLosesNoTextOrStyle(t *testing.T) {
+	// No backgrounds: those that run past the text are cut to fit.
+	pieces := slices.DeleteFunc(slices.Concat(textPieces, widePieces), func(p string) bool { return strings.HasPrefix(p, "\x1b[4") })
+	for seed := range 200 {
+		r := seeded(seed)
+		output := randomOutput(r, 300, pieces)
+		term := after(t, 20, 5, output)
+		for range 5 {
+			term.Resize(1+r.IntN(30), 1+r.IntN(8))
+		}
+		term.Resize(33, 6)
+		write(t, term, "end\r\n\n\n\n\n\n")
+		sameTerminal(t, term, after(t, 33, 6, output+"end\r\n\n\n\n\n\n"))
+	}
+}
+
+func TestADumpRebuildsTheTerminalWhereverOutputStopped(t *testing.T) {
+	check := func(cols, rows int, output string, cut int) {
+		t.Helper()
+		original := after(t, cols, rows, output[:cut])
+		rebuilt := New(cols, rows, 1000)
+		equal(t, string(write(t, rebuilt, string(original.Dump())).Reply), "")
+		sameTerminal(t, rebuilt, original)
+		write(t, original, output[cut:]+"\x1b[?1049l")
+		write(t, rebuilt, output[cut:]+"\x1b[?1049l")
+		sameTerminal(t, rebuilt, original)
+	}
+	for seed, name := range recordings {
+		output := recording(t, name)
+		check(recordedCols, recordedRows, output, seeded(seed).IntN(len(output)))
+	}
+	for seed := range 300 {
+		r := seeded(seed)
+		output := randomOutput(r, 150, everyPiece)
+		check(15, 6, output, r.IntN(len(output)))
+	}
+}
