@@ -45,7 +45,8 @@ func (c *compositor) markChanged(pane string) bool {
 }
 
 func (c *compositor) setScene(s *Scene) {
-	c.scene, c.stale, c.panes = s, true, nil
+	c.stale = c.stale || !s.sameAs(c.scene)
+	c.scene, c.panes = s, nil
 	old, byID := *c.byID.Load(), map[string]*paneView{}
 	for _, box := range s.Geometry.Panes {
 		pane := s.Panes[box.ID]
@@ -61,7 +62,9 @@ func (c *compositor) setScene(s *Scene) {
 		c.panes, byID[box.ID] = append(c.panes, view), view
 	}
 	c.byID.Store(&byID)
-
+	if !c.stale {
+		return
+	}
 	c.dialog = overlay{}
 	if s.Dialog != "" {
 		c.dialog.x, c.dialog.y = s.Geometry.DialogOrigin(s.Dialog)

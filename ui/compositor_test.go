@@ -260,7 +260,18 @@ func BenchmarkFloodFrame(b *testing.B) {
 }
 
 func BenchmarkNewScene(b *testing.B) {
-	benchmarkFrames(b, func(c *compositor, _ int) { c.setScene(c.scene) })
+	benchmarkFrames(b, func(c *compositor, n int) {
+		next := *c.scene
+		next.Focus = []string{"p1", "p2"}[n%2]
+		c.setScene(&next)
+	})
+}
+
+func BenchmarkSameScene(b *testing.B) {
+	benchmarkFrames(b, func(c *compositor, _ int) {
+		next := *c.scene
+		c.setScene(&next)
+	})
 }
 
 func benchmarkFrames(b *testing.B, change func(c *compositor, n int)) {

@@ -7,6 +7,9 @@
 package ui
 
 import (
+	"maps"
+	"reflect"
+
 	"github.com/paneward/paneward/pane/vt"
 	"github.com/paneward/paneward/ui/copymode"
 	"github.com/paneward/paneward/ui/theme"
@@ -25,6 +28,19 @@ type Scene struct {
 	Dialog      string // styled with SGR, and centred over the rest
 	WindowTitle string
 	Mouse       bool // ask the terminal for mouse events
+}
+
+// sameAs reports whether two scenes look alike. Terminals are in use by other
+// goroutines, so they are compared by identity, never by content.
+func (s *Scene) sameAs(other *Scene) bool {
+	if other == nil || s.Theme != other.Theme {
+		return false
+	}
+	a, b := *s, *other
+	a.Panes, b.Panes = nil, nil
+	return reflect.DeepEqual(a, b) && maps.EqualFunc(s.Panes, other.Panes, func(p, q Pane) bool {
+		return p.Terminal == q.Terminal && p.Copy == q.Copy && reflect.DeepEqual(p, q)
+	})
 }
 
 // Pane is the view of one pane.
