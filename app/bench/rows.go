@@ -1,0 +1,150 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	lgtable "github.com/charmbracelet/lipgloss/table"
+)
+
+// figures are one peer's results, by the name of their row.
+type figures map[string]float64
+
+// row is one line of the report. paneward's figure may be at most limit times
+// that of base, which is tmux or another row; with no base, limit is absolute.
+type row struct {
+	name, scenario string
+	label, unit    string
+	limit          float64
+	base           string
+}
+
+var rows = []row{
+	{"echo", "echo", "Keystroke echo, p50", "ms", 1.2, yardstick},
+	{"flood-echo", "flood", "Echo beside a flooding pane, p50", "ms", 1.2, yardstick},
+	{"flood-bytes", "flood", "Sent to the terminal during that flood", "MB/s", 0.1, yardstick},
+	{"cat-plain", "cat-plain", "cat of 20 MB plain, CPU", "s", 0.6, yardstick},
+	{"cat-color", "cat-color", "cat of 20 MB colour and Unicode, CPU", "s", 0.4, yardstick},
+	{"start", "start", "Cold start to a usable prompt", "ms", 3, yardstick},
+	{"idle", "idle", "Idle CPU in 5 s, 1 pane", "ms", 5, ""},
+	{"idle-30", "many", "Idle CPU in 5 s, 30 panes", "ms", 5, ""},
+	{"memory", "many", "Memory (PSS), 30 panes of 10,000 lines", "MB", 0.6, yardstick},
+	{"replay", "replay", "Ten panes replaying agents, CPU in 5 s", "ms", 1.2, yardstick},
+	{"empty-go", "hook", "An empty Go program", "ms", 0, ""},
+	{"hook", "hook", "paneward hook, start to durable", "ms", 5, "empty-go"},
+	{"picker", "picker", "Launch to picker: 100 panes, 2,000 past sessions", "ms", 3, "start"},
+	{"picker-memory", "picker", "Memory (PSS) there", "MB", 0, ""},
+	{"big-picker", "big-picker", "The same: 1,000 panes, 20,000 past sessions", "ms", 5, "picker"},
+	{"big-picker-memory", "big-picker", "Memory (PSS) there", "MB", 5, "picker-memory"},
+}
+
+func rowNames() []string {
+	var names []string
+	for _, r := range rows {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// chooseRows returns the named rows and those that their targets refer to, or
+// with no names all of them.
+func chooseRows(names []string) ([]row, error) {
+	for _, name := range names {
+		if !slices.Contains(rowNames(), name) {
+			return nil, fmt.Errorf("no row is called %q; see -help", name)
+		}
+	}
+	var chosen []row
+	for _, r := range slices.Backward(rows) {
+		if len(names) == 0 || slices.Contains(names, r.name) || slices.ContainsFunc(chosen, func(c row) bool { return c.base == r.name }) {
+			chosen = slices.Insert(chosen, 0, r)
+		}
+	}
+	return chosen, nil
+}
+
+// judge returns the row's ratio, target and verdict, each empty if there is none.
+func (r row) judge(all map[string]figures) (ratio, target, verdict string) {
+	if r.limit == 0 {
+		return "", "", ""
+	}
+	got, measured := all[subject][r.name]
+	target = fmt.Sprintf("≤ %g %s", r.limit, r.unit)
+	if r.base != "" {
+		base, known := all[subject][r.base]
+		if r.base == yardstick {
+			base, known = all[yardstick][r.name]
+		}
+		got, measured = got/base, measured && known
+		target = fmt.Sprintf("≤ %g × %s", r.limit, r.base)
+		if measured {
+			ratio = fmt.Sprintf("%.2f", got)
+		}
+	}
+	switch {
+	case !measured:
+	case got <= r.limit:
+		verdict = "met"
+	default:
+		verdict = "MISSED"
+	}
+	return ratio, target, verdict
+}
+
+// table is Markdown, for the docs to take as it is.
+func table(chosen []row, peers []peer, all map[string]figures) string {
+	headers := []string{"row", "At 200x50"}
+	for _, p := range peers {
+		headers = append(headers, p.name)
+	}
+	t := lgtable.New().Headers(append(headers, "ratio", "target", "")...).
+		Border(lipgloss.MarkdownBorder()).BorderTop(false).BorderBottom(false).
+		StyleFunc(func(_, _ int) lipgloss.Style { return lipgloss.NewStyle().Padding(0, 1) })
+	for _, r := range chosen {
+		cells := []string{r.name, r.label}
+		for _, p := range peers {
+			cell := ""
+			if value, ok := all[p.name][r.name]; ok {
+				cell = threeDigits(value) + " " + r.unit
+			}
+			cells = append(cells, cell)
+		}
+		ratio, target, verdict := r.judge(all)
+		t.Row(append(cells, ratio, target, verdict)...)
+	}
+	return t.String() + "\n"
+}
+
+func threeDigits(v float64) string {
+	decimals := 2 - int(math.Log10(max(v, 1)))
+	return strconv.FormatFloat(v, 'f', max(decimals, 0), 64)
+}
+
+// conditions says what was measured, and on what.
+func conditions(peers []peer) string {
+	var parts []string
+	for _, p := range peers {
+		cmd := exec.Command(p.path, p.versionArg)
+		cmd.Env = []string{}
+		version, _ := cmd.Output() // the figures stand without it
+		parts = append(parts, strings.TrimSpace(string(version)))
+	}
+	cpuinfo, _ := os.ReadFile("/proc/cpuinfo")
+	model := runtime.GOARCH
+	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(cpuinfo); m != nil {
+		model = string(m[1])
+	}
+	loadavg, _ := os.ReadFile("/proc/loadavg")
+	load, _, _ := strings.Cut(string(loadavg), " ")
+	return fmt.Sprintf("%s; %d × %s; load average %s\n", strings.Join(parts, ", "), runtime.NumCPU(), model, load)
+}

@@ -1,0 +1,142 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+type scenario struct {
+	name string
+	run  func(*session) figures
+	// repeats times -runs is how often it runs; zero means once.
+	repeats      int
+	panewardOnly bool
+}
+
+var scenarios = []scenario{
+	{name: "echo", run: echo},
+	{name: "flood", run: flood},
+	{name: "cat-plain", run: cat("cat-plain", "plain.log"), repeats: 1},
+	{name: "cat-color", run: cat("cat-color", "color.log"), repeats: 1},
+	{name: "start", run: start, repeats: 3},
+	{name: "idle", run: idle},
+	{name: "many", run: manyPanes},
+	{name: "replay", run: replayAgents},
+	{name: "hook", run: hooks, panewardOnly: true},
+	{name: "picker", run: picker("picker", 100, 2000), repeats: 1, panewardOnly: true},
+	{name: "big-picker", run: picker("big-picker", 1000, 20000), repeats: 1, panewardOnly: true},
+}
+
+// trigger is the file that loads wait for, so that they start together.
+const trigger = volatile + "/go"
+
+const awaitTrigger = "echo ARM''ED; until [ -e " + trigger + " ]; do sleep 0.1; done; "
+
+func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+func start(s *session) figures { return figures{"start": millis(s.open())} }
+
+func idle(s *session) figures {
+	s.open()
+	s.pause(s.settle)
+	return figures{"idle": millis(s.watch().cpu)}
+}
+
+// watch meters five seconds in which the user does nothing.
+func (s *session) watch() usage { return s.meter(func() { s.pause(5 * time.Second) }) }
+
+func echo(s *session) figures {
+	s.open()
+	s.pause(s.settle)
+	return figures{"echo": s.typeKeys()}
+}
+
+// typeKeys returns the median time to echo a key, in ms. Jitter keeps the keys
+// from locking on to a frame clock. It stops early after 30 s.
+func (s *session) typeKeys() float64 {
+	var samples []float64
+	deadline := time.Now().Add(30 * time.Second)
+	for n := 0; len(samples) < s.keys && time.Now().Before(deadline); n++ {
+		line := fmt.Sprintf("#%d:", n) // a comment, so Enter is harmless
+		s.expect(line, line)
+		for key := 'a'; key < 'z' && time.Now().Before(deadline); key++ {
+			s.pause(20*time.Millisecond + rand.N(20*time.Millisecond))
+			line += string(key)
+			samples = append(samples, millis(s.expect(string(key), line)))
+		}
+		s.send("\r")
+		s.pause(50 * time.Millisecond)
+	}
+	return median(samples)
+}
+
+func flood(s *session) figures {
+	s.open()
+	s.expect(awaitTrigger+"while :; do cat plain.log; done\r", "ARMED")
+	s.do(s.peer.split)
+	s.run(":")
+	s.check(writeFile(s.path(trigger), ""))
+	s.expect("", "INFO")
+	s.pause(500 * time.Millisecond)
+	var p50 float64
+	used := s.meter(func() { p50 = s.typeKeys() })
+	return figures{"flood-echo": p50, "flood-bytes": float64(used.sent) / 1e6 / used.wall.Seconds()}
+}
+
+func cat(row, file string) func(*session) figures {
+	return func(s *session) figures {
+		s.open()
+		s.pause(500 * time.Millisecond)
+		return figures{row: s.meter(func() { s.run("cat " + file) }).cpu.Seconds()}
+	}
+}
+
+// inPanes calls fill in each of n panes, the last of which stays on screen.
+func (s *session) inPanes(n int, fill func(i int)) {
+	s.open()
+	for i := range n {
+		if i > 0 {
+			s.do(s.peer.newPane)
+			s.awaitPrompt()
+		}
+		s.run("echo $$ >>" + volatile + "/shells")
+		fill(i)
+	}
+	pids, err := os.ReadFile(s.path(volatile + "/shells"))
+	s.check(err)
+	shells := map[string]bool{}
+	for pid := range strings.Lines(string(pids)) {
+		shells[pid] = true
+	}
+	if len(shells) != n {
+		s.check(fmt.Errorf("filled %d distinct shells, want %d", len(shells), n))
+	}
+}
+
+func manyPanes(s *session) figures {
+	s.inPanes(30, func(int) { s.run("cat fill.log") })
+	s.pause(s.settle)
+	return figures{"idle-30": millis(s.watch().cpu), "memory": memoryMB(s.processes())}
+}
+
+func replayAgents(s *session) figures {
+	recordings := []string{"opencode", "copilot", "gemini", "codex", "claude-status"}
+	for _, name := range recordings {
+		data, err := os.ReadFile(filepath.Join(s.streams, name+".raw"))
+		s.check(errors.Join(err, writeFile(s.path(name+".raw"), string(data))))
+	}
+	s.inPanes(10, func(i int) {
+		s.expect(awaitTrigger+"replay "+recordings[i%len(recordings)]+".raw\r", "ARMED")
+	})
+	s.check(writeFile(s.path(trigger), ""))
+	s.expect("", "Claude Code")
+	s.pause(time.Second)
+	return figures{"replay": millis(s.watch().cpu)}
+}
