@@ -176,8 +176,8 @@ func (d *draft) finishLauncher() *Error {
 	if d.launcherLine == 0 {
 		return nil
 	}
-	l, problem := d.launcher, ""
-	switch {
+	var problem string
+	switch l := d.launcher; {
 	case l.Name == "":
 		problem = `needs a name, such as name = "router"`
 	case l.Agent == "":

@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"errors"
+	"flag"
 	"reflect"
 	"regexp"
 	"strings"
@@ -16,6 +17,11 @@ import (
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/ui/theme"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may still override it
+	m.Run()
+}
 
 func testEnv() Env {
 	return Env{Theme: theme.New(theme.Options{}), Now: ago(0), Home: "/home/dev"}

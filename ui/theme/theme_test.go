@@ -1,6 +1,7 @@
 package theme
 
 import (
+	"flag"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,11 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may still override it
+	m.Run()
+}
 
 func TestStylesUseThePaletteOrNoColour(t *testing.T) {
 	for _, c := range []struct {
