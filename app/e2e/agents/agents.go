@@ -79,6 +79,7 @@ wire_api = "responses"
 
 // Start types the agent's name and args at the shell in term, and waits until it is ready.
 func (a Agent) Start(term *rig.Terminal, args ...string) {
+	term.TB().Helper()
 	term.Expect(rig.Prompt)
 	term.Enter(strings.Join(append([]string{a.Name}, args...), " "))
 	a.AwaitReady(term)
@@ -88,6 +89,7 @@ func (a Agent) Start(term *rig.Terminal, args ...string) {
 // it does so, as a user who had just installed them would. It reads the whole
 // screen, so zoom the pane if another shows the same agent.
 func (a Agent) AwaitReady(term *rig.Terminal) {
+	term.TB().Helper()
 	term.ExpectMatch(a.ready + "|" + hooksDialog)
 	settle(term)
 	if term.Shows(hooksDialog) {
@@ -96,13 +98,30 @@ func (a Agent) AwaitReady(term *rig.Terminal) {
 		term.Press("enter")
 		term.ExpectGone(hooksDialog)
 		a.AwaitReady(term)
+		return
 	}
+	// Some agents draw their prompt and still drop keys, so knock until one shows.
+	const knock = "¤"
+	var knocked time.Time
+	rig.Eventually(term.TB(), a.Name+" to echo a key", func() bool {
+		if time.Since(knocked) > time.Second {
+			term.Type(knock)
+			knocked = time.Now()
+		}
+		return term.Shows(knock)
+	})
+	settle(term)
+	for range strings.Count(term.Text(), knock) {
+		term.Press("backspace")
+	}
+	term.ExpectGone(knock)
 }
 
 const hooksDialog = "Hooks need review"
 
 // Submit types a prompt and sends it, without waiting for the answer.
 func (a Agent) Submit(term *rig.Terminal, prompt string) {
+	term.TB().Helper()
 	term.Type(prompt)
 	words := strings.Fields(prompt)
 	term.ExpectMatch(regexp.QuoteMeta(words[len(words)-1]))
@@ -113,6 +132,7 @@ func (a Agent) Submit(term *rig.Terminal, prompt string) {
 // Say submits a prompt, and waits for the reply that lists these marks and for
 // the turn to end.
 func (a Agent) Say(term *rig.Terminal, prompt string, marks ...string) {
+	term.TB().Helper()
 	a.Submit(term, prompt)
 	term.Expect(script.Reply(marks...))
 	settle(term)

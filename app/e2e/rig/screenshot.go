@@ -37,7 +37,7 @@ func palette(fg, bg uint32, ansi [16]uint32) vt.Palette {
 }
 
 // Screenshot saves a picture of the terminal in the window's colours, as
-// NAME.svg and, if rsvg-convert or ImageMagick is installed, NAME.png. It does
+// NAME.svg and, if rsvg-convert is installed, NAME.png. It does
 // nothing unless PANEWARD_TEST_SHOTS names a folder for them, so a test can
 // mark every screen that is worth a look.
 func (t *Terminal) Screenshot(name string) {
@@ -49,8 +49,8 @@ func (t *Terminal) Screenshot(name string) {
 	svg, png := filepath.Join(dir, name+".svg"), filepath.Join(dir, name+".png")
 	check(t.t, os.MkdirAll(dir, 0o755))
 	check(t.t, os.WriteFile(svg, []byte(t.SVG()), 0o644))
-	if exec.Command("rsvg-convert", "-o", png, svg).Run() != nil && exec.Command("convert", svg, png).Run() != nil {
-		t.t.Logf("%s was not converted to PNG: install rsvg-convert or ImageMagick", svg)
+	if err := exec.Command("rsvg-convert", "-o", png, svg).Run(); err != nil {
+		t.t.Logf("%s was not converted to PNG: %v", svg, err)
 	}
 }
 

@@ -54,6 +54,9 @@ type screen struct {
 	read func() string
 }
 
+// TB is the test that the screen belongs to, for steps built on this package.
+func (s screen) TB() testing.TB { return s.t }
+
 // Text returns what shows now.
 func (s screen) Text() string {
 	s.t.Helper()

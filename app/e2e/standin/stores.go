@@ -121,7 +121,11 @@ func (codexStore) prompt(_ *agent, text string) []string {
 }
 
 func (codexStore) markLive(a *agent) string {
-	path := filepath.Join(a.config, "thread-writer-locks", a.id+".lock")
+	return a.holdOpen(filepath.Join(a.config, "thread-writer-locks", a.id+".lock"))
+}
+
+// holdOpen makes path the one lock file that the process has open.
+func (a *agent) holdOpen(path string) string {
 	if a.lock == nil || a.lock.Name() != path {
 		a.lock.Close()
 		writeFile(path, "")
@@ -192,9 +196,7 @@ func (copilotStore) prompt(_ *agent, text string) []string {
 func (copilotStore) markLive(a *agent) string {
 	dir := filepath.Dir(a.transcript)
 	writeFile(filepath.Join(dir, "workspace.yaml"), fmt.Sprintf("id: %s\ncwd: %s\n", a.id, a.launchDir))
-	path := filepath.Join(dir, fmt.Sprintf("inuse.%d.lock", os.Getpid()))
-	writeFile(path, strconv.Itoa(os.Getpid()))
-	return path
+	return a.holdOpen(filepath.Join(dir, fmt.Sprintf("inuse.%d.lock", os.Getpid())))
 }
 
 func exists(path string) bool {

@@ -1,0 +1,24 @@
+package rig
+
+import (
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/snapshot"
+)
+
+// Saved returns the layout that is on disk now, or the zero Layout.
+func (m *Machine) Saved() snapshot.Layout {
+	db, err := journal.OpenReadOnly(m.State().Path)
+	if err != nil {
+		return snapshot.Layout{}
+	}
+	defer db.Close()
+	layout, _, _ := snapshot.NewStore(db).Current()
+	return layout
+}
+
+// AwaitSaved waits until the layout on disk has this many panes. Saves follow
+// changes by up to a second, so call it before a crash that is to find them.
+func (m *Machine) AwaitSaved(panes int) {
+	m.t.Helper()
+	EventuallyEqual(m.t, "the number of saved panes", func() int { return len(m.Saved().Panes) }, panes)
+}
