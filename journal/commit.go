@@ -42,11 +42,6 @@ func (s *Store) Commit(changes ...Change) error {
 
 // putSessions brings the sessions table up to date with a change.
 func putSessions(tx *sql.Tx, change Change) error {
-	for _, key := range change.Drop {
-		if _, err := tx.Exec(`DELETE FROM sessions WHERE agent = ? AND id = ?`, key.Agent, key.ID); err != nil {
-			return err
-		}
-	}
 	for _, session := range change.Put {
 		body, err := json.Marshal(session)
 		if err != nil {
@@ -59,6 +54,11 @@ func putSessions(tx *sql.Tx, change Change) error {
 			return err
 		}
 		if err := notePane(tx, session.Pane); err != nil {
+			return err
+		}
+	}
+	for _, key := range change.Drop {
+		if _, err := tx.Exec(`DELETE FROM sessions WHERE agent = ? AND id = ?`, key.Agent, key.ID); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func appendEvent(tx *sql.Tx, e Event) error {
 		}
 	}
 	if seq%compactEvery == 0 {
-		return compact(tx)
+		return compact(tx, keptSessions)
 	}
 	return nil
 }
@@ -102,12 +102,12 @@ func notePane(tx *sql.Tx, pane string) error {
 }
 
 // compact drops the oldest rows. SQLite reuses their pages, so the file stops growing.
-func compact(tx *sql.Tx) error {
+func compact(tx *sql.Tx, settledSessions int) error {
 	_, err := tx.Exec(`
 		DELETE FROM events WHERE seq <= (SELECT max(seq) FROM events) - ?1;
 		DELETE FROM closed_panes WHERE seq <= (SELECT max(seq) FROM closed_panes) - ?2;
 		DELETE FROM sessions WHERE label = '' AND rowid IN
 			(SELECT rowid FROM sessions WHERE open = 0 ORDER BY last_active DESC LIMIT -1 OFFSET ?3)`,
-		keptEvents, keptClosedPanes, keptSessions)
+		keptEvents, keptClosedPanes, settledSessions)
 	return err
 }

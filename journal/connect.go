@@ -30,6 +30,8 @@ const (
 	indexSuffix = "-shm"
 )
 
+const smallestPage = 512
+
 // connect opens the file at an absolute path, whatever characters are in it.
 func connect(path, how string) (*sql.DB, error) {
 	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: how}).String())
@@ -53,9 +55,9 @@ func with(path, how string, use func(*sql.DB) error) error {
 
 // connectForReading opens an existing file in the best way that the disk allows.
 func connectForReading(path string) (*sql.DB, error) {
-	// SQLite would take an empty file for a new database, and delete its log.
-	if sizeOf(path) == 0 {
-		return nil, fmt.Errorf("%w: the file is empty", ErrDamaged)
+	// SQLite would take such a file for a new database, and delete its log.
+	if sizeOf(path) < smallestPage {
+		return nil, fmt.Errorf("%w: the file is empty, or nearly", ErrDamaged)
 	}
 	db, err := connect(path, readOnly)
 	switch {

@@ -123,11 +123,11 @@ func (s *Store) Overlay(alive func(Process) bool) ([]Session, error) {
 		sessions[session.Key] = session
 	}
 	for _, change := range changes {
-		for _, key := range change.Drop {
-			delete(sessions, key)
-		}
 		for _, session := range change.Put {
 			sessions[session.Key] = session
+		}
+		for _, key := range change.Drop {
+			delete(sessions, key)
 		}
 	}
 	return slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return byActivity(&a, &b) }), nil

@@ -111,8 +111,9 @@ func (r *supersetReader) readTabs(state supersetTabs) {
 	ids := slices.Sorted(maps.Keys(state.Panes))
 	inTab := make(map[string][]string)
 	for _, id := range ids {
-		tab := state.Panes[id].value.TabID
-		inTab[tab] = append(inTab[tab], id)
+		if tab := state.Panes[id].value.TabID; tab != "" {
+			inTab[tab] = append(inTab[tab], id)
+		}
 	}
 	tabCount := make(map[string]int)
 	for _, tab := range state.Tabs {

@@ -115,7 +115,7 @@ func (tmux) record(host hooks.Host, seen hooks.Sighting) snapshot.Record {
 	if presence == hooks.Present {
 		record.Transcript = transcript
 	}
-	record.Unprompted = presence == hooks.Missing && !seen.HasHistory
+	record.Unprompted = seen.Live && presence == hooks.Missing && !seen.HasHistory
 	return record
 }
 
