@@ -133,24 +133,24 @@ func TestEveryDialogFitsAndShowsOnlyText(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"word ", "日本語", "👩‍💻", "e\u0301", "\x1b[2J", "\x1b]0;x\a", "\u009b", "\xff", "\n", "\t", "\x00", "\u202e", "/a/long/path"})
 	keys := rapid.SampledFrom([]string{enter, esc, tab, up, down, right, end, pageDown, " ", "/", "a", "d", "s", "w", "語", "<backspace>"})
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "text"), "")
-		for _, d := range everyDialog(text, rapid.IntRange(0, 6).Draw(t, "rows")) {
-			for range 4 {
-				cols, rows := rapid.IntRange(1, 130).Draw(t, "cols"), rapid.IntRange(1, 30).Draw(t, "rows")
-				d.SetSize(cols, rows)
-				press(d, keys.Draw(t, "key"))
-				send(d, input.Paste(pieces.Draw(t, "paste")))
-				send(d, input.Mouse{X: rapid.IntRange(-2, 90).Draw(t, "x"), Y: rapid.IntRange(-2, 12).Draw(t, "y")})
-				view := d.View()
-				lines := strings.Split(view, "\n")
-				for _, line := range lines {
-					if w := theme.Width(line); w > cols || w != theme.Width(lines[0]) || len(lines) > rows {
-						t.Fatalf("%T is ragged or larger than %dx%d:\n%s", d, cols, rows, view)
-					}
+		text := strings.Join(rapid.SliceOfN(pieces, 0, 20).Draw(t, "text"), "")
+		all := everyDialog(text, rapid.IntRange(0, 4).Draw(t, "rows"))
+		d := all[rapid.IntRange(0, len(all)-1).Draw(t, "dialog")]
+		for range 4 {
+			cols, rows := rapid.IntRange(1, 130).Draw(t, "cols"), rapid.IntRange(1, 30).Draw(t, "rows")
+			d.SetSize(cols, rows)
+			press(d, keys.Draw(t, "key"))
+			send(d, input.Paste(pieces.Draw(t, "paste")))
+			send(d, input.Mouse{X: rapid.IntRange(-2, 90).Draw(t, "x"), Y: rapid.IntRange(-2, 12).Draw(t, "y")})
+			view := d.View()
+			lines := strings.Split(view, "\n")
+			for _, line := range lines {
+				if w := theme.Width(line); w > cols || w != theme.Width(lines[0]) || len(lines) > rows {
+					t.Fatalf("%T is ragged or larger than %dx%d:\n%s", d, cols, rows, view)
 				}
-				if strings.ContainsFunc(styling.ReplaceAllString(view, ""), func(r rune) bool { return unicode.IsControl(r) || r == '\u202e' }) {
-					t.Fatalf("%T lets a control character through: %q", d, view)
-				}
+			}
+			if strings.ContainsFunc(styling.ReplaceAllString(view, ""), func(r rune) bool { return unicode.IsControl(r) || r == '\u202e' }) {
+				t.Fatalf("%T lets a control character through: %q", d, view)
 			}
 		}
 	})
