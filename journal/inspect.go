@@ -94,9 +94,11 @@ func stampOf(db *sql.DB) (s stamp, err error) {
 // itself applies any log that it finds, and ignores one that it cannot read.
 // suspect means that the main file needs a closer look.
 func inspectLog(path string) (fault string, suspect bool) {
+	// SQLite creates the log before the index and removes it after, so looking in
+	// this order is right even while a reader opens the file.
+	indexed := sizeOf(path+indexSuffix) >= 0
 	switch size := sizeOf(path + logSuffix); {
-	case size < 0 && sizeOf(path+indexSuffix) >= 0:
-		// SQLite creates the log before the index, and removes it after.
+	case size < 0 && indexed:
 		return "was missing", true
 	case size <= 0:
 		return "", false

@@ -18,10 +18,10 @@ import (
 type cmux struct{}
 
 type cmuxFile struct {
-	Version lenient[float64]
+	Version number
 	Windows []lenient[struct {
 		TabManager struct {
-			SelectedWorkspaceIndex lenient[int]
+			SelectedWorkspaceIndex number
 			Workspaces             []lenient[cmuxWorkspace]
 		}
 		Dock *lenient[cmuxArea]
@@ -49,7 +49,7 @@ type cmuxLayout struct {
 	}
 	Split *struct {
 		Orientation     string
-		DividerPosition lenient[float64]
+		DividerPosition number
 		First, Second   cmuxLayout
 	}
 }
@@ -92,7 +92,7 @@ func (c cmux) read(b *builder, path string) error {
 			if workspace.fault != "" {
 				b.skip("part of workspace %d in window %d: %s", j+1, i+1, workspace.fault)
 			}
-			r.readWorkspace(workspace.value, j == tabs.SelectedWorkspaceIndex.value)
+			r.readWorkspace(workspace.value, j == int(tabs.SelectedWorkspaceIndex))
 		}
 		r.readDock(window.value.Dock, "")
 	}
@@ -109,8 +109,8 @@ func (cmux) readFile(path string) (cmuxFile, error) {
 		return file, err
 	case file.Windows == nil:
 		return file, fmt.Errorf("%s is not %s: it has no windows", path, what)
-	case file.Version.value > 1:
-		return file, fmt.Errorf("%s is of version %v, and paneward reads version 1; upgrade paneward", path, file.Version.value)
+	case file.Version > 1:
+		return file, fmt.Errorf("%s is of version %v, and paneward reads version 1; upgrade paneward", path, file.Version)
 	}
 	return file, nil
 }
@@ -182,7 +182,7 @@ func (l cmuxLayout) tree(unplaced map[string]*split.Node) *split.Node {
 		if s.Orientation == "vertical" {
 			dir = split.Column
 		}
-		return split.Join(dir, s.DividerPosition.value, s.First.tree(unplaced), s.Second.tree(unplaced))
+		return split.Join(dir, float64(s.DividerPosition), s.First.tree(unplaced), s.Second.tree(unplaced))
 	}
 	for _, id := range slices.Concat([]string{l.Pane.SelectedPanelID}, l.Pane.PanelIDs) {
 		if leaf := takeLeaf(unplaced, id); leaf != nil {
@@ -204,8 +204,8 @@ func (r *cmuxReader) readPanel(entry lenient[cmuxPanel], workspaceDir string) *s
 		r.skip("panel %q: %s", panel.ID, entry.fault)
 	case panel.ID == "":
 		r.skip("a panel that has no id")
-	case panel.Type != "terminal":
-		r.skip("panel %q: it is a %s, not a terminal", panel.ID, cmp.Or(panel.Type, "panel of no type"))
+	case !isTerminal(panel.Type):
+		r.skip("panel %q: it is a %q, not a terminal", panel.ID, panel.Type)
 	case panel.Terminal.IsRemoteTerminal:
 		r.skip("panel %q: it is on another machine", panel.ID)
 	default:

@@ -45,8 +45,8 @@ type cmuxSession struct {
 	agent                                                         string
 	SessionID, SurfaceID, Cwd, TranscriptPath, LastPermissionMode string
 	LaunchCommand                                                 cmuxLaunch
-	PID                                                           lenient[int]
-	PIDStartSeconds, StartedAt, UpdatedAt                         lenient[float64]
+	PID                                                           number
+	PIDStartSeconds, StartedAt, UpdatedAt                         number
 }
 
 type cmuxHookFile struct {
@@ -93,7 +93,7 @@ func (stores cmuxHookStores) add(b *builder, agent *hooks.Agent, file cmuxHookFi
 
 		panel := strings.ToUpper(s.SurfaceID)
 		rival, taken := stores.byPanel[panel]
-		wins := !taken || s.UpdatedAt.value > rival.UpdatedAt.value
+		wins := !taken || s.UpdatedAt > rival.UpdatedAt
 		// Within one store, the session marked active outranks a later one.
 		if rival.agent == s.agent && (active[panel] == s.SessionID || active[panel] == rival.SessionID) {
 			wins = active[panel] == s.SessionID
@@ -129,7 +129,7 @@ func (r *cmuxReader) readAgent(panel cmuxPanel, dir string) snapshot.Record {
 
 	record := r.record(panel.ID, c)
 	if record.ID != "" {
-		record.Started, record.LastActive, record.Owner = unixTime(s.StartedAt.value), unixTime(s.UpdatedAt.value), s.owner()
+		record.Started, record.LastActive, record.Owner = unixTime(s.StartedAt), unixTime(s.UpdatedAt), s.owner()
 		if path := s.TranscriptPath; filepath.IsAbs(path) && len(path) <= maxPath && !hasEscapes(path) {
 			record.Transcript = path
 		}
@@ -166,8 +166,8 @@ func (r *cmuxReader) ownClaim(panel cmuxPanel) (claim, bool) {
 // owner is the agent's process if it still runs. The user may be asked to stop
 // it, so a matching pid is not enough: it must be that agent, started at that time.
 func (s cmuxSession) owner() journal.Process {
-	info, err := proc.Lookup(s.PID.value)
-	if err != nil || info.Started.Sub(unixTime(s.PIDStartSeconds.value)).Abs() > 2*time.Second {
+	info, err := proc.Lookup(int(s.PID))
+	if err != nil || info.Started.Sub(unixTime(s.PIDStartSeconds)).Abs() > 2*time.Second {
 		return journal.Process{}
 	}
 	argv, _ := proc.Argv(info.ID.PID)

@@ -22,7 +22,7 @@ func TestCmuxsPanelsStacksAndDockComeOver(t *testing.T) {
 		"shop:api = */home/dev/café shop codex:2",
 		"dock = */var/log",
 	})
-	wantText(t, strings.Join(result.Skipped, "\n"), "it is a browser", `workspace "prod": it is on another machine`)
+	wantText(t, strings.Join(result.Skipped, "\n"), `it is a "browser"`, `workspace "prod": it is on another machine`)
 
 	panes := result.Layout.Panes
 	wantSame(t, panes[0].Import.Record, snapshot.Record{

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -108,6 +109,18 @@ func (l *lenient[T]) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// number is a figure that is not worth losing a record for: it may be quoted,
+// and anything else reads as zero.
+type number float64
+
+func (n *number) UnmarshalJSON(text []byte) error {
+	var value float64
+	if json.Unmarshal(bytes.Trim(text, `"`), &value) == nil {
+		*n = number(value)
+	}
+	return nil
+}
+
 // explain words a decoding error without Go's type names.
 func explain(err error) string {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
@@ -117,5 +130,6 @@ func explain(err error) string {
 	case mismatch.Field == "":
 		return "it is an unexpected " + mismatch.Value
 	}
-	return fmt.Sprintf("%s is an unexpected %s", mismatch.Field, mismatch.Value)
+	field := mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:]
+	return fmt.Sprintf("its %s is an unexpected %s", strings.ToLower(field), mismatch.Value)
 }

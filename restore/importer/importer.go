@@ -88,7 +88,7 @@ func (r Result) Without(imported []string) Result {
 }
 
 // Read reads the named source at path, or in its usual place if path is empty.
-// For tmux, path is a socket: see TmuxSocket. Only host's Home, Env and Launchers are used.
+// For tmux, path is a socket: see TmuxSocket.
 func Read(host hooks.Host, name, path string) (Result, error) {
 	b, err := read(host, name, path)
 	if err != nil {

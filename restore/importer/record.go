@@ -65,7 +65,7 @@ func agentNamed(name string) *hooks.Agent {
 
 // unixTime reads fractional seconds. It is zero for a time that makes no sense,
 // which JSON could not store.
-func unixTime(seconds float64) time.Time {
+func unixTime(seconds number) time.Time {
 	const year3000 = 32503680000
 	if seconds <= 0 || seconds > year3000 {
 		return time.Time{}

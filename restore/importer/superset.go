@@ -38,7 +38,7 @@ type supersetLayout struct {
 	pane            string
 	Direction       string
 	First, Second   *supersetLayout
-	SplitPercentage lenient[float64]
+	SplitPercentage number
 }
 
 func (l *supersetLayout) UnmarshalJSON(text []byte) error {
@@ -55,7 +55,7 @@ type supersetSession struct {
 	AgentID, AgentSessionID string
 	Prompted                bool
 	EndedAt                 *json.RawMessage
-	UpdatedAt               lenient[float64]
+	UpdatedAt               number
 }
 
 func (superset) name() string { return "superset" }
@@ -170,7 +170,7 @@ func (l *supersetLayout) tree(place func(pane string) *split.Node) *split.Node {
 	if l.Direction == "column" {
 		dir = split.Column
 	}
-	return split.Join(dir, l.SplitPercentage.value/100, l.First.tree(place), l.Second.tree(place))
+	return split.Join(dir, float64(l.SplitPercentage)/100, l.First.tree(place), l.Second.tree(place))
 }
 
 func (r *supersetReader) readPane(state supersetTabs, id, workspaceDir string) *split.Node {
@@ -181,8 +181,8 @@ func (r *supersetReader) readPane(state supersetTabs, id, workspaceDir string) *
 	entry, described := state.Panes[id]
 	session, hasAgent := r.sessions[id]
 	switch pane := entry.value; {
-	case pane.Type != "" && pane.Type != "terminal":
-		r.skip("pane %q: it is a %s, not a terminal", id, pane.Type)
+	case pane.Type != "" && !isTerminal(pane.Type):
+		r.skip("pane %q: it is a %q, not a terminal", id, pane.Type)
 		return nil
 	case hasAgent:
 		// Whatever is wrong with the pane, its conversation needs a place.
@@ -199,7 +199,7 @@ func (r *supersetReader) readPane(state supersetTabs, id, workspaceDir string) *
 	} else if s := session.value; hasAgent {
 		if pane.record = r.record(id, claim{agent: s.AgentID, id: s.AgentSessionID, dir: pane.dir}); pane.record.Agent != "" {
 			pane.record.Ended, pane.record.Unprompted = s.EndedAt != nil, !s.Prompted
-			pane.record.LastActive = unixTime(s.UpdatedAt.value / 1000)
+			pane.record.LastActive = unixTime(s.UpdatedAt / 1000)
 		}
 	}
 	return r.pane(pane)

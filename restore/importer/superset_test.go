@@ -19,7 +19,7 @@ func TestSupersetsTabsComeOverFromEveryWindow(t *testing.T) {
 	wantSame(t, result.Conversations(), 2)
 	wantSame(t, result.Layout.Panes[1].Import.Record.LastActive, time.UnixMilli(1790000100000))
 	wantSame(t, result.Skipped, []string{
-		`pane "web": it is a webview, not a terminal`,
+		`pane "web": it is a "webview", not a terminal`,
 		`the conversation "` + uuid(5) + `" of "claude": its pane no longer exists`,
 	})
 }
@@ -56,7 +56,7 @@ func TestSupersetsBadRecordsAreSkippedOneByOne(t *testing.T) {
 	result := importText(host, "superset", `{
 		"tabsStateByWindow": {"1": {"tabs": [{"id": "t0", "name": "old", "layout": "a"}], "panes": null, "activeTabIds": null}},
 		"tabsState": {
-			"tabs": [7, {"id": "t1", "name": "new", "layout": {"first": "a", "second": {"first": "bad", "second": "b"}, "splitPercentage": 400}}],
+			"tabs": [7, {"id": "t1", "name": "\u001b[32mnew\u001b[0m", "layout": {"first": "a", "second": {"first": "bad", "second": "b"}, "splitPercentage": "40"}}],
 			"panes": {"a": {"tabId": "t1"}, "b": {"cwd": "/b"}, "bad": {"cwd": 7}, "null": null, "stray": {"tabId": "t1", "cwd": "relative"}}},
 		"v1AgentSessions": {
 			"a": {"agentId": "claude", "agentSessionId": "`+uuid(1)+`", "prompted": true, "endedAt": null, "updatedAt": 1e300},
@@ -65,7 +65,7 @@ func TestSupersetsBadRecordsAreSkippedOneByOne(t *testing.T) {
 	wantSame(t, sketch(host, result.Layout), []string{"*old = *~ claude:1", "new = row 0.50(*/b claude:, ~)"})
 	wantSame(t, result.Skipped, []string{
 		"the layout of tab 1: it is an unexpected number",
-		`pane "bad": cwd is an unexpected number`,
+		`pane "bad": its cwd is an unexpected number`,
 		`the conversation in pane "b": "--dangerously-skip-permissions" is not an id of Claude Code`,
 		`the conversation in pane "stray": paneward can't resume the agent "droid"`,
 		`pane "null": it is null`,

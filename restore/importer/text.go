@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -12,10 +14,13 @@ const (
 	maxPath   = 4096
 )
 
+// colourCodes would leave "[32m" behind if only their first character went.
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;:]*m`) })
+
 // plain makes one line of at most limit characters that a terminal only prints.
 func plain(text string, limit int) string {
 	var kept []rune
-	for _, r := range strings.TrimSpace(text) {
+	for _, r := range strings.TrimSpace(colourCodes().ReplaceAllString(text, "")) {
 		switch {
 		case len(kept) == limit:
 			return string(kept[:limit-1]) + "…"
@@ -38,4 +43,8 @@ func isWord(text string) bool {
 	return text != "" && len(text) <= maxName && text[0] != '-' && !strings.ContainsFunc(text, func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && r != '-' && r != '_'
 	})
+}
+
+func isTerminal(paneType string) bool {
+	return strings.EqualFold(strings.TrimSpace(paneType), "terminal")
 }
