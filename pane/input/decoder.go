@@ -28,8 +28,8 @@ func (d *Decoder) Feed(p []byte) []Event {
 		d.held = append(d.held, esc)
 	}
 	searched := max(0, len(d.held)-len(pasteEnd))
-	buf := append(d.held, p...)
-	d.gaveEsc = false
+	d.held, d.gaveEsc = append(d.held, p...), false
+	buf := d.held
 
 	var events []Event
 	inBurst := false // the last thing in this read was a control sequence

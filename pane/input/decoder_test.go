@@ -31,6 +31,7 @@ func TestAKeyHasOneNameInEveryProtocol(t *testing.T) {
 		"a":            {"a", "\x1b[97u"},
 		"D":            {"D", "\x1b[27;2;68~", "\x1b[100;2u", "\x1b[100:68;2u"},
 		"%":            {"%", "\x1b[27;2;37~", "\x1b[53;2u"},
+		"alt+/":        {"\x1b/", "\x1b[27;4;47~", "\x1b[55:47;4u"},
 		"é":            {"é"},
 		"space":        {" "},
 		"esc":          {"\x1b", "\x1b[27u", "\x1b[27;129u"},

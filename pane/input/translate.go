@@ -34,6 +34,9 @@ func translate(b []byte) Event {
 	}
 	switch ev := ev.(type) {
 	case uv.KeyPressEvent:
+		if strings.HasPrefix(raw, "\x1b[27;") && unicode.IsGraphic(ev.Code) && !unicode.IsLetter(ev.Code) {
+			ev.ShiftedCode = ev.Code // modifyOtherKeys has applied Shift already, for the user's layout
+		}
 		s := strokeOf(uv.Key(ev))
 		if name := s.name(); name != "" {
 			return Key{Name: name, Text: s.text(), Raw: raw}

@@ -8,11 +8,11 @@ import (
 	"github.com/hinshun/vt10x"
 )
 
-// grid is one screen's cells. vt10x stores and scrolls them, and readers get them from there.
+// grid is one screen's cells. vt10x stores and scrolls them.
 //
 // Writing a rune to vt10x costs two allocations, so changes are staged: a row is lifted out when it
 // is first edited, and settle puts back only the cells that differ, when someone is about to look.
-// Text that is overwritten or scrolled away before then never reaches vt10x.
+// Text that is overwritten or scrolled away before then, or rushes by in a flood, never reaches vt10x.
 // vt10x sees only sequences written here, with numbers in range.
 type grid struct {
 	cols    int
@@ -29,7 +29,7 @@ type gridRow struct {
 	staged  bool
 	stored  int // the length of the row in store
 	wrapped bool
-	version uint64
+	version uint64 // 0 from an edit until the next settle
 }
 
 // shift moves rows top to bottom, inclusive, up by n, or down if n is negative.
@@ -58,12 +58,16 @@ func (g *grid) edit(y int) *gridRow {
 	if !r.staged {
 		r.glyphs, r.staged = g.load(y, r.glyphs[:0]), true
 	}
+	r.version = 0
 	return r
 }
 
 func (g *grid) load(y int, dst []glyph) []glyph {
-	g.applyShift()
-	for x := range g.rows[y].stored {
+	n := g.rows[y].stored
+	if p := g.pending; y >= p.top && y <= p.bottom {
+		y += p.n
+	}
+	for x := range n {
 		c := g.store.Cell(x, y)
 		if c.Char == storedErased {
 			c.Char = erased
@@ -76,7 +80,7 @@ func (g *grid) load(y int, dst []glyph) []glyph {
 // wipe fills row y with erased cells of the given style.
 func (g *grid) wipe(y int, style uint32) {
 	r := g.rows[y]
-	r.glyphs, r.staged, r.wrapped = r.glyphs[:0], true, false
+	r.glyphs, r.staged, r.wrapped, r.version = r.glyphs[:0], true, false, 0
 	if style != 0 {
 		g.erase(y, 0, g.cols, style)
 	}
@@ -178,11 +182,17 @@ func (g *grid) applyShift() {
 	g.send()
 }
 
-// settle moves every staged row into vt10x, and gives each a new version from clock.
+// settle gives edited rows a new version from clock, and moves staged rows into vt10x.
+// If the whole screen has scrolled by since the last time, it is likely to again, and they wait.
 func (g *grid) settle(clock *uint64) {
+	flooded := g.pending.n == len(g.rows)
 	g.applyShift()
 	for y, r := range g.rows {
-		if !r.staged {
+		if r.version == 0 {
+			*clock++
+			r.version = *clock
+		}
+		if !r.staged || flooded {
 			continue
 		}
 		row := trimEmpty(r.glyphs)
@@ -191,8 +201,7 @@ func (g *grid) settle(clock *uint64) {
 			g.out = append(g.out, "\x1b[?7l\x1b[30m"...) // no wrapping, and style 0
 		}
 		g.storeRow(y, row, r.stored)
-		*clock++
-		r.glyphs, r.staged, r.stored, r.version = row[:0], false, len(row), *clock
+		r.glyphs, r.staged, r.stored = row[:0], false, len(row)
 	}
 }
 

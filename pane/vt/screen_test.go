@@ -124,6 +124,14 @@ func TestReadingOftenOrNeverGivesTheSameTerminal(t *testing.T) {
 	}
 }
 
+func TestTheScreenComesToRestInVt10x(t *testing.T) {
+	term := after(t, 4, 2, "1\r\n2\r\n3\r\nab\r\ncd")
+	equal(t, picture(term), "ab|cd@2,1")
+	write(t, term, "\r\nef")
+	equal(t, picture(term), "cd|ef@2,1")
+	equal(t, term.main.store.String(), "cd  \nef  \n")
+}
+
 func TestAnimationLeavesNothingBehind(t *testing.T) {
 	term, f := after(t, 20, 3, "\x1b[35me\u0302\r\n"), new(Frame)
 	for i := range 30_000 {
