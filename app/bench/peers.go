@@ -25,10 +25,11 @@ type peer struct {
 	split, newPane []step
 }
 
-// step runs the peer with args or types keys, and then pauses.
+// step runs the peer with args or types keys, waits for text, and then pauses.
 type step struct {
 	args  []string
 	keys  string
+	text  string
 	pause time.Duration
 }
 
@@ -49,8 +50,8 @@ func knownPeers() []peer {
 		name: "zellij", versionArg: "--version",
 		configFile: ".config/zellij/config.kdl",
 		config:     "show_startup_tips false\nshow_release_notes false\nscroll_buffer_size 10000\n",
-		split:      []step{{keys: "\x10", pause: 200 * ms}, {keys: "r", pause: 1000 * ms}},
-		newPane:    []step{{keys: "\x14", pause: 150 * ms}, {keys: "n", pause: 800 * ms}},
+		split:      []step{{keys: "\x10", text: "Rename"}, {keys: "r", pause: 1000 * ms}},
+		newPane:    []step{{keys: "\x14", text: "Rename"}, {keys: "n", pause: 800 * ms}},
 	}}
 }
 

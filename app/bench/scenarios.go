@@ -133,7 +133,8 @@ func replayAgents(s *session) figures {
 		s.check(errors.Join(err, writeFile(s.path(name+".raw"), string(data))))
 	}
 	s.inPanes(10, func(i int) {
-		s.expect(awaitTrigger+"replay "+recordings[i%len(recordings)]+".raw\r", "ARMED")
+		// Cleared, so that the next pane's prompt is the only one to be found.
+		s.expect("clear; "+awaitTrigger+"replay "+recordings[i%len(recordings)]+".raw\r", "ARMED")
 	})
 	s.check(writeFile(s.path(trigger), ""))
 	s.expect("", "Claude Code")

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -110,7 +111,7 @@ func (s *session) expect(keys, text string) time.Duration {
 	if !ok {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.check(fmt.Errorf("%q did not show in %v:\n%s", text, s.timeout, s.screen))
+		s.check(fmt.Errorf("%q did not show in %v:\n%s", text, s.timeout, strings.TrimSpace(s.screen.String())))
 	}
 	return took
 }
@@ -139,7 +140,11 @@ func (s *session) do(steps []step) {
 		if st.args != nil {
 			s.check(s.command(append([]string{s.peer.name}, st.args...)...).Run())
 		}
-		s.send(st.keys)
+		if st.text != "" {
+			s.expect(st.keys, st.text)
+		} else {
+			s.send(st.keys)
+		}
 		s.pause(st.pause)
 	}
 }

@@ -117,6 +117,17 @@ func (a Agent) AwaitReady(term *rig.Terminal) {
 	term.ExpectGone(knock)
 }
 
+// AwaitResumed is AwaitReady for a conversation whose last reply listed these
+// marks. Gemini CLI takes a prompt before it has loaded the history, and then
+// sends it without.
+func (a Agent) AwaitResumed(term *rig.Terminal, marks ...string) {
+	term.TB().Helper()
+	term.ExpectMatch(script.Reply(marks...) + "|" + hooksDialog)
+	a.AwaitReady(term)
+	term.Expect(script.Reply(marks...))
+	term.ExpectGone("Resuming session")
+}
+
 const hooksDialog = "Hooks need review"
 
 // Submit types a prompt and sends it, without waiting for the answer.

@@ -34,7 +34,8 @@ func TestAloneEachAgentKeepsItsHistoryThroughACrash(t *testing.T) {
 			m.Crash()
 
 			term = m.OpenShell()
-			c.Start(term, c.again)
+			term.Enter(c.Name + " " + c.again)
+			c.AwaitResumed(term, "a")
 			c.Submit(term, "slowly MARK-b HOLD-turn")
 			m.ExpectRequest("a", "b")
 			m.Release("turn")

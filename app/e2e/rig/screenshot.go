@@ -116,6 +116,9 @@ func (t *Terminal) drawBackground(b *strings.Builder, x, y int, cells []vt.Cell)
 	}
 }
 
+// lookalikes stand in for symbols that agents use and few fonts have.
+var lookalikes = strings.NewReplacer("⏵", "▸", "⏺", "●", "⏸", "‖", "⎿", "└")
+
 func (t *Terminal) drawWord(b *strings.Builder, x, y int, cells []vt.Cell) {
 	var word string
 	for _, cell := range cells {
@@ -139,7 +142,7 @@ func (t *Terminal) drawWord(b *strings.Builder, x, y int, cells []vt.Cell) {
 	if len(cells) > 8 {
 		fmt.Fprintf(b, ` textLength="%d"`, len(cells)*cellWidth)
 	}
-	fmt.Fprintf(b, `>%s</text>`, html.EscapeString(word))
+	fmt.Fprintf(b, `>%s</text>`, html.EscapeString(lookalikes.Replace(word)))
 }
 
 func (t *Terminal) colors(s vt.Style) (fg, bg vt.Color) {
