@@ -95,6 +95,16 @@ func (h Host) nested(r *run) bool {
 		}
 		direct = direct && p.isShell()
 	}
+	if paneTTY == 0 || paneTTY == tty || len(r.above) == 0 {
+		return false
+	}
+	// The pane's agent may have made this terminal for a tool.
+	p, ok := r.above[len(r.above)-1], true
+	for i := 0; ok && i < deepestAncestry; i++ {
+		if p, ok = h.processes().lookup(p.Parent); p.TTY == paneTTY && p.agent() != nil {
+			return true
+		}
+	}
 	return false
 }
 

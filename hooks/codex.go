@@ -142,7 +142,7 @@ func (x codex) observe(h Host, r *run) observation {
 			}
 			continue
 		}
-		used := slices.MaxFunc([]time.Time{modified(lock), modified(files[i])}, time.Time.Compare)
+		used := lastModified(lock, files[i])
 		if used.After(newest) && !x.header(files[i]).subagent() {
 			seen.id, seen.transcript, newest = id, files[i], used
 		}

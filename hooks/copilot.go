@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -95,20 +94,19 @@ func (c copilot) wiring(h Host, env vars) wiring {
 	}
 }
 
-// observe finds the session folder in which the process holds its in-use file open.
+// observe finds the session that the process has marked as in use; of several, the last to be active.
 func (copilot) observe(h Host, r *run) observation {
 	var seen observation
 	var newest time.Time
-	pid := r.inner().ID.PID
-	for _, file := range h.processes().openFiles(pid) {
-		if strings.HasPrefix(filepath.Base(file), fmt.Sprintf("inuse.%d.", pid)) {
-			folder := filepath.Dir(file)
-			events := filepath.Join(folder, "events.jsonl")
-			for _, used := range []time.Time{modified(file), modified(events)} {
-				if used.After(newest) {
-					seen, newest = observation{id: filepath.Base(folder), transcript: events}, used
-				}
-			}
+	for _, file := range h.processes().openFiles(r.inner().ID.PID) {
+		folder := filepath.Dir(file)
+		// It marks its own install folder in the same way.
+		if !strings.HasPrefix(filepath.Base(file), "inuse.") || filepath.Base(filepath.Dir(folder)) != "session-state" {
+			continue
+		}
+		events := filepath.Join(folder, "events.jsonl")
+		if used := lastModified(file, events); used.After(newest) {
+			seen, newest = observation{id: filepath.Base(folder), transcript: events}, used
 		}
 	}
 	return seen
@@ -152,7 +150,7 @@ func (c copilot) list(root, dir string, since time.Time) []Conversation {
 	var found []Conversation
 	for _, folder := range orZero(os.ReadDir(filepath.Join(root, "session-state"))) {
 		path, presence := c.find(root, folder.Name())
-		active := modified(path)
+		active := lastModified(path)
 		if presence != Present || active.Before(since) {
 			continue
 		}

@@ -56,7 +56,7 @@ func (cursor) hear(p payload, _ circumstances) signal {
 	case "beforeSubmitPrompt":
 		return e.means(journal.Prompted, Working)
 	case "stop":
-		// Only a prompt leads here, and some versions of the CLI don't report the prompt.
+		// Only a prompt leads here, so the session is resumable even if that hook was missed.
 		return e.means(journal.Prompted, Idle)
 	case "sessionEnd":
 		return e.means(journal.Farewell, "")

@@ -188,6 +188,9 @@ func (g grammar) take(args []string) (option, []string) {
 		return option{name: name, values: []string{value}, joined: true, fate: group.fate}, rest
 	}
 	n := g.count(group.arity, rest)
+	if n == 0 && group.arity == one {
+		group.fate = forget // replayed, it would swallow the next flag
+	}
 	return option{name: name, values: rest[:n:n], fate: group.fate}, rest[n:]
 }
 
@@ -229,9 +232,9 @@ func (c command) kept() (kept options, dropped []string) {
 			if !slices.Contains(dropped, o.name) {
 				dropped = append(dropped, o.name)
 			}
-		case !wanted || slices.ContainsFunc(o.words(), hasNUL):
-		case !slices.ContainsFunc(kept, func(k option) bool { return slices.Equal(k.words(), o.words()) }):
-			kept = append(kept, o) // a wrapper adds its own flags again at every resume
+		case wanted && !slices.ContainsFunc(o.words(), hasNUL):
+			// A wrapper adds its own flags again at every resume.
+			kept = append(slices.DeleteFunc(kept, func(k option) bool { return slices.Equal(k.words(), o.words()) }), o)
 		}
 	}
 	return kept, dropped

@@ -168,6 +168,17 @@ func (g gemini) list(root, dir string, since time.Time) []Conversation {
 	return gather(folder, since, func(c *Conversation) bool {
 		h := g.header(c.Path)
 		c.ID, c.Started = h.SessionID, h.StartTime.Time
-		return h.ProjectHash == hash && cmp.Or(h.Kind, "main") == "main" && firstOf(head(c.Path), g.prompt) != ""
+		if h.ProjectHash != hash || cmp.Or(h.Kind, "main") != "main" || firstOf(head(c.Path), g.prompt) == "" {
+			return false
+		}
+		// A new Gemini appends a summary to the last one's file, so its date proves nothing.
+		for line := range tail(c.Path, shortTail) {
+			var message struct{ Timestamp stamp }
+			if line.opens(`"timestamp"`) && line.into(&message) && !message.Timestamp.IsZero() {
+				c.Active = message.Timestamp.Time
+				break
+			}
+		}
+		return !c.Active.Before(since)
 	})
 }

@@ -48,8 +48,9 @@ func parseDocument(text []byte) (*document, error) {
 	if bytes.Contains(text, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
+	// A comment on the last line parses only with a newline, which text takes off again.
 	var err error
-	if d.value, err = hujson.Parse(bytes.Clone(text)); err != nil {
+	if d.value, err = hujson.Parse(append(bytes.Clone(text), '\n')); err != nil {
 		return nil, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if d.top, err = as[*hujson.Object](&d.value, "the file", "an object"); err != nil {
@@ -64,7 +65,9 @@ func parseDocument(text []byte) (*document, error) {
 	return d, nil
 }
 
-func (d *document) text() []byte { return append([]byte(d.prefix), d.value.Pack()...) }
+func (d *document) text() []byte {
+	return append([]byte(d.prefix), bytes.TrimSuffix(d.value.Pack(), []byte("\n"))...)
+}
 
 func (d *document) margin(depth int) hujson.Extra {
 	return hujson.Extra(d.newline + strings.Repeat(d.indent, depth))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 // Sighting is an interactive agent found by looking at processes.
@@ -66,46 +67,47 @@ func (h Host) Sight(pid int) (Sighting, bool) {
 // locate finds the topmost agent at or below pid, on the same terminal.
 func (h Host) locate(pid int) *run {
 	const deepest = 6
-	table := h.processes()
-	level := []process{}
-	if p, ok := table.lookup(pid); ok {
-		level = append(level, p)
-	} else { // the first command of a pipeline may be gone
-		for _, member := range table.group(pid) {
-			if p, ok := table.lookup(member.ID.PID); ok {
-				level = append(level, p)
-			}
-		}
-	}
+	all := h.processes().all()
+	// The leader of a pipeline's group may be gone.
+	level := h.among(all, func(p proc.Info) bool { return p.ID.PID == pid || p.Group == pid })
 	for range deepest {
+		if i := slices.IndexFunc(level, func(p process) bool { return p.agent() != nil }); i >= 0 {
+			return h.trace(h.innermost(all, level[i]))
+		}
 		var next []process
 		for _, p := range level {
-			if p.agent() != nil {
-				return h.trace(h.innermost(p))
-			}
-			next = append(next, h.below(p)...)
+			children := h.among(all, p.parentOf)
+			slices.Reverse(children) // of two jobs, the older has likely been stopped
+			next = append(next, children...)
 		}
 		level = next
 	}
 	return nil
 }
 
-// below lists p's children on its terminal, newest first: an older job has likely been stopped.
-func (h Host) below(p process) []process {
-	var children []process
-	for _, info := range h.processes().children(p.ID.PID) {
-		if child, ok := h.processes().lookup(info.ID.PID); ok && child.TTY == p.TTY {
-			children = append(children, child)
+// among returns the processes that match, oldest first.
+func (h Host) among(all []proc.Info, match func(proc.Info) bool) []process {
+	var found []process
+	for _, info := range all {
+		if !match(info) {
+			continue
+		}
+		if p, ok := h.processes().lookup(info.ID.PID); ok {
+			found = append(found, p)
 		}
 	}
-	slices.SortFunc(children, func(a, b process) int { return cmp.Compare(b.ID.Start, a.ID.Start) })
-	return children
+	slices.SortStableFunc(found, func(a, b process) int { return cmp.Compare(a.ID.Start, b.ID.Start) })
+	return found
 }
 
-func (h Host) innermost(p process) process {
-	for _, child := range h.below(p) {
+func (p process) parentOf(child proc.Info) bool {
+	return child.Parent == p.ID.PID && child.TTY == p.TTY
+}
+
+func (h Host) innermost(all []proc.Info, p process) process {
+	for _, child := range h.among(all, p.parentOf) {
 		if h.sameRun(p, child) {
-			return h.innermost(child)
+			return h.innermost(all, child)
 		}
 	}
 	return p

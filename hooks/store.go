@@ -115,17 +115,19 @@ func gather(folder string, since time.Time, describe func(c *Conversation) bool)
 			continue
 		}
 		c := Conversation{Path: filepath.Join(folder, entry.Name())}
-		if c.Active = modified(c.Path); !c.Active.IsZero() && !c.Active.Before(since) && describe(&c) {
+		if c.Active = lastModified(c.Path); !c.Active.IsZero() && !c.Active.Before(since) && describe(&c) {
 			found = append(found, c)
 		}
 	}
 	return found
 }
 
-// modified is zero for a file that isn't there.
-func modified(path string) time.Time {
-	if info, err := os.Stat(path); err == nil {
-		return info.ModTime()
+// lastModified is zero if none of the files is there.
+func lastModified(paths ...string) (last time.Time) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
 	}
-	return time.Time{}
+	return last
 }

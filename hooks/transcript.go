@@ -159,5 +159,6 @@ func readSmall(path string) []byte {
 
 // readJSON fills v from a small file, which may have comments.
 func readJSON(path string, v any) bool {
-	return payload(orZero(hujson.Standardize(bytes.TrimPrefix(readSmall(path), []byte(bom))))).into(v)
+	text := append(bytes.TrimPrefix(readSmall(path), []byte(bom)), '\n') // ends a last comment
+	return payload(orZero(hujson.Standardize(text))).into(v)
 }
