@@ -94,7 +94,7 @@ func (a *Agent) madeID(id string) bool {
 	return isUUID(id)
 }
 
-// EnvNames lists the variables that a Launch records.
+// EnvNames lists the variables that a Launch records, unless they hold a secret.
 func (a *Agent) EnvNames() []string { return strings.Fields(string(a.storeEnv + " " + a.otherEnv)) }
 
 // StoreEnvNames lists those that move the agent's files. One that a Launch

@@ -16,6 +16,8 @@ import (
 
 type claude struct{}
 
+var _ plugin = claude{}
+
 func newClaude() *Agent {
 	return &Agent{
 		Name: "claude", Title: "Claude Code", Executable: "claude", dialect: claude{},
@@ -256,10 +258,7 @@ func (l claudeLine) prompt() string {
 // transcript's first directory and time, and the titles met on the way.
 func (claude) opening(path string) (first claudeLine, prompt string, prompted bool) {
 	for line := range head(path) {
-		var l claudeLine
-		if !line.mentions(`"cwd"`) && !line.opens(`-title"`) && !line.mentions(`"user"`) || !line.into(&l) {
-			continue
-		}
+		l := decodeIf[claudeLine](line.opens(`-title"`) || line.mentions(`"cwd"`) || line.mentions(`"user"`), line)
 		l.CustomTitle, l.AiTitle = cmp.Or(l.CustomTitle, first.CustomTitle), cmp.Or(l.AiTitle, first.AiTitle)
 		if first.Cwd == "" {
 			first = l
@@ -276,13 +275,11 @@ func (c claude) summarize(_, _, path string) Summary {
 	first, prompt, prompted := c.opening(path)
 	var last claudeLine
 	for line := range tail(path, tailLimit) {
-		var l claudeLine
 		wanted := line.opens(`-title"`) ||
 			last.LastPrompt == "" && (line.opens(`"last-prompt"`) || line.mentions(`"user"`) && !line.mentions(`"tool_result"`))
-		if wanted && line.into(&l) {
-			last.CustomTitle, last.AiTitle = cmp.Or(last.CustomTitle, l.CustomTitle), cmp.Or(last.AiTitle, l.AiTitle)
-			last.LastPrompt = cmp.Or(last.LastPrompt, l.LastPrompt, l.prompt())
-		}
+		l := decodeIf[claudeLine](wanted, line)
+		last.CustomTitle, last.AiTitle = cmp.Or(last.CustomTitle, l.CustomTitle), cmp.Or(last.AiTitle, l.AiTitle)
+		last.LastPrompt = cmp.Or(last.LastPrompt, l.LastPrompt, l.prompt())
 	}
 	if !prompted && last.LastPrompt == "" {
 		return Summary{} // a name alone, carried over by /clear
@@ -302,9 +299,7 @@ func (c claude) list(root, dir string, since time.Time) []Conversation {
 		}
 		found.ID, found.Started = strings.TrimSuffix(filepath.Base(found.Path), ".jsonl"), first.Timestamp.Time
 		found.Name = cmp.Or(firstOf(tail(found.Path, shortTail), func(line payload) string {
-			var l claudeLine
-			_ = line.opens(`"custom-title"`) && line.into(&l)
-			return l.CustomTitle
+			return decodeIf[claudeLine](line.opens(`"custom-title"`), line).CustomTitle
 		}), first.CustomTitle)
 		return true
 	}

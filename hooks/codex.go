@@ -17,6 +17,8 @@ import (
 
 type codex struct{}
 
+var _ plugin = codex{}
+
 func newCodex() *Agent {
 	return &Agent{
 		Name: "codex", Title: "Codex", Executable: "codex", dialect: codex{},
@@ -116,11 +118,13 @@ func (x codex) wiring(h Host, env vars) wiring {
 	}
 }
 
-// plug keeps Codex out of its shared daemon, whose hooks and lock files can't
-// be told apart by pane. Codex runs in-process whenever this variable is set,
-// and takes the empty value to mean its usual local executor.
+// Codex runs in-process whenever this variable is set, and takes the empty
+// value to mean its usual local executor.
+const codexInProcess = "CODEX_EXEC_SERVER_URL"
+
+// plug keeps Codex out of its shared daemon, whose hooks and lock files can't be told apart by pane.
 func (codex) plug(_ Host, env []string) ([]string, error) {
-	return withDefault(env, "CODEX_EXEC_SERVER_URL", ""), nil
+	return withDefault(env, codexInProcess, ""), nil
 }
 
 // observe reads the id off the locks that Codex holds. It holds those of
@@ -151,7 +155,11 @@ func (x codex) observe(h Host, r *run) observation {
 	w := x.wiring(h, r.env)
 	config := readSmall(filepath.Join(filepath.Dir(w.path), "config.toml"))
 	trusted := bytes.Contains(config, []byte("hooks.json:session_start:")) || r.command.options.has("--dangerously-bypass-hook-trust")
-	if !trusted && orZero(w.installed()) {
+	_, inProcess := r.env[codexInProcess]
+	switch {
+	case seen.id == "" && !inProcess && !r.command.options.has("--no-daemon"):
+		seen.obstacle = "Codex's shared daemon hides which conversation is whose: start Codex with --no-daemon"
+	case !trusted && orZero(w.installed()):
 		seen.obstacle = "Codex has not been told to trust paneward's hooks: accept them when it asks"
 	}
 	return seen
@@ -256,11 +264,10 @@ func (codex) prompt(line payload) string {
 
 func (x codex) summarize(root, id, path string) Summary {
 	name := firstOf(tail(filepath.Join(root, "session_index.jsonl"), tailLimit), func(line payload) string {
-		var entry struct {
+		type entry struct {
 			Name string `json:"thread_name"`
 		}
-		_ = line.mentions(id) && line.into(&entry)
-		return entry.Name
+		return decodeIf[entry](line.mentions(id), line).Name
 	})
 	first := firstOf(head(path), x.prompt)
 	return Summary{Title: cmp.Or(name, first), LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), x.prompt), first)}

@@ -133,9 +133,8 @@ func (copilot) workspace(events string) (w copilotWorkspace) {
 }
 
 func (copilot) prompt(line payload) string {
-	var l struct{ Data struct{ Content content } }
-	_ = line.opens(`"user.message"`) && line.into(&l)
-	return l.Data.Content.typed()
+	type event struct{ Data struct{ Content content } }
+	return decodeIf[event](line.opens(`"user.message"`), line).Data.Content.typed()
 }
 
 func (c copilot) summarize(_, _, path string) Summary {

@@ -144,16 +144,18 @@ func (gemini) prompt(line payload) string {
 	if !line.opens(`"user"`) || !line.into(&l) || l.Type != "user" {
 		return ""
 	}
+	if strings.HasPrefix(l.Content.typed(), "- **Workspace Directories:**") {
+		return "" // Gemini's own note on --include-directories, the one without a tag
+	}
 	return l.Content.typed()
 }
 
 func (g gemini) summarize(_, _, path string) Summary {
 	title := firstOf(tail(path, tailLimit), func(line payload) string {
-		var l struct {
+		type update struct {
 			Set struct{ Summary string } `json:"$set"`
 		}
-		_ = line.opens(`"$set"`) && line.into(&l)
-		return l.Set.Summary
+		return decodeIf[update](line.opens(`"$set"`), line).Set.Summary
 	})
 	first := firstOf(head(path), g.prompt)
 	return Summary{Title: cmp.Or(title, first), LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), g.prompt), first)}
@@ -173,9 +175,8 @@ func (g gemini) list(root, dir string, since time.Time) []Conversation {
 		}
 		// A new Gemini appends a summary to the last one's file, so its date proves nothing.
 		for line := range tail(c.Path, shortTail) {
-			var message struct{ Timestamp stamp }
-			if line.opens(`"timestamp"`) && line.into(&message) && !message.Timestamp.IsZero() {
-				c.Active = message.Timestamp.Time
+			if at := decodeIf[struct{ Timestamp stamp }](line.opens(`"timestamp"`), line).Timestamp; !at.IsZero() {
+				c.Active = at.Time
 				break
 			}
 		}

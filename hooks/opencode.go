@@ -22,6 +22,8 @@ import (
 
 type opencode struct{}
 
+var _ plugin = opencode{}
+
 func newOpencode() *Agent {
 	return &Agent{
 		Name: "opencode", Title: "opencode", Executable: "opencode", dialect: opencode{},

@@ -60,7 +60,7 @@ func (p program) isShell() bool { return shells.has(p.name()) || shells.has(p.in
 func (p program) agent() *Agent {
 	name := p.name()
 	for _, a := range All() {
-		if name == a.Executable || a.paths.any(func(piece string) bool { return strings.Contains(p.path, piece) }) {
+		if name == a.Executable || a.paths.some(func(piece string) bool { return strings.Contains(p.path, piece) }) {
 			return a
 		}
 	}

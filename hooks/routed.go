@@ -8,13 +8,14 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
+const routers words = "sr subrouter"
+
 // A routed launch is `sr claude proxy`, which hands the agent its token and
 // headers in a temporary settings file.
 const (
-	routers       words = "sr subrouter"
-	routedFolder        = "subrouter-claude-settings-"
-	routedCommand       = "SUBROUTER_CLAUDE_RESUME_COMMAND"
-	pinHeader           = "X-Subrouter-Account-ID"
+	routedFolder  = "subrouter-claude-settings-"
+	routedCommand = "SUBROUTER_CLAUDE_RESUME_COMMAND"
+	pinHeader     = "X-Subrouter-Account-ID"
 )
 
 // route recognises a routed launch and takes its settings file out of cmd. It

@@ -60,7 +60,7 @@ func holdsSecret(text string) bool {
 }
 
 func secretAt(word, after string) bool {
-	if len(word) >= shortestToken && tokenPrefixes.any(func(p string) bool { return strings.HasPrefix(word, p) }) {
+	if len(word) >= shortestToken && tokenPrefixes.some(func(p string) bool { return strings.HasPrefix(word, p) }) {
 		return true
 	}
 	if address, ok := strings.CutPrefix(after, "://"); ok {

@@ -52,6 +52,7 @@ func TestASightingSaysWhyHooksWillNotRun(t *testing.T) {
 		same(t, line+" is silent", s.Silent, want != "" || line == "opencode")
 	}
 	check("claude", "hooks install claude")
+	check("codex", "--no-daemon")
 	w.plugShell()
 	check("claude", "")
 	check("opencode", "")

@@ -102,7 +102,7 @@ func TestOnlyPromptedInteractiveMainSessionsAreListed(t *testing.T) {
 	same(t, "codex", w.listed("codex", project), []string{id(1), id(2)})
 
 	w.geminiChat(id(1), "main", geminiSays("hi"))
-	w.geminiChat(id(2), "main")
+	w.geminiChat(id(2), "main", geminiSays("- **Workspace Directories:** …"))
 	w.geminiChat(id(3), "subagent", geminiSays("hi"))
 	same(t, "gemini", w.listed("gemini", project), []string{id(1)})
 }

@@ -11,9 +11,9 @@ import (
 // nothing to set up, and a hook looks into only a few.
 type words string
 
-func (w words) has(word string) bool { return w.any(func(s string) bool { return s == word }) }
+func (w words) has(word string) bool { return w.some(func(s string) bool { return s == word }) }
 
-func (w words) any(match func(string) bool) bool {
+func (w words) some(match func(string) bool) bool {
 	for s := range strings.FieldsSeq(string(w)) {
 		if match(s) {
 			return true

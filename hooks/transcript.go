@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"iter"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -46,7 +48,7 @@ type sips struct{ io.Reader }
 func (s sips) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), chunk)]) }
 
 // head yields a file's first lines, skipping overlong ones. Each is valid until the next.
-func head(path string) func(yield func(payload) bool) {
+func head(path string) iter.Seq[payload] {
 	return func(yield func(payload) bool) {
 		f, _, err := openFile(path)
 		if err != nil {
@@ -65,13 +67,16 @@ func head(path string) func(yield func(payload) bool) {
 			}
 			return n, line, err
 		})
-		for lines.Scan() && yield(lines.Bytes()) {
+		for lines.Scan() {
+			if !yield(lines.Bytes()) {
+				return
+			}
 		}
 	}
 }
 
 // tail yields the lines in a file's last limit bytes, last first. The earliest may be cut.
-func tail(path string, limit int64) func(yield func(payload) bool) {
+func tail(path string, limit int64) iter.Seq[payload] {
 	return func(yield func(payload) bool) {
 		f, size, err := openFile(path)
 		if err != nil {
@@ -83,8 +88,10 @@ func tail(path string, limit int64) func(yield func(payload) bool) {
 
 		n, _ := f.ReadAt(buffer[:min(size, limit)], max(0, size-limit))
 		// Splitting forwards is many times quicker than searching backwards.
-		lines := bytes.Split(buffer[:n], []byte("\n"))
-		for i := len(lines) - 1; i >= 0 && yield(lines[i]); i-- {
+		for _, line := range slices.Backward(bytes.Split(buffer[:n], []byte("\n"))) {
+			if !yield(line) {
+				return
+			}
 		}
 	}
 }
@@ -94,6 +101,17 @@ func (p payload) mentions(text string) bool { return bytes.Contains(p, []byte(te
 
 // opens is the cheaper test for a line that starts with a known small field.
 func (p payload) opens(text string) bool { return p[:min(len(p), 128)].mentions(text) }
+
+// decodeIf decodes a line that has passed its cheap test. Otherwise, and if it
+// is no JSON, the result is zero.
+func decodeIf[T any](wanted bool, line payload) (zero T) {
+	if !wanted {
+		return zero
+	}
+	var v T
+	line.into(&v)
+	return v
+}
 
 // content is a message's text, written as a string or as a list of parts.
 type content string
@@ -135,7 +153,7 @@ func (s *stamp) UnmarshalJSON(data []byte) error {
 }
 
 // firstOf returns the first text that pick finds among lines.
-func firstOf(lines func(func(payload) bool), pick func(payload) string) string {
+func firstOf(lines iter.Seq[payload], pick func(payload) string) string {
 	for line := range lines {
 		if text := pick(line); text != "" {
 			return text

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -123,11 +124,19 @@ func BenchmarkFiveThousandTranscripts(b *testing.B) {
 			}
 			must(b, os.Truncate(last, 1<<30))
 			b.ReportAllocs()
+			before := cpuTime(b)
 			for b.Loop() {
 				if got := len(Candidates(q)); got != transcripts {
 					b.Fatalf("found %d", got)
 				}
 			}
+			b.ReportMetric(float64((cpuTime(b)-before).Milliseconds())/float64(b.N), "cpu-ms/op")
 		})
 	}
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var used syscall.Rusage
+	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
 }
