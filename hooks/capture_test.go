@@ -90,14 +90,14 @@ func TestRecordedPayloadsMeanWhatTheAgentMeant(t *testing.T) {
 func TestAReportBindsThePaneToTheWholeLaunch(t *testing.T) {
 	const id = "97fe9235-4539-4487-93fb-b07ce4f56c80"
 	claude := newWorld(t).shell.job(argv("claude fix·the·bug --model opus --append-system-prompt be·brief")...).
-		with("CLAUDE_CONFIG_DIR=work", "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL=https://me:pw@proxy.test")
+		with("CLAUDE_CONFIG_DIR=config", "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL=https://me:pw@proxy.test")
 	same(t, "report", claude.prompt("claude"), Report{Status: Working, TTY: paneTTY, Event: journal.Event{
 		Kind: journal.Prompted, At: noon, Key: journal.Key{Agent: "claude", ID: id},
 		Pane: "p1", Owner: journal.Process(claude.ID), Mode: "auto",
 		Transcript: "/home/dev/.claude/projects/-home-dev-project/" + id + ".jsonl",
 		Launch: journal.Launch{
 			Argv: argv("claude --model opus --append-system-prompt be·brief"), Dir: project,
-			Env: map[string]string{"CLAUDE_CONFIG_DIR": project + "/work"}, Dropped: []string{"ANTHROPIC_BASE_URL"},
+			Env: map[string]string{"CLAUDE_CONFIG_DIR": project + "/config"}, Dropped: []string{"ANTHROPIC_BASE_URL"},
 		},
 	}})
 }
