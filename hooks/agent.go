@@ -19,6 +19,8 @@ type Agent struct {
 	Name       string // as in the journal and on the command line: "claude"
 	Title      string // for people: "Claude Code"
 	Executable string // as typed in a shell: "cursor-agent"
+	// Greets means that its first hook fires at launch, not at the first prompt.
+	Greets bool
 
 	dialect dialect
 	grammar grammar

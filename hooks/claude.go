@@ -20,7 +20,7 @@ var _ plugin = claude{}
 
 func newClaude() *Agent {
 	return &Agent{
-		Name: "claude", Title: "Claude Code", Executable: "claude", dialect: claude{},
+		Name: "claude", Title: "Claude Code", Executable: "claude", Greets: true, dialect: claude{},
 		paths:    "/@anthropic-ai/claude-code/cli.js /share/claude/versions/",
 		nameFlag: "--name",
 		storeEnv: "CLAUDE_CONFIG_DIR",
@@ -175,9 +175,10 @@ func (c claude) observe(h Host, r *run) observation {
 		SessionID, Cwd, ProcStart string
 		StartedAt                 int64
 	}
-	readJSON(filepath.Join(root, "sessions", strconv.Itoa(p.ID.PID)+".json"), &live)
+	file := filepath.Join(root, "sessions", strconv.Itoa(p.ID.PID)+".json")
+	readJSON(file, &live)
 	if live.ProcStart == strconv.FormatUint(p.ID.Start, 10) || p.since(time.UnixMilli(live.StartedAt)) {
-		seen.id = live.SessionID
+		seen.id, seen.file = live.SessionID, file
 		seen.transcript = filepath.Join(root, "projects", c.folderName(live.Cwd), seen.id+".jsonl")
 	}
 	return seen

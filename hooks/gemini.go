@@ -17,7 +17,7 @@ type gemini struct{}
 
 func newGemini() *Agent {
 	return &Agent{
-		Name: "gemini", Title: "Gemini CLI", Executable: "gemini", dialect: gemini{},
+		Name: "gemini", Title: "Gemini CLI", Executable: "gemini", Greets: true, dialect: gemini{},
 		paths:    "/@google/gemini-cli/dist/index.js",
 		respawns: true,
 		storeEnv: "GEMINI_CLI_HOME",

@@ -17,6 +17,9 @@ const (
 	shortestToken         = 16
 )
 
+// LooksSecret reports whether a command line may hold a secret, and so must not be stored.
+func LooksSecret(argv []string) bool { return holdsSecret(strings.Join(argv, " ")) }
+
 // secretName reports whether a flag, variable or key of this name holds a secret.
 func secretName(name string) bool {
 	parts := nameParts(name)

@@ -21,6 +21,8 @@ type Sighting struct {
 	ID         string
 	Live       bool
 	HasHistory bool
+	// File, if set, is rewritten whenever ID changes, and removed when the agent exits in good order.
+	File string
 	// Silent means that no goodbye will come.
 	Silent bool
 	// Remedy is empty if the agent's hooks will run, and else says why not and what to do.
@@ -31,7 +33,7 @@ type Sighting struct {
 
 // observation is what an agent's own files tell while it runs.
 type observation struct {
-	id, transcript string
+	id, transcript, file string
 	// plugged means that the pane's environment has given the agent its hooks.
 	plugged bool
 	// obstacle says why hooks don't run though they are in place, and what to do.
@@ -49,6 +51,7 @@ func (h Host) Sight(pid int) (Sighting, bool) {
 	s := Sighting{Agent: a, Owner: journal.Process(r.outer().ID), Launch: h.launch(r)}
 
 	seen := a.dialect.observe(h, r)
+	s.File = seen.file
 	if s.Live = a.ValidID(seen.id); !s.Live {
 		seen.id, seen.transcript = "", ""
 	}

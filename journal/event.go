@@ -26,8 +26,8 @@ const (
 	Exited     Kind = "exited"      // Owner has gone
 	Dismissed  Kind = "dismissed"   // an interrupted session is no longer wanted
 	PaneClosed Kind = "pane-closed" // the user closed Pane
-	Suspended  Kind = "suspended"   // paneward is quitting and will resume the session
-	Placed     Kind = "placed"      // Pane now carries the session, to be resumed there
+	Suspended  Kind = "suspended"   // paneward will resume the session without asking
+	Placed     Kind = "placed"      // Pane carries the session, to be resumed on request
 	Identified Kind = "identified"  // the placeholder Was turned out to be this session
 	Claimed    Kind = "claimed"     // Owner is about to resume the session
 	Launched   Kind = "launched"    // the claimant started the agent as Owner
@@ -133,6 +133,12 @@ const tmuxMark = "tmux:"
 // because every server numbers its panes from %0.
 func TmuxPane(server Process, pane string) string {
 	return fmt.Sprintf("%s%d:%d:%s", tmuxMark, server.PID, server.Start, pane)
+}
+
+// ParseTmuxPane undoes TmuxPane, apart from the server's Boot.
+func ParseTmuxPane(name string) (server Process, pane string) {
+	_, _ = fmt.Sscanf(name, tmuxMark+"%d:%d:%s", &server.PID, &server.Start, &pane) // any other name gives no process
+	return server, pane
 }
 
 // IsForeign reports whether pane belongs to another tool.

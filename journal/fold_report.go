@@ -112,7 +112,7 @@ func anyLive(sessions []Session) bool {
 	return false
 }
 
-func (s Session) resumedBy(e Event) bool { return s.Resuming && s.Pane == e.Pane }
+func (s Session) resumedBy(e Event) bool { return s.Resuming && (s.Pane == e.Pane || s.Pane == "") }
 
 // seat makes the reporting process the session's owner.
 func (s Session) seat(e Event) Session {
@@ -128,7 +128,8 @@ func (s Session) seat(e Event) Session {
 		// The user's own launch stays on record, not the one that resumed it.
 	case s.Owner == e.Owner:
 	case s.Phase == Live:
-		s.Others = append(s.withoutOther(e.Owner).Others, s.Seat)
+		s = s.withoutOther(e.Owner)
+		s.Others = append(s.Others, s.Seat)
 	default:
 		if e.Launch.Dir != "" {
 			s.Launch = e.Launch

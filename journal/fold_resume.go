@@ -18,7 +18,7 @@ func (f *step) place(e Event) {
 	if s.Phase != Interrupted || s.Pane != e.Pane {
 		s.Phase, s.Pane, s.Seated, s.Unclear = Interrupted, e.Pane, e.At, false
 	}
-	s.Resumable = s.Resumable || e.HasHistory
+	s.Resumable, s.Suspended = s.Resumable || e.HasHistory, false
 	f.set(s)
 }
 

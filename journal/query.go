@@ -61,6 +61,11 @@ func (s *Store) Named(name Name) ([]Session, error) {
 	return records[Session](s, selectSessions+`WHERE label <> '' AND label = ? AND team = ?`+orderByActivity, name.Label, name.Team)
 }
 
+// Captures lists the sessions that sit in panes of other tools.
+func (s *Store) Captures() ([]Session, error) {
+	return records[Session](s, selectSessions+`WHERE body ->> 'pane' GLOB '`+tmuxMark+`*'`)
+}
+
 // Events lists the events that compaction has kept, in the order of their commits.
 func (s *Store) Events() ([]Event, error) {
 	return records[Event](s, `SELECT body FROM events ORDER BY seq`)

@@ -51,7 +51,8 @@ type Session struct {
 	Unclear bool `json:"unclear,omitempty"`
 	// Gone means that Owner is known to have exited.
 	Gone bool `json:"gone,omitempty"`
-	// Suspended means that a clean quit stopped it, so it resumes unasked.
+	// Suspended means that it resumes on the first visit: a clean quit stopped
+	// it, or the user chose to recover it.
 	Suspended bool `json:"suspended,omitempty"`
 	// Failure is why the last resume failed.
 	Failure string `json:"failure,omitempty"`

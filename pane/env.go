@@ -5,6 +5,12 @@ import (
 	"strings"
 )
 
+// The variables that tell a process which pane it is in, and on which terminal.
+const (
+	IDVar  = "PANEWARD_PANE"
+	TTYVar = "PANEWARD_TTY"
+)
+
 // foreignVars would tell a pane's programs that they run somewhere they do not.
 // A name that ends in * is a prefix.
 var foreignVars = []string{
@@ -13,7 +19,7 @@ var foreignVars = []string{
 	"CLAUDE_PID", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT",
 	// Another multiplexer, or another paneward's pane.
 	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_PANE_ID", "ZELLIJ_SESSION_NAME",
-	"CMUX_*", "SUPERSET_PANE_ID", "SUPERSET_TAB_ID", "PANEWARD_TTY",
+	"CMUX_*", "SUPERSET_PANE_ID", "SUPERSET_TAB_ID", TTYVar,
 	// The outer terminal.
 	"TERM_PROGRAM_VERSION", "TERM_SESSION_ID", "TERM_FEATURES", "TERMCAP", "TERMINAL_EMULATOR", "COLUMNS", "LINES",
 	"WINDOWID", "LC_TERMINAL", "LC_TERMINAL_VERSION", "ITERM_*", "VTE_VERSION", "XTERM_VERSION", "WT_SESSION", "WT_PROFILE_ID",
@@ -28,7 +34,7 @@ var foreignVars = []string{
 // multiplexers and the outer terminal, plus our own, plus extra (KEY=value).
 func Environ(base []string, id string, extra ...string) []string {
 	env := slices.DeleteFunc(slices.Clone(base), isForeign)
-	env = setVars(env, "TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=paneward", "PANEWARD_PANE="+id)
+	env = setVars(env, "TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=paneward", IDVar+"="+id)
 	return setVars(env, extra...)
 }
 

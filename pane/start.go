@@ -36,7 +36,7 @@ func Start(spec Spec) (Process, error) {
 		return nil, fmt.Errorf("open a terminal for the pane: %w; close some panes, or raise the system's limit on PTYs or open files", err)
 	}
 	defer slave.Close()
-	env := setVars(spec.Env, "PANEWARD_TTY="+slave.Name())
+	env := setVars(spec.Env, TTYVar+"="+slave.Name())
 	if filepath.IsAbs(spec.Dir) {
 		env = setVars(env, "PWD="+spec.Dir)
 	}

@@ -64,7 +64,7 @@ func Resume(s journal.Session, w World) (Plan, error) {
 	plan := Plan{Dir: s.Launch.Dir, Env: map[string]string{}, Notices: []string{}, Bypass: args.Bypass}
 	maps.Copy(plan.Env, s.Launch.Env)
 	if len(s.Launch.Argv) > 0 { // otherwise the environment was never seen either
-		for _, name := range agent.EnvNames() {
+		for _, name := range agent.StoreEnvNames() {
 			if _, set := plan.Env[name]; !set {
 				plan.Unset = append(plan.Unset, name)
 			}

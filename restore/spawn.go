@@ -2,6 +2,9 @@ package restore
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/paneward/paneward/journal"
 )
@@ -12,6 +15,17 @@ type SpawnRequest struct {
 	// Agent is empty if any will do.
 	Agent string `json:"agent,omitempty"`
 	Fresh bool   `json:"fresh,omitempty"`
+}
+
+// CheckName refuses a name that could be taken for a flag or would not show as written.
+func CheckName(name journal.Name) error {
+	const longest = 100
+	for _, part := range []string{name.Label, name.Team} {
+		if name.Label == "" || len(part) > longest || strings.HasPrefix(part, "-") || !utf8.ValidString(part) || strings.ContainsFunc(part, unicode.IsControl) {
+			return fmt.Errorf("%q cannot name an agent; use 1 to %d bytes of text that does not start with a dash", part, longest)
+		}
+	}
+	return nil
 }
 
 // Verdict is what to do about a SpawnRequest.

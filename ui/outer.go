@@ -17,7 +17,7 @@ import (
 const setUp = "\x1b[22;0t" + // save the window title
 	"\x1b[?1049h\x1b[?7l" + // alternate screen, no autowrap
 	"\x1b[?2004h\x1b[?1004h\x1b[?2031h" + // report pastes, focus and colour scheme
-	"\x1b[<u\x1b[>1u" + // kitty keys, in place of any that a crashed server asked for
+	"\x1b[<u\x1b[>5u" + // kitty keys, in place of any that a crashed server asked for
 	"\x1b[>4;2m" // modifyOtherKeys
 
 const mouseOff = "\x1b[?1003l\x1b[?1002l\x1b[?1000l\x1b[?1006l"

@@ -52,7 +52,7 @@ func TestRestoreUndoesEverything(t *testing.T) {
 		outer.settle()
 		want := vt.Modes{
 			AltScreen: true, Mouse: vt.MouseDrag, MouseEncoding: vt.MouseSGR, Paste: true, Focus: true,
-			ModifyOtherKeys: 2, KittyFlags: 1, ColorScheme: true, CursorShape: 5,
+			ModifyOtherKeys: 2, KittyFlags: 5, ColorScheme: true, CursorShape: 5,
 		}
 		if got := outer.screen.Modes(); got != want || outer.screen.Title() != "shop" {
 			t.Errorf("got modes %+v and title %q", got, outer.screen.Title())

@@ -106,6 +106,8 @@ type Reply struct {
 	// ID is what was created: a pane or a snapshot.
 	ID      string   `json:"id,omitempty"`
 	Notices []string `json:"notices,omitempty"`
+	// EnterOwed means that a Send typed its text into an agent and left the Enter for a second one.
+	EnterOwed bool `json:"enter_owed,omitempty"`
 	// Session is the one that a Record named, as it stands afterwards.
 	Session journal.Session   `json:"session,omitzero"`
 	Added   snapshot.Richness `json:"added,omitzero"`

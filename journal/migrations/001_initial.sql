@@ -26,6 +26,7 @@ CREATE TABLE sessions (
 );
 CREATE INDEX sessions_by_age ON sessions (open, last_active);
 CREATE INDEX sessions_by_name ON sessions (label, team) WHERE label <> '';
+CREATE INDEX sessions_captured ON sessions (agent) WHERE body ->> 'pane' GLOB 'tmux:*';
 
 CREATE TABLE closed_panes (
     seq  INTEGER PRIMARY KEY,

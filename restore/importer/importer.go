@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/paneward/paneward/hooks"
@@ -69,6 +70,28 @@ func (r Result) Conversations() int {
 		}
 	}
 	return count
+}
+
+// Summary says what comes over, and on further lines what does not, and why.
+func (r Result) Summary() string {
+	count := func(n int, noun string) string {
+		if n != 1 {
+			noun += "s"
+		}
+		return strconv.Itoa(n) + " " + noun
+	}
+	lines := []string{fmt.Sprintf("%s, %s and %s from %s.", count(len(r.Layout.Workspaces), "workspace"),
+		count(len(r.Layout.Panes), "pane"), count(r.Conversations(), "resumable conversation"), r.Origin)}
+	if r.Carried > 0 {
+		lines = append(lines, "Skipped "+count(r.Carried, "pane")+" that an earlier import brought over.")
+	}
+	for _, skipped := range r.Skipped {
+		lines = append(lines, "Skipped: "+skipped)
+	}
+	for _, note := range r.Notes {
+		lines = append(lines, "Note: "+note)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Without leaves out the panes that were imported before, given their foreign ids.

@@ -16,9 +16,12 @@ type RecoverRow struct {
 	Agent     string // for people: "Claude Code"
 	Folder    string
 	Conversation
-	// Alternatives, if any, make Conversation a guess, and are the others to choose from.
+	// Guess means that Conversation may not be the lost one. Alternatives are the others to choose from.
+	Guess        bool
 	Alternatives []Conversation
 	Notices      []string
+	// OnScreen means that its pane is in view, so it starts now however many others do.
+	OnScreen bool
 	// Bypass marks a resume that skips the agent's permission prompts.
 	Bypass bool
 	// Note, if set, is why the row starts unticked: "last resume failed".
@@ -198,7 +201,7 @@ func (p *Picker) schedule() {
 	left := p.startNow
 	for i := range p.entries {
 		e := &p.entries[i]
-		if e.startsNow = e.ticked && left > 0; e.startsNow {
+		if e.startsNow = e.ticked && (left > 0 || e.OnScreen); e.startsNow {
 			left--
 		}
 	}

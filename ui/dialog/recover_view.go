@@ -97,7 +97,7 @@ func (p *Picker) drawRow(index int) string {
 
 func (p *Picker) marks(e *pickerEntry, guess, bypass string) string {
 	marks := ""
-	if len(e.Alternatives) > 0 {
+	if e.Guess || len(e.Alternatives) > 0 {
 		marks += " " + p.Theme.Key.Render(guess)
 	}
 	if e.Bypass {

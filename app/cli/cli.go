@@ -1,0 +1,162 @@
+// Package cli is the command line: it parses arguments, asks the server or reads
+// the store, and prints.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/cobra/doc"
+
+	"github.com/paneward/paneward/app/build"
+	"github.com/paneward/paneward/app/client"
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/app/server"
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// exit ends a command with a code of its own. Any other error from cobra is wrong usage.
+type exit struct {
+	code int
+	err  error // nil if there is nothing more to say
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.err) }
+
+func usage(problem string) error { return exit{2, errors.New(problem)} }
+
+// Main runs one command and returns its exit code.
+func Main(args []string) int {
+	// Hooks run at every turn of every agent, and must not fail even on wrong usage.
+	if len(args) > 0 && args[0] == "hook" && (len(args) != 2 || args[1] != "--help" && args[1] != "-h") {
+		runHook(args[1:])
+		return 0
+	}
+	if isShellCall(args) {
+		return report("", actAsShell(args))
+	}
+	root := newRoot()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteC()
+	return report(cmd.CommandPath(), err)
+}
+
+func report(command string, err error) int {
+	if err == nil {
+		return 0
+	}
+	end := exit{2, err}
+	if errors.As(err, &end); end.err != nil {
+		for line := range strings.Lines("paneward: " + strings.TrimSpace(end.err.Error())) {
+			fmt.Fprintln(os.Stderr, theme.Plain(strings.TrimSuffix(line, "\n")))
+		}
+		if end.code == 2 {
+			fmt.Fprintf(os.Stderr, "Run `%s --help` for usage.\n", command)
+		}
+	}
+	return end.code
+}
+
+// command builds a subcommand whose errors exit 1, unless they say otherwise.
+func command(use, short string, args cobra.PositionalArgs, run func(e *env, args []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, Args: args, DisableFlagsInUseLine: true, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			e, err := newEnv()
+			if err == nil {
+				e.out = cmd.OutOrStdout()
+				err = run(e, args)
+			}
+			if err == nil || errors.As(err, new(exit)) {
+				return err
+			}
+			return exit{1, err}
+		},
+	}
+}
+
+func hidden(cmd *cobra.Command) *cobra.Command {
+	cmd.Hidden = true
+	return cmd
+}
+
+func newRoot() *cobra.Command {
+	root := command("paneward", "A terminal workspace manager that brings every agent conversation back after a crash", nil, attach)
+	root.Long = "paneward keeps shells and coding agents in split panes, and after any crash brings\n" +
+		"every open conversation back in its own pane. With no command it starts or attaches;\n" +
+		"inside, ctrl+b ? lists the keys."
+	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag, root.Version = true, true, true, build.Version()
+	root.SetVersionTemplate("paneward {{.Version}}\n")
+	// A terminal passes these to what it takes for the shell.
+	for short, long := range map[string]string{"l": "login", "i": "interactive"} {
+		root.Flags().BoolP(long, short, false, "")
+		_ = root.Flags().MarkHidden(long) // it was just defined
+	}
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand()}},
+		{"Agents:", []*cobra.Command{sessionsCommand(), restoreCommand(), spawnCommand(), stopCommand(), hooksCommand(), hookCommand()}},
+		{"Layouts:", []*cobra.Command{snapshotsCommand(), importCommand()}},
+		{"Server:", []*cobra.Command{quitCommand(), restartCommand(), doctorCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.AddCommand(
+		command("version", "Print the version and commit", cobra.NoArgs, func(e *env, _ []string) error {
+			return e.println("paneward " + build.Version())
+		}),
+		hidden(command("man DIR", "Write the man pages into a folder", cobra.ExactArgs(1), func(_ *env, args []string) error {
+			if err := os.MkdirAll(args[0], 0o755); err != nil {
+				return err
+			}
+			return doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "paneward " + build.Version(), Manual: "paneward"}, args[0])
+		})),
+		hidden(command("server", "Run the server", cobra.NoArgs, func(e *env, _ []string) error {
+			if err := e.dir.Create(); err != nil {
+				return err
+			}
+			return server.Run(e.dir, e.bareHost(), e.build())
+		})),
+		hidden(command("keeper", "Run the parent of the panes", cobra.NoArgs, func(e *env, _ []string) error { return keeper.Run(e.dir) })),
+	)
+	return root
+}
+
+func attach(e *env, _ []string) error {
+	err := client.Run(client.Options{Dir: e.dir, Build: e.build()})
+	if goodbye := (*client.ExitError)(nil); errors.As(err, &goodbye) {
+		return exit{goodbye.Code, err}
+	}
+	return err
+}
+
+// isShellCall recognises `-c COMMAND`, as ssh, scp and editors run it when $SHELL is paneward.
+func isShellCall(args []string) bool {
+	for _, arg := range args {
+		letters, isFlag := strings.CutPrefix(arg, "-")
+		if arg != "--login" && (!isFlag || strings.Trim(letters, "cil") != "") {
+			return false
+		}
+		if arg != "--login" && strings.Contains(letters, "c") {
+			return true
+		}
+	}
+	return false
+}
+
+func actAsShell(args []string) error {
+	shell := pane.Shell(loadConfig().Shell, os.Environ())
+	return exit{1, fmt.Errorf("run %s: %w", shell, syscall.Exec(shell, append([]string{shell}, args...), os.Environ()))}
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/snapshot"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// verdict is how one check went. Only a failure makes doctor exit 1.
+type verdict string
+
+const (
+	fine    verdict = "ok"
+	warning verdict = "warning"
+	failure verdict = "failed"
+)
+
+type check struct {
+	Name   string  `json:"name"`
+	Status verdict `json:"status"`
+	Detail string  `json:"detail"`
+	Remedy string  `json:"remedy,omitempty"`
+}
+
+// diagnosis is what `doctor --json` prints. The pids are 0 when no server runs.
+type diagnosis struct {
+	ServerPID int     `json:"server_pid"`
+	KeeperPID int     `json:"keeper_pid"`
+	StateDir  string  `json:"state_dir"`
+	Log       string  `json:"log"`
+	Checks    []check `json:"checks"`
+}
+
+func (d *diagnosis) add(name string, status verdict, detail, remedy string) {
+	d.Checks = append(d.Checks, check{name, status, detail, remedy})
+}
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config and each agent's protection", cobra.NoArgs, func(e *env, _ []string) error {
+		d := &diagnosis{StateDir: e.dir.Path, Log: e.dir.LogPath()}
+		e.checkStore(d)
+		e.checkServer(d)
+		if _, err := config.Load(config.Path(os.Getenv)); err != nil {
+			d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")
+		}
+		e.checkAgents(d)
+
+		err := e.printDiagnosis(d, asJSON)
+		if err == nil && slices.ContainsFunc(d.Checks, func(c check) bool { return c.Status == failure }) {
+			return exit{code: 1}
+		}
+		return err
+	}), &asJSON)
+}
+
+func (e *env) printDiagnosis(d *diagnosis, asJSON bool) error {
+	if asJSON {
+		return printJSON(e, d)
+	}
+	var rows [][]string
+	for _, c := range d.Checks {
+		if rows = append(rows, []string{c.Name, string(c.Status), c.Detail}); c.Remedy != "" {
+			rows = append(rows, []string{"", "", "remedy: " + c.Remedy})
+		}
+	}
+	return e.printTable("CHECK STATUS DETAIL", rows)
+}
+
+func (e *env) checkStore(d *diagnosis) {
+	path := theme.ShortPath(e.dir.Database(), e.home)
+	store, err := journal.OpenReadOnly(e.dir.Path)
+	if err == nil {
+		defer store.Close()
+		err = store.Check()
+	}
+	switch {
+	case errors.Is(err, journal.ErrDamaged):
+		d.add("store", failure, err.Error(), "run `paneward`, or `paneward restart` if it runs: it sets the file aside and continues from the backup")
+		return
+	case errors.Is(err, journal.ErrNewer):
+		d.add("store", failure, err.Error(), "install the newer paneward again")
+		return
+	case err != nil:
+		d.add("store", failure, err.Error(), "check the permissions of "+path+" and the free space on its disk")
+		return
+	}
+	switch saved, at, err := snapshot.NewStore(store).Current(); {
+	case errors.Is(err, snapshot.ErrNotFound):
+		d.add("store", fine, path+" holds no layout yet", "")
+		d.add("last save", fine, "none yet", "")
+	case err != nil:
+		d.add("store", fine, path+" passes its integrity check", "")
+		d.add("last save", failure, err.Error(), "run `paneward`: it falls back to the newest usable snapshot")
+	default:
+		d.add("store", fine, path+" passes its integrity check", "")
+		d.add("last save", fine, theme.Age(time.Now(), at)+", "+theme.Count(len(saved.Panes), "pane"), "")
+		if at := store.BackupTime(); at.IsZero() {
+			d.add("backup", warning, "none yet", "leave paneward running for a few seconds")
+		} else {
+			d.add("backup", fine, theme.Age(time.Now(), at), "")
+		}
+	}
+}
+
+func (e *env) checkServer(d *diagnosis) {
+	const answerTime = 5 * time.Second
+	var reply wire.Reply
+	socket, err := e.dial()
+	if err == nil {
+		_ = socket.SetReadDeadline(time.Now().Add(answerTime)) // fails only on a closed socket, as the exchange then will
+		reply, _, err = exchange(socket, wire.Message{Kind: wire.KindStatus})
+	}
+	server := reply.Server
+	d.ServerPID, d.KeeperPID = server.PID, server.KeeperPID
+	running := fmt.Sprintf("pid %d, started %s", server.PID, theme.Age(time.Now(), server.Started))
+	switch {
+	case errors.Is(err, statedir.ErrNotRunning):
+		d.add("server", fine, "not running", "")
+	case err != nil:
+		d.add("server", failure, "does not answer: "+err.Error(), "see "+d.Log)
+	case server.Trouble != "":
+		d.add("server", failure, running+", cannot save: "+server.Trouble, "free some space or make the state folder writable; saving resumes by itself")
+	case e.build().NewerThan(server.Build):
+		d.add("server", warning, running+", older than this binary", "run `paneward restart`; the panes keep running")
+	default:
+		d.add("server", fine, running, "")
+	}
+}
+
+func (e *env) checkAgents(d *diagnosis) {
+	host := e.bareHost()
+	for _, agent := range hooks.All() {
+		switch setup, err := host.Status(agent); {
+		case !onPath(host, agent):
+			d.add(agent.Name, fine, "not installed", "")
+		case err != nil:
+			d.add(agent.Name, warning, err.Error(), "mend that file, then run `paneward hooks status`")
+		case setup.Installed:
+			d.add(agent.Name, fine, "protected by hooks in "+theme.ShortPath(setup.Path, e.home), "")
+		case setup.Automatic:
+			d.add(agent.Name, fine, "protected in panes, with no set-up", "")
+		default:
+			d.add(agent.Name, warning, "installed, but not protected", "run `paneward hooks install "+agent.Name+"`")
+		}
+	}
+}

@@ -1,0 +1,226 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/paneward/paneward/app/build"
+	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore/survey"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+const (
+	// patience bounds the wait for a server that is being replaced, or for the write lock.
+	patience  = 10 * time.Second
+	pollDelay = 5 * time.Millisecond
+)
+
+// env is what every command starts from.
+type env struct {
+	dir  statedir.Dir
+	home string
+	out  io.Writer
+}
+
+func newEnv() (*env, error) {
+	dir, err := statedir.Resolve(os.Getenv)
+	return &env{dir: dir, home: os.Getenv("HOME"), out: os.Stdout}, err
+}
+
+// loadConfig gives the defaults for a bad config; the server and doctor report the mistake.
+func loadConfig() config.Config {
+	loaded, _ := config.Load(config.Path(os.Getenv))
+	return loaded
+}
+
+func (e *env) bareHost() hooks.Host {
+	return hooks.Host{Home: e.home, StateDir: e.dir.Path, Script: e.dir.HookScript(), Env: os.Environ()}
+}
+
+func (e *env) host() hooks.Host {
+	host := e.bareHost()
+	host.Launchers = loadConfig().Launchers
+	return host
+}
+
+func (e *env) build() wire.Build { return wire.BuildAt(e.dir.Self(), build.Version()) }
+
+// dial reaches the running server, waiting if the keeper is just replacing it.
+func (e *env) dial() (*net.UnixConn, error) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(pollDelay) {
+		socket, err := e.dir.Dial(statedir.ServerSocket)
+		if !errors.Is(err, statedir.ErrNotRunning) {
+			return socket, err
+		}
+		if keeper.Expecting(e.dir) != nil || time.Now().After(deadline) {
+			return nil, fmt.Errorf("%w; `paneward` starts it", err)
+		}
+	}
+}
+
+// ask sends a command to the running server.
+func (e *env) ask(request wire.Message) (wire.Reply, error) {
+	socket, err := e.dial()
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	reply, _, err := exchange(socket, request)
+	return reply, err
+}
+
+// create is ask for a command that makes something, and so starts the server if need be.
+func (e *env) create(request wire.Message) (wire.Reply, error) {
+	socket, err := e.dir.Connect(context.Background())
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	reply, _, err := exchange(socket, request)
+	return reply, err
+}
+
+var errNoAnswer = errors.New("the server stopped before it answered; `paneward ls` shows what was done")
+
+func exchange(socket *net.UnixConn, request wire.Message) (reply wire.Reply, data []byte, err error) {
+	conn := wire.NewConn(socket)
+	defer conn.Close()
+	var answer wire.Message
+	if err = conn.Send(request); err == nil {
+		answer, err = conn.Receive()
+	}
+	switch {
+	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, os.ErrDeadlineExceeded):
+		return reply, nil, err
+	case err != nil:
+		return reply, nil, errNoAnswer
+	}
+	if reply, err = wire.Decode[wire.Reply](answer); err == nil && reply.Error != "" {
+		err = errors.New(reply.Error)
+	}
+	return reply, answer.Data, err
+}
+
+// write has the server carry out a request, or with no server runs offline as the database's only writer.
+func (e *env) write(request wire.Message, offline func(*journal.Store) (wire.Reply, error)) (wire.Reply, error) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pollDelay) {
+		if socket, err := e.dir.Dial(statedir.ServerSocket); err == nil {
+			reply, _, err := exchange(socket, request)
+			return reply, err
+		}
+		var reply wire.Reply
+		err := e.asWriter(func(store *journal.Store) (err error) {
+			reply, err = offline(store)
+			return err
+		})
+		if !errors.Is(err, statedir.ErrLocked) {
+			return reply, err
+		}
+	}
+	return wire.Reply{}, fmt.Errorf("another paneward holds %s and does not answer; see %s", e.dir.Database(), e.dir.LogPath())
+}
+
+func (e *env) asWriter(use func(*journal.Store) error) error {
+	if err := e.dir.Create(); err != nil {
+		return err
+	}
+	lock, err := e.dir.TryLockWrite()
+	if err != nil {
+		return err
+	}
+	defer lock.Release()
+	store, _, err := journal.Open(e.dir.Path) // the next launch tells of a repair
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(store), store.Close())
+}
+
+func (e *env) read(use func(*journal.Store) error) error {
+	store, err := journal.OpenReadOnly(e.dir.Path)
+	if err == nil {
+		err = errors.Join(use(store), store.Close())
+	}
+	if errors.Is(err, journal.ErrDamaged) {
+		return fmt.Errorf("%w; `paneward` sets it aside and continues from the backup", err)
+	}
+	return err
+}
+
+// sessions lists every session as it stands now, the most recently active first.
+func (e *env) sessions() (sessions []journal.Session, err error) {
+	err = e.read(func(store *journal.Store) error {
+		sessions, err = store.Overlay(survey.Alive)
+		return err
+	})
+	for i, s := range sessions {
+		sessions[i] = s.Observed(survey.Alive)
+	}
+	return sessions, err
+}
+
+// folder checks a --cwd, and makes it absolute.
+func folder(path string) (string, error) {
+	dir, err := filepath.Abs(path)
+	if err == nil && !survey.IsDir(dir) {
+		err = fmt.Errorf("there is no folder %s; create it or give another --cwd", dir)
+	}
+	return dir, err
+}
+
+func (e *env) println(line string) error {
+	_, err := fmt.Fprintln(e.out, theme.Plain(line))
+	return err
+}
+
+func printNotices(notices []string) {
+	for _, notice := range notices {
+		fmt.Fprintln(os.Stderr, "paneward: "+theme.Plain(notice))
+	}
+}
+
+// printCreated prints a new thing's id alone on stdout, for scripts.
+func (e *env) printCreated(reply wire.Reply, err error) error {
+	if err != nil {
+		return err
+	}
+	printNotices(reply.Notices)
+	return e.println(reply.ID)
+}
+
+func printJSON[T any](e *env, value T) error {
+	encoder := json.NewEncoder(e.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printTable prints rows under a header, with every cell as plain text.
+func (e *env) printTable(header string, rows [][]string) error {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range append([][]string{strings.Fields(header)}, rows...) {
+		for i, cell := range row {
+			row[i] = theme.Plain(cell)
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	err := table.Flush()
+	for line := range strings.Lines(text.String()) {
+		err = errors.Join(err, e.println(strings.TrimRight(line, " \n")))
+	}
+	return err
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/restore/survey"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+func hooksCommand() *cobra.Command {
+	cmd := command("hooks install|uninstall|status [AGENT...]", "Manage hooks in an agent's own config", cobra.NoArgs,
+		func(*env, []string) error { return usage("say install, uninstall or status") })
+	cmd.Long = "Panes capture some agents with no set-up. The others, and any agent that runs\noutside paneward, need a hook in the agent's own config."
+	cmd.AddCommand(
+		setupCommand("install", "Add paneward's hooks; with no AGENT, for each one on PATH", hooks.Host.Install),
+		setupCommand("uninstall", "Remove paneward's hooks, and nothing else", hooks.Host.Uninstall),
+		setupCommand("status", "Show where the hooks are installed", hooks.Host.Status),
+	)
+	return cmd
+}
+
+// setupCommand does one thing for each agent, going on past those that fail.
+func setupCommand(verb, short string, do func(hooks.Host, *hooks.Agent) (hooks.Setup, error)) *cobra.Command {
+	var asJSON bool
+	cmd := command(verb+" [AGENT...] [--json]", short, cobra.ArbitraryArgs, func(e *env, names []string) error {
+		host := e.bareHost()
+		agents, err := agentsNamed(names)
+		if err != nil {
+			return err
+		}
+		if verb == "install" {
+			agents = slices.DeleteFunc(agents, func(a *hooks.Agent) bool { return len(names) == 0 && !onPath(host, a) })
+			if len(agents) == 0 {
+				return errors.New("no agent is on PATH; name one, as in `paneward hooks install codex`")
+			}
+			if err := errors.Join(e.dir.Create(), e.dir.Install(), e.dir.Keep()); err != nil {
+				return err
+			}
+		}
+		setups, rows := []hooks.Setup{}, [][]string{}
+		for _, agent := range agents {
+			setup, failure := do(host, agent)
+			if err = errors.Join(err, failure); failure != nil {
+				continue
+			}
+			state := "not installed"
+			if setup.Installed {
+				state = "installed"
+			}
+			setups, rows = append(setups, setup), append(rows, []string{agent.Name, state, theme.ShortPath(setup.Path, e.home), setup.Note})
+		}
+		if asJSON {
+			return errors.Join(err, printJSON(e, setups))
+		}
+		if len(rows) == 0 {
+			return err
+		}
+		return errors.Join(err, e.printTable("AGENT HOOKS FILE NOTE", rows))
+	})
+	cmd.ValidArgsFunction = completeAgents
+	return jsonFlag(cmd, &asJSON)
+}
+
+func agentsNamed(names []string) ([]*hooks.Agent, error) {
+	if len(names) == 0 {
+		return slices.Clone(hooks.All()), nil
+	}
+	agents := make([]*hooks.Agent, len(names))
+	for i, name := range names {
+		var err error
+		if agents[i], err = hooks.Lookup(name); err != nil {
+			return nil, exit{2, err}
+		}
+	}
+	return agents, nil
+}
+
+func onPath(host hooks.Host, agent *hooks.Agent) bool {
+	_, found := survey.LookPath(agent.Executable, host.Env)
+	return found
+}

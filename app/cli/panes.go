@@ -1,0 +1,234 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+func jsonFlag(cmd *cobra.Command, asJSON *bool) *cobra.Command {
+	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (e *env) listing() (wire.Listing, error) {
+	reply, err := e.ask(wire.Message{Kind: wire.KindList})
+	return reply.Listing, err
+}
+
+func lsCommand() *cobra.Command {
+	var asJSON bool
+	return jsonFlag(command("ls [--json]", "List workspaces and panes", cobra.NoArgs, func(e *env, _ []string) error {
+		listing, err := e.listing()
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return printJSON(e, listing)
+		}
+		var rows [][]string
+		for _, w := range append(listing.Workspaces, wire.ListedWorkspace{ID: restore.DockID, Panes: listing.Dock}) {
+			if w.Current {
+				w.ID += "*"
+			}
+			for _, p := range w.Panes {
+				row := []string{w.ID, w.Name, p.ID, p.State, strconv.Itoa(p.PID), theme.ShortPath(p.Cwd, e.home)}
+				if a := p.Agent; a != nil && !a.Protected {
+					row = append(row, fmt.Sprintf("%s %s, %s, not protected", a.Kind, a.State, a.Status))
+				} else if a != nil {
+					row = append(row, fmt.Sprintf("%s %s, %s", a.Kind, a.State, a.Status))
+				}
+				rows = append(rows, row)
+			}
+		}
+		return e.printTable("WORKSPACE NAME PANE STATE PID FOLDER AGENT", rows)
+	}), &asJSON)
+}
+
+// afterDashes accepts a command only after "--", so that its flags are never taken for ours.
+func afterDashes(before int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if dashes := cmd.ArgsLenAtDash(); dashes >= 0 {
+			args = args[:dashes]
+		}
+		if len(args) > before {
+			return fmt.Errorf("unexpected %q; put what is to be run after --", args[before])
+		}
+		return cobra.ExactArgs(before)(cmd, args)
+	}
+}
+
+func newCommand() *cobra.Command {
+	var spec wire.NewPane
+	cmd := command("new [--name N] [--cwd D] [-- CMD...]", "Open a workspace, without focusing it, and print its pane's id", afterDashes(0),
+		func(e *env, args []string) (err error) {
+			if spec.Dir, err = folder(spec.Dir); err != nil {
+				return err
+			}
+			spec.Command, spec.Env = args, os.Environ()
+			return e.printCreated(e.create(wire.Encode(wire.KindNew, spec)))
+		})
+	cmd.Flags().StringVar(&spec.Name, "name", "", "the workspace's name (default: its folder's)")
+	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: this one)")
+	return cmd
+}
+
+func splitCommand() *cobra.Command {
+	var spec wire.NewPane
+	cmd := command("split [--pane P] [--down] [--dock] [--cwd D] [-- CMD...]", "Open a pane beside another, and print its id", afterDashes(0),
+		func(e *env, args []string) (err error) {
+			if spec.Dir != "" {
+				if spec.Dir, err = folder(spec.Dir); err != nil {
+					return err
+				}
+			}
+			if os.Getenv(statedir.EnvVar) == e.dir.Path {
+				spec.Beside = cmp.Or(spec.Beside, os.Getenv(pane.IDVar))
+			}
+			spec.Command, spec.Env = args, os.Environ()
+			return e.printCreated(e.create(wire.Encode(wire.KindSplit, spec)))
+		})
+	cmd.Flags().StringVar(&spec.Beside, "pane", "", "the pane to split (default: this one, else the focused one)")
+	cmd.Flags().BoolVar(&spec.Down, "down", false, "split below, not to the right")
+	cmd.Flags().BoolVar(&spec.Dock, "dock", false, "open the pane in the Dock")
+	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: that of the pane split)")
+	_ = cmd.RegisterFlagCompletionFunc("pane", completePanes) // the flag was just defined
+	return cmd
+}
+
+// targetCommand sends its arguments, a pane and perhaps a workspace, and prints nothing.
+func targetCommand(use, short string, kind wire.Kind, count int) *cobra.Command {
+	return onPane(command(use, short, cobra.ExactArgs(count), func(e *env, args []string) error {
+		args = append(args, "")
+		_, err := e.ask(wire.Encode(kind, wire.Target{Pane: args[0], Workspace: args[1]}))
+		return err
+	}))
+}
+
+func focusCommand() *cobra.Command {
+	return targetCommand("focus PANE|WORKSPACE", "Show a pane or a workspace, which counts as a visit", wire.KindFocus, 1)
+}
+
+func moveCommand() *cobra.Command {
+	return targetCommand("move PANE WORKSPACE|dock", "Move a pane, with its process and session", wire.KindMove, 2)
+}
+
+func closeCommand() *cobra.Command {
+	return targetCommand("close PANE", "Close a pane; its conversation will not be offered again", wire.KindClose, 1)
+}
+
+func sendCommand() *cobra.Command {
+	// Agents take an Enter that comes in the same breath as text for part of a paste.
+	const breath = 150 * time.Millisecond
+	var enter bool
+	cmd := command("send PANE TEXT [--enter]", "Type text into a pane", cobra.ExactArgs(2), func(e *env, args []string) error {
+		reply, err := e.ask(wire.Encode(wire.KindSend, wire.Send{Pane: args[0], Text: []byte(args[1]), Enter: enter}))
+		if err != nil || !reply.EnterOwed {
+			return err
+		}
+		time.Sleep(breath)
+		_, err = e.ask(wire.Encode(wire.KindSend, wire.Send{Pane: args[0], Enter: true}))
+		return err
+	})
+	cmd.Flags().BoolVar(&enter, "enter", false, "press Enter afterwards")
+	return onPane(cmd)
+}
+
+func captureCommand() *cobra.Command {
+	var history bool
+	cmd := command("capture PANE [--history]", "Print a pane's text", cobra.ExactArgs(1), func(e *env, args []string) error {
+		socket, err := e.dial()
+		if err != nil {
+			return err
+		}
+		_, text, err := exchange(socket, wire.Encode(wire.KindCapture, wire.Capture{Pane: args[0], History: history}))
+		if err == nil {
+			_, err = e.out.Write(text)
+		}
+		return err
+	})
+	cmd.Flags().BoolVar(&history, "history", false, "include the scrollback")
+	return onPane(cmd)
+}
+
+func waitCommand() *cobra.Command {
+	statuses := []string{string(hooks.Working), string(hooks.Blocked), string(hooks.Idle)}
+	var status string
+	var timeout time.Duration
+	cmd := command("wait PANE --status S [--timeout D]", "Wait until a pane's agent is working, blocked or idle", cobra.ExactArgs(1),
+		func(e *env, args []string) error {
+			if !slices.Contains(statuses, status) {
+				return usage("--status must be working, blocked or idle")
+			}
+			var deadline time.Time
+			if timeout != 0 {
+				deadline = time.Now().Add(timeout)
+			}
+			for { // again after a restart of the server
+				socket, err := e.dial()
+				if err != nil {
+					return err
+				}
+				_ = socket.SetReadDeadline(deadline) // fails only on a closed socket, as the exchange then will
+				_, _, err = exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: args[0], Status: hooks.Status(status)}))
+				if errors.Is(err, os.ErrDeadlineExceeded) {
+					return fmt.Errorf("timed out: pane %s was not %s within %v", args[0], status, timeout)
+				}
+				if !errors.Is(err, errNoAnswer) {
+					return err
+				}
+			}
+		})
+	cmd.Flags().StringVar(&status, "status", "", "working, blocked or idle")
+	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this long, such as 30s (default: never)")
+	_ = cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions(statuses, cobra.ShellCompDirectiveNoFileComp))
+	return onPane(cmd)
+}
+
+// onPane completes a command's first argument with the ids of the panes.
+func onPane(cmd *cobra.Command) *cobra.Command {
+	cmd.ValidArgsFunction = completePanes
+	return cmd
+}
+
+func completePanes(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+	if e, err := newEnv(); err == nil && len(args) == 0 {
+		listing, _ := e.listing() // with no server there is nothing to offer
+		for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Name: "Dock", Panes: listing.Dock}) {
+			for _, p := range w.Panes {
+				ids = append(ids, cobra.CompletionWithDesc(p.ID, theme.Plain(w.Name)))
+			}
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}
+
+func quitCommand() *cobra.Command {
+	return command("quit", "Save, then stop every pane and the server", cobra.NoArgs, func(e *env, _ []string) error {
+		_, err := e.ask(wire.Message{Kind: wire.KindQuit})
+		return err
+	})
+}
+
+func restartCommand() *cobra.Command {
+	return command("restart", "Replace the server with this binary; the panes keep running", cobra.NoArgs, func(e *env, _ []string) error {
+		if _, err := e.ask(wire.Encode(wire.KindRestart, e.build())); err != nil {
+			return err
+		}
+		_, err := e.create(wire.Message{Kind: wire.KindStatus}) // return only once the new server answers
+		return err
+	})
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/survey"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// listedSession is one entry of `sessions --json`.
+type listedSession struct {
+	Agent      string        `json:"agent"`
+	SessionID  string        `json:"session_id"`
+	State      journal.Phase `json:"state"`
+	Resumable  bool          `json:"resumable"`
+	Cwd        string        `json:"cwd"`
+	Pane       string        `json:"pane"`
+	Name       string        `json:"name"`
+	Team       string        `json:"team"`
+	Title      string        `json:"title"`
+	LastActive time.Time     `json:"last_active"`
+}
+
+// matches is the filter of the sessions dialog: every word must occur somewhere.
+func (s listedSession) matches(query []string) bool {
+	text := strings.ToLower(strings.Join([]string{s.Title, s.Cwd, s.Agent, hooks.Title(s.Agent), s.Name, s.Team, s.SessionID}, "\n"))
+	for _, word := range strings.Fields(strings.ToLower(strings.Join(query, " "))) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
+}
+
+func sessionsCommand() *cobra.Command {
+	var asJSON bool
+	return jsonFlag(command("sessions [QUERY] [--json]", "List agent sessions, newest first, filtered by title, folder, agent or name", cobra.ArbitraryArgs,
+		func(e *env, query []string) error {
+			sessions, err := e.sessions()
+			if err != nil {
+				return err
+			}
+			host, listed := e.bareHost(), []listedSession{}
+			for _, s := range sessions {
+				entry := listedSession{s.Agent, s.ID, s.Phase, s.Resumable, s.Launch.Dir, s.Pane, s.Name.Label, s.Name.Team,
+					survey.Summary(host, s).Title, s.LastActive.Truncate(time.Second)}
+				if !s.IsPlaceholder() && entry.matches(query) {
+					listed = append(listed, entry)
+				}
+			}
+			if asJSON {
+				return printJSON(e, listed)
+			}
+			rows := make([][]string, len(listed))
+			for i, s := range listed {
+				rows[i] = []string{s.Agent, s.SessionID, string(s.State), cmp.Or(s.Pane, "-"), theme.Age(time.Now(), s.LastActive),
+					theme.ShortPath(s.Cwd, e.home), cmp.Or(path.Join(s.Team, s.Name), "-"), theme.Truncate(theme.Plain(s.Title), 60)}
+			}
+			return e.printTable("AGENT ID STATE PANE ACTIVE FOLDER NAME TITLE", rows)
+		}), &asJSON)
+}
+
+func spawnCommand() *cobra.Command {
+	var spawn wire.Spawn
+	cmd := command("spawn NAME [--team T] [--agent A] [--cwd D] [--no-auto-resume] [-- ARGS...]",
+		"Start a named agent, or resume its last session, and print its pane's id", afterDashes(1),
+		func(e *env, args []string) (err error) {
+			spawn.Name.Label, spawn.Args, spawn.Env = args[0], args[1:], os.Environ()
+			if err := restore.CheckName(spawn.Name); err != nil {
+				return exit{2, err}
+			}
+			if _, err := hooks.Lookup(spawn.Agent); err != nil && spawn.Agent != "" {
+				return exit{2, err}
+			}
+			if spawn.Dir, err = folder(spawn.Dir); err != nil {
+				return err
+			}
+			return e.printCreated(e.create(wire.Encode(wire.KindSpawn, spawn)))
+		})
+	cmd.Flags().StringVar(&spawn.Name.Team, "team", "", "the team that the name belongs to")
+	cmd.Flags().StringVar(&spawn.Agent, "agent", "", "the agent to run (default: the name's last one, else claude)")
+	cmd.Flags().StringVar(&spawn.Dir, "cwd", "", "the folder for a fresh start (default: this one)")
+	cmd.Flags().BoolVar(&spawn.Fresh, "no-auto-resume", false, "start fresh even if there is a session to resume")
+	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgents) // the flag was just defined
+	return cmd
+}
+
+func stopCommand() *cobra.Command {
+	var stop wire.Stop
+	cmd := command("stop NAME [--team T] [--done]", "Stop a named agent and close its pane", cobra.ExactArgs(1), func(e *env, args []string) error {
+		stop.Name.Label = args[0]
+		reply, err := e.create(wire.Encode(wire.KindStop, stop))
+		printNotices(reply.Notices)
+		return err
+	})
+	cmd.Flags().StringVar(&stop.Name.Team, "team", "", "the team that the name belongs to")
+	cmd.Flags().BoolVar(&stop.Done, "done", false, "its work is done: the next spawn starts fresh")
+	return cmd
+}
+
+func completeAgents(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	for _, agent := range hooks.All() {
+		names = append(names, cobra.CompletionWithDesc(agent.Name, agent.Title))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

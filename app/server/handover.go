@@ -1,0 +1,82 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/proc"
+	"github.com/paneward/paneward/pane/vt"
+)
+
+// note is what the keeper holds for the next server about a running pane. It
+// is one line of JSON, followed after a restart by the screen. A newer server
+// reads an older one's notes, so fields are added and never changed.
+type note struct {
+	Role   role            `json:"role"`
+	Modes  vt.Modes        `json:"modes"`
+	Name   journal.Name    `json:"name,omitzero"`
+	Hosted bool            `json:"hosted,omitempty"`
+	Agent  journal.Process `json:"agent,omitzero"`
+	Heard  bool            `json:"heard,omitempty"`
+	Status hooks.Status    `json:"status,omitempty"`
+	// Unsent is input that the process had not taken yet.
+	Unsent []byte `json:"unsent,omitempty"`
+}
+
+func (p *slot) note(unsent []byte) []byte {
+	line, _ := json.Marshal(note{Role: p.role, Modes: p.screen.Terminal().Modes(), Name: p.name, Hosted: p.hosted, // plain data cannot fail
+		Agent: p.agent.owner, Heard: p.agent.heard, Status: p.agent.status, Unsent: unsent})
+	return append(line, '\n')
+}
+
+func (m *model) leaveNote(p *slot) {
+	if p.process != nil {
+		m.keeper.SetNote(p.id, p.note(nil))
+	}
+}
+
+// handOver lets go of every process, and leaves its whole screen for the next server.
+func (m *model) handOver() {
+	for _, p := range m.panes {
+		if p.process != nil {
+			unsent := p.screen.Release()
+			m.keeper.SetNote(p.id, slices.Concat(p.note(unsent), p.screen.Terminal().Dump()))
+		}
+	}
+}
+
+// adopt takes over a process that outlived the last server.
+func (m *model) adopt(held keeper.Held) {
+	if m.state.IsClosed(held.Pane) {
+		held.Process.HangUp()
+		return
+	}
+	p := m.panes[held.Pane]
+	line, screen, _ := bytes.Cut(held.Note, []byte("\n"))
+	var n note
+	_ = json.Unmarshal(line, &n) // without one, the pane starts from the defaults
+
+	m.giveScreen(p, held.Cols, held.Rows)
+	if terminal := p.screen.Terminal(); len(screen) > 0 {
+		terminal.Write(screen)
+	} else {
+		terminal.SetModes(n.Modes)
+	}
+	p.role, p.name, p.hosted, p.claimed = cmp.Or(n.Role, shellRole), n.Name, n.Hosted, true
+	p.agent = agent{owner: n.Agent, heard: n.Heard, status: n.Status, seenAt: m.started}
+	if s, _ := m.state.Carried(p.id); s.Phase == journal.Live && !s.Resuming {
+		p.agent.owner, p.hosted = s.Owner, true // the journal may be ahead of the note
+	}
+	m.watch(p.agent.owner)
+	_, _ = p.screen.Write(n.Unsent) // it fitted before
+	tty, _ := proc.Device(held.Process.TTY())
+	m.attach(p, held.Process, tty)
+	if len(screen) == 0 {
+		p.screen.Nudge()
+	}
+}

@@ -1,0 +1,229 @@
+package server
+
+import (
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/snapshot"
+)
+
+const (
+	retryDelay = 2 * time.Second
+	// A backup follows a lull in writing, and is never more than backupLimit behind.
+	backupLull  = 2 * time.Second
+	backupLimit = time.Minute
+	// backupRest times a backup's duration passes before the next, so that a large file costs little.
+	backupRest = 200
+)
+
+// writer is the one goroutine that writes the database, in the order asked.
+// Asking never blocks. What a full disk refuses is kept and tried again.
+type writer struct {
+	store *journal.Store
+	saver *snapshot.Saver
+	log   *slog.Logger
+	// report hears of each change between working and failing, and of each repair.
+	report func(trouble error, repaired string)
+
+	mu     sync.Mutex
+	queued batch
+	wake   chan struct{}
+	done   chan struct{}
+
+	// The rest belongs to the goroutine.
+	owed      batch
+	failing   bool
+	unbacked  time.Time // the first write that the backup lacks
+	restUntil time.Time
+	backups   sync.WaitGroup
+	backedUp  chan backupResult
+}
+
+type batch struct {
+	changes []journal.Change
+	layout  *snapshot.Layout
+	tasks   []func()
+	last    bool
+}
+
+type backupResult struct {
+	took time.Duration
+	err  error
+}
+
+func newWriter(store *journal.Store, saver *snapshot.Saver, log *slog.Logger) *writer {
+	return &writer{store: store, saver: saver, log: log,
+		wake: make(chan struct{}, 1), done: make(chan struct{}), backedUp: make(chan backupResult, 1)}
+}
+
+func (w *writer) ask(add func(*batch)) {
+	w.mu.Lock()
+	add(&w.queued)
+	w.mu.Unlock()
+	nudge(w.wake)
+}
+
+func nudge(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}
+
+func (w *writer) commit(changes ...journal.Change) {
+	if len(changes) > 0 {
+		w.ask(func(b *batch) { b.changes = append(b.changes, changes...) })
+	}
+}
+
+func (w *writer) save(l snapshot.Layout) { w.ask(func(b *batch) { b.layout = &l }) }
+
+// then runs a task on the writer's goroutine once everything asked so far has
+// been written, or refused: panes must keep working on a full disk.
+func (w *writer) then(task func()) { w.ask(func(b *batch) { b.tasks = append(b.tasks, task) }) }
+
+// close writes what is left, and stops.
+func (w *writer) close() {
+	w.ask(func(b *batch) { b.last = true })
+	<-w.done
+}
+
+func (w *writer) run() {
+	defer close(w.done)
+	retry, backup := time.NewTimer(0), time.NewTimer(0)
+	retry.Stop()
+	backup.Stop()
+	for {
+		select {
+		case <-w.wake:
+		case <-retry.C:
+		case <-backup.C:
+			w.startBackup()
+			continue
+		case result := <-w.backedUp:
+			w.restUntil = time.Now().Add(min(result.took*backupRest, backupLimit))
+			w.repairIfDamaged(result.err)
+		}
+		b := w.take()
+		again := w.write(b)
+		for _, task := range b.tasks {
+			task()
+		}
+		if b.last {
+			w.backups.Wait()
+			return
+		}
+		if again > 0 {
+			retry.Reset(again)
+		}
+		if !w.unbacked.IsZero() {
+			backup.Reset(max(min(backupLull, backupLimit-time.Since(w.unbacked)), time.Until(w.restUntil)))
+		}
+	}
+}
+
+func (w *writer) take() batch {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	b := w.queued
+	w.queued = batch{}
+	return b
+}
+
+// write returns how long to wait before trying again, or zero if nothing is owed.
+func (w *writer) write(b batch) time.Duration {
+	w.owed.changes = append(w.owed.changes, b.changes...)
+	if b.layout != nil {
+		w.owed.layout = b.layout
+	}
+	err := w.pay()
+	if w.repairIfDamaged(err) {
+		err = w.pay()
+	}
+	if failing := err != nil; failing != w.failing {
+		w.failing = failing
+		w.report(err, "")
+	}
+	switch {
+	case err != nil:
+		return retryDelay
+	case w.owed.layout != nil: // held by the guard
+		return time.Until(w.saver.Expires())
+	}
+	return 0
+}
+
+// pay writes the journal before the layout, since the journal wins between them.
+func (w *writer) pay() error {
+	if len(w.owed.changes) > 0 {
+		if err := w.store.Commit(w.owed.changes...); err != nil {
+			return err
+		}
+		w.owed.changes = nil
+		w.wrote()
+	}
+	if w.owed.layout == nil {
+		return nil
+	}
+	outcome, err := w.saver.Save(*w.owed.layout, time.Now())
+	if outcome == snapshot.Saved {
+		w.wrote()
+	}
+	if outcome == snapshot.Saved || outcome == snapshot.Unchanged {
+		w.owed.layout = nil
+	}
+	return err
+}
+
+// discard, for a task, removes spool files whose events have been committed.
+// While the disk refuses writes they stay, and replaying them does no harm.
+func (w *writer) discard(spooled journal.Spooled) {
+	if len(w.owed.changes) > 0 {
+		return
+	}
+	if err := spooled.Remove(); err != nil {
+		w.log.Warn("cannot clear the spool", "error", err)
+	}
+}
+
+// wrote notes that the backup is out of date. A task that writes calls it too.
+func (w *writer) wrote() {
+	if w.unbacked.IsZero() {
+		w.unbacked = time.Now()
+	}
+}
+
+func (w *writer) startBackup() {
+	w.backups.Wait()
+	select {
+	case result := <-w.backedUp:
+		w.repairIfDamaged(result.err)
+	default:
+	}
+	w.unbacked = time.Time{}
+	_ = w.store.NoteAlive(time.Now()) // only dates a crash; a failing disk shows elsewhere
+	w.backups.Go(func() {
+		began := time.Now()
+		err := w.store.Backup()
+		if err != nil {
+			w.log.Warn("cannot back up the database", "error", err)
+		}
+		w.backedUp <- backupResult{time.Since(began), err}
+	})
+}
+
+func (w *writer) repairIfDamaged(err error) bool {
+	if !errors.Is(err, journal.ErrDamaged) {
+		return false
+	}
+	notice, err := w.store.Repair()
+	if err != nil {
+		w.log.Error("cannot repair the database", "error", err)
+		return false
+	}
+	w.report(nil, notice)
+	return true
+}

@@ -1,0 +1,98 @@
+package restore
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/snapshot"
+)
+
+// DockID stands for the Dock wherever a workspace can be named.
+const DockID = "dock"
+
+// Returns reports whether a session named in a layout from history may come
+// back with it, given whether the pane that the journal has it in exists.
+func Returns(s journal.Session, paneExists bool) bool {
+	return s.Resumable && s.Phase != journal.Live && !(s.Phase == journal.Interrupted && paneExists)
+}
+
+// OneWorkspace cuts a layout down to the workspace with that id or name, or to its Dock.
+func OneWorkspace(l snapshot.Layout, ref, home string) (snapshot.Layout, error) {
+	tree := l.Dock.Tree
+	var names []string
+	for _, w := range l.Workspaces {
+		names = append(names, SavedName(l, w, home))
+	}
+	at := slices.IndexFunc(l.Workspaces, func(w snapshot.Workspace) bool { return w.ID == ref })
+	if at < 0 {
+		at = slices.Index(names, ref)
+	}
+	if at >= 0 {
+		tree = l.Workspaces[at].Tree
+	} else if ref != DockID || tree == nil {
+		return snapshot.Layout{}, fmt.Errorf("that snapshot has no workspace %q; it has %s", ref, strings.Join(names, ", "))
+	}
+	return l.Without(func(pane string) bool { return !tree.Has(pane) }), nil
+}
+
+// SavedName is what a workspace of a saved layout is called.
+func SavedName(l snapshot.Layout, w snapshot.Workspace, home string) string {
+	first := w.Tree.Panes()[0]
+	at := slices.IndexFunc(l.Panes, func(p snapshot.Pane) bool { return p.ID == first })
+	return WorkspaceName(w.Name, l.Panes[at].Dir, home)
+}
+
+// Renumber copies a layout under new ids, so that it can join the one in use.
+func Renumber(l snapshot.Layout, nextPane, nextWorkspace *int) snapshot.Layout {
+	ids := make(map[string]string, len(l.Panes))
+	rename := func(old string) string {
+		ids[old] = NewPaneID(nextPane)
+		return ids[old]
+	}
+	out := snapshot.Layout{Dock: l.Dock}
+	for _, w := range l.Workspaces {
+		old := w.ID
+		w.ID, w.Tree = NewWorkspaceID(nextWorkspace), w.Tree.Rename(rename)
+		w.Focus = ids[w.Focus]
+		if old == l.Current || out.Current == "" {
+			out.Current = w.ID
+		}
+		out.Workspaces = append(out.Workspaces, w)
+	}
+	out.Dock.Tree = l.Dock.Tree.Rename(rename)
+	out.Dock.Focus = ids[l.Dock.Focus]
+	for _, p := range l.Panes {
+		p.ID = ids[p.ID]
+		out.Panes = append(out.Panes, p)
+	}
+	return out
+}
+
+// NewPaneID takes the next pane id from a layout's counter.
+func NewPaneID(counter *int) string { return nextID("p", counter) }
+
+// NewWorkspaceID takes the next workspace id from a layout's counter.
+func NewWorkspaceID(counter *int) string { return nextID("w", counter) }
+
+func nextID(prefix string, counter *int) string {
+	n := max(*counter, 1)
+	*counter = n + 1
+	return prefix + strconv.Itoa(n)
+}
+
+// WorkspaceName is what a workspace is called: the user's name for it, or else
+// the folder of the pane it is named after.
+func WorkspaceName(name, dir, home string) string {
+	switch {
+	case name != "":
+		return name
+	case dir == home || dir == "":
+		return "~"
+	default:
+		return filepath.Base(dir)
+	}
+}
