@@ -23,8 +23,8 @@ func joinParts(parts ...string) string {
 
 func (h Hint) String() string { return theme.Plain(strings.TrimSpace(h.Key + " " + h.Verb)) }
 
-func (h Hint) short() string {
-	return strings.Replace(strings.Replace(h.String(), "ctrl+", "^", 1), "backspace", "bksp", 1)
+func (h Hint) short() Hint {
+	return Hint{strings.Replace(strings.Replace(h.Key, "ctrl+", "^", 1), "backspace", "bksp", 1), h.Verb}
 }
 
 // fit shortens the banner to a width, and returns its dismiss hint apart from
@@ -32,15 +32,15 @@ func (h Hint) short() string {
 func (b Banner) fit(width int) (text, dismiss string) {
 	headline, detail := theme.Plain(b.Headline), theme.Plain(b.Detail)
 	keep := headline
-	forms := [][2]string{{b.Resume.String(), b.Dismiss.String()}, {b.Resume.short(), b.Dismiss.short()}}
+	forms := [][2]Hint{{b.Resume, b.Dismiss}, {b.Resume.short(), b.Dismiss.short()}}
 	if b.Resume == (Hint{}) {
 		keep = joinParts(headline, theme.Truncate(detail, minCause))
 	} else {
-		forms = append(forms, [2]string{b.Resume.String()}, [2]string{b.Resume.short()})
+		forms = append(forms, [2]Hint{b.Resume}, [2]Hint{b.Resume.short()})
 	}
 	var resume string
 	for _, form := range forms {
-		resume, dismiss = form[0], form[1]
+		resume, dismiss = form[0].String(), form[1].String()
 		if theme.Width(joinParts(keep, resume, dismiss)) <= width {
 			break
 		}

@@ -35,36 +35,76 @@ func spread(left, right string, width int) string {
 	return theme.Pad(left, room-1) + " " + right
 }
 
-// bottomLine returns the last row, and what a click at the right of it means.
-func (s *Scene) bottomLine() (left, right string, target Target) {
+// bottomRow is the last row's two ends, and what a click on each means.
+type bottomRow struct {
+	left, right     string
+	onLeft, onRight Target
+}
+
+func (s *Scene) bottomLine() bottomRow {
 	b, t, width := s.Bottom, s.Theme, s.Geometry.Bottom.W
 	name := " " + theme.Truncate(theme.Plain(b.Workspace), max(width/3, 1)) + " "
 	badge := t.Selected.Render(name) + " "
-	right, target = b.Help.render(t)+" ", HitHelp
-	var text string
+	row := bottomRow{right: b.Help.render(t) + " ", onRight: HitHelp}
 	switch {
 	case len(b.Hints) > 0:
 		badge = t.Banner.Bold(true).Render(name) + " "
-		return badge + fitHints(t, b.Hints, width-theme.Width(badge+right)-1), right, target
+		return bottomRow{left: badge + fitHints(t, b.Hints, width-theme.Width(badge))}
 	case b.Message != "":
-		text = theme.Plain(b.Message)
-		if b.Tone != Info {
-			text = "! " + text
+		return s.messageRow(badge, row)
+	case s.Panes[s.Focus].Copy != nil:
+		hints := []Hint{{"q", "leave"}, {"v", "select"}, {"y", "copy"}, {"/ ?", "search"}, {"g G", "top, bottom"}}
+		row.left = badge + t.Title.Render("Copy mode") + "  "
+		row.left += fitHints(t, hints, width-theme.Width(row.left+row.right)-1)
+	case len(b.Calls) > 0:
+		row.left, row.onLeft = badge, HitCall
+		if b.Answer != (Hint{}) {
+			row.right, row.onRight = b.Answer.render(t)+" ", HitCall
 		}
-		text = b.Tone.style(t).Render(text)
+		for _, call := range b.Calls {
+			row.left += t.StatusStyle(call.Status).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)) + "  "
+		}
 	case b.Notice != "":
-		return " " + t.Accent.Render(theme.Plain(b.Notice)), b.Dismiss.render(t) + " ", HitNotice
+		return s.noticeRow()
 	default:
-		return badge + s.unframedLabel(), right, target
+		row.left = badge + s.unframedLabel()
 	}
-	// A message matters more than what is always there.
-	if theme.Width(badge+text+right) >= width {
-		right, target = "", HitNothing
+	return row
+}
+
+// messageRow gives a message the room of what is always there, if it needs it.
+func (s *Scene) messageRow(badge string, row bottomRow) bottomRow {
+	text, width := theme.Plain(s.Bottom.Message), s.Geometry.Bottom.W
+	if s.Bottom.Tone != Info {
+		text = "! " + text
+	}
+	if theme.Width(badge+text+row.right) >= width {
+		row = bottomRow{}
 	}
 	if theme.Width(badge+text) > width {
 		badge = " "
 	}
-	return badge + text, right, target
+	row.left = badge + s.Bottom.Tone.style(s.Theme).Render(text)
+	return row
+}
+
+// noticeRow shortens a notice's keys before its text, but always keeps one of them.
+func (s *Scene) noticeRow() bottomRow {
+	b, t := s.Bottom, s.Theme
+	text := " " + theme.Plain(b.Notice)
+	var accept, dismiss Hint
+	for _, form := range [][2]Hint{{b.Accept, b.Dismiss}, {b.Accept.short(), b.Dismiss.short()}, {b.Accept.short()}} {
+		if accept, dismiss = form[0], form[1]; theme.Width(joinParts(text, accept.String(), dismiss.String())) < s.Geometry.Bottom.W {
+			break
+		}
+	}
+	switch {
+	case accept == Hint{} && dismiss == Hint{}:
+		dismiss = b.Dismiss.short()
+	case dismiss == Hint{}:
+		return bottomRow{t.Accent.Render(text), accept.render(t), HitNotice, HitNotice}
+	}
+	return bottomRow{joinParts(t.Accent.Render(text), accept.render(t)), dismiss.render(t) + " ", HitNotice, HitNoticeDismiss}
 }
 
 // unframedLabel says for a lone pane what its title line would have said.
@@ -88,9 +128,13 @@ func fitHints(t *theme.Theme, hints []Hint, width int) string {
 }
 
 func (s *Scene) hitBottom(x int) Hit {
-	_, right, target := s.bottomLine()
-	if target == HitNotice || x >= s.Geometry.Bottom.W-theme.Width(right) {
-		return Hit{Target: target}
+	row := s.bottomLine()
+	switch {
+	case x >= s.Geometry.Bottom.W-theme.Width(row.right):
+		return Hit{Target: row.onRight}
+	case x < theme.Width(row.left):
+		return Hit{Target: row.onLeft}
+	default:
+		return Hit{}
 	}
-	return Hit{}
 }

@@ -21,8 +21,8 @@ func (s *Scene) drawChrome(to *grid.Grid) {
 	for y, row := range s.sidebar() {
 		put(split.Rect{Y: y, W: g.Sidebar.W, H: 1}, row)
 	}
-	left, right, _ := s.bottomLine()
-	put(g.Bottom, spread(left, right, g.Bottom.W))
+	bottom := s.bottomLine()
+	put(g.Bottom, spread(bottom.left, bottom.right, g.Bottom.W))
 	for _, box := range g.Panes {
 		pane := s.Panes[box.ID]
 		if !box.Title.Empty() {

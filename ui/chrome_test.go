@@ -82,7 +82,7 @@ func TestBannerKeepsWhatMattersAsItNarrows(t *testing.T) {
 func TestBottomLineShowsOneThingAtATime(t *testing.T) {
 	hints := []Hint{{"%", "split"}, {"z", "zoom"}, {"c", "new workspace"}}
 	for want, b := range map[string]BottomLine{
-		" shop  % split  z zoom    ctrl+b ? help": {Hints: hints, Message: "hidden"},
+		" shop  % split  z zoom  c new workspace": {Hints: hints, Message: "hidden"},
 		" shop  Saved              ctrl+b ? help": {Message: "Saved", Notice: "hidden"},
 		" ! The disk is full; nothing is saved":   {Message: "The disk is full; nothing is saved", Tone: Error},
 		" tmux is running, and can … esc dismiss": {Notice: "tmux is running, and can be imported", Dismiss: Hint{"esc", "dismiss"}},
@@ -169,7 +169,7 @@ func TestClicksFindWhatIsDrawn(t *testing.T) {
 		{on("p4 zsh"), Hit{Target: HitDockEdge, Pane: "p4", InDock: true}},
 		{on("help"), Hit{Target: HitHelp}},
 		{s.HitTest(p2.Content.X-1, 3), Hit{Target: HitDivider, Divider: dividers[0]}},
-		{s.HitTest(p2.Content.X+4, p2.Content.Y+2), Hit{Target: HitPane, Pane: "p2", X: 4, Y: 2}},
+		{s.HitTest(p2.Content.X+4, p2.Content.Y+2), Hit{Target: HitPane, Pane: "p2"}},
 		{s.HitTest(500, -1), Hit{}},
 	} {
 		if c.got != c.want {

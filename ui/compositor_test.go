@@ -176,7 +176,7 @@ func TestColoursFallBackToWhatTheTerminalHas(t *testing.T) {
 		"TERM=xterm-256color COLORTERM=truecolor": vt.RGB(255, 0, 0),
 		"TERM=xterm-256color":                     vt.Indexed(196),
 		"TERM=linux":                              vt.Indexed(9),
-		"TERM=xterm-256color NO_COLOR=yes":        0,
+		"TERM=xterm-256color NO_COLOR=yes":        vt.Indexed(196),
 	} {
 		st := newStage(sceneOf(lone(10, 2)), colorProfile(strings.Fields(env)))
 		st.print("p1", "\x1b[1;38;2;255;0;0mx")
@@ -239,7 +239,8 @@ func TestCopyModeStaysPutAndShowsPositionAndPrompt(t *testing.T) {
 	wantScreen(t, st, `
 1          copy 3/3
 2
- search down: x`)
+ search down: x
+   Copy mode`)
 }
 
 // BenchmarkEcho includes the emulator's share of a keystroke.

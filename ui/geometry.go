@@ -31,6 +31,7 @@ type Layout struct {
 	Sidebar       SidebarMode
 	Tree          *split.Node     // the current workspace
 	Zoomed        string          // a pane of Tree, or of Dock, that fills its area alone
+	Focus         string          // a pane that is shown alone if it would otherwise have no room
 	Dock          *split.Node     // nil when empty or hidden
 	DockHeight    int             // rows, with its title line; 0 means a third of the screen
 	Banners       map[string]bool // the panes that have a banner line
@@ -65,6 +66,15 @@ type PaneBox struct {
 
 // Arrange works the layout out, at any size.
 func (l Layout) Arrange() Geometry {
+	g := l.arrange()
+	if _, shown := g.Pane(l.Focus); shown || l.Focus == "" {
+		return g
+	}
+	l.Tree, l.Dock = split.Leaf(l.Focus), nil
+	return l.arrange()
+}
+
+func (l Layout) arrange() Geometry {
 	g := Geometry{Width: max(l.Width, 0), Height: max(l.Height, 0)}
 	room := split.Rect{W: g.Width, H: g.Height}
 	if room.H > 1 {

@@ -1,6 +1,9 @@
 package ui
 
-import "github.com/paneward/paneward/pane/split"
+import (
+	"github.com/paneward/paneward/pane/split"
+	"github.com/paneward/paneward/pane/vt"
+)
 
 // Target is a kind of thing that can be clicked.
 type Target int
@@ -8,7 +11,7 @@ type Target int
 // The targets, with the fields of Hit that each sets.
 const (
 	HitNothing   Target = iota
-	HitPane             // Pane, X, Y
+	HitPane             // Pane
 	HitTitle            // Pane: a title or banner that does nothing but take the focus
 	HitDivider          // Divider, InDock; and Pane if the divider is that pane's title
 	HitDockEdge         // Pane, if the edge is that pane's title
@@ -16,6 +19,8 @@ const (
 	HitDismiss          // Pane
 	HitWorkspace        // Workspace; and Pane on an agent's line
 	HitNotice
+	HitNoticeDismiss
+	HitCall
 	HitHelp
 )
 
@@ -23,7 +28,6 @@ const (
 type Hit struct {
 	Target    Target
 	Pane      string
-	X, Y      int // counted from the top left of the pane's content
 	Divider   split.Divider
 	InDock    bool
 	Workspace string
@@ -42,7 +46,7 @@ func (s *Scene) HitTest(x, y int) Hit {
 	for _, box := range g.Panes {
 		switch {
 		case box.Content.Contains(x, y):
-			return Hit{Target: HitPane, Pane: box.ID, X: x - box.Content.X, Y: y - box.Content.Y, InDock: box.InDock}
+			return Hit{Target: HitPane, Pane: box.ID, InDock: box.InDock}
 		case box.Banner.Contains(x, y):
 			return Hit{Target: s.Panes[box.ID].Banner.hit(box.Banner.W, x-box.Banner.X), Pane: box.ID, InDock: box.InDock}
 		case box.Title.Contains(x, y):
@@ -60,4 +64,17 @@ func (s *Scene) HitTest(x, y int) Hit {
 		}
 	}
 	return hit
+}
+
+// Cell returns the cell of the pane's terminal that is shown nearest to a
+// point, which counts from the top left of the pane's content.
+func (box PaneBox) Cell(terminal *vt.Terminal, x, y int) (col, row int) {
+	r := box.Content
+	cols, rows := terminal.Size()
+	var frame vt.Frame
+	if cols > r.W || rows > r.H {
+		terminal.Read(&frame)
+	}
+	left, top := clip(r, frame.Cursor)
+	return left + min(max(x, 0), min(r.W, cols)-1), top + min(max(y, 0), min(r.H, rows)-1)
 }

@@ -58,9 +58,8 @@ func outerText(s string) string { return fmt.Sprintf("%.*s", maxOuterText, theme
 func setWindowTitle(title string) string { return ansi.SetWindowTitle(outerText(title)) }
 
 func colorProfile(env uv.Environ) colorprofile.Profile {
-	if env.Getenv("NO_COLOR") != "" {
-		return colorprofile.ASCII
-	}
+	// NO_COLOR is the theme's business: what programs draw is their own.
+	env = slices.DeleteFunc(slices.Clone(env), func(v string) bool { return strings.HasPrefix(v, "NO_COLOR=") })
 	return max(colorprofile.Env(env), colorprofile.ANSI)
 }
 
@@ -79,6 +78,8 @@ func notification(env uv.Environ, title, body string) string {
 			ansi.DesktopNotification(encode([]byte(body)), "i=paneward", "p=body", "e=1")
 	case is("ghostty", "wezterm", "foot", "rxvt"), env.Getenv("VTE_VERSION") != "":
 		return "\x1b]777;notify;" + title + ";" + body + "\a"
+	case is("alacritty", "apple_terminal"): // they have no notifications
+		return "\a"
 	default:
 		return ansi.Notify(joinParts(title, body))
 	}

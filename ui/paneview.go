@@ -74,9 +74,8 @@ func (v *paneView) draw(to *grid.Grid, t *theme.Theme, all bool) {
 		}
 		return
 	}
-	// Another client may have made the terminal larger: keep the cursor in view.
 	r, cursor := v.rect, v.frame.Cursor
-	left, top := max(cursor.X-r.W+1, 0), max(cursor.Y-r.H+1, 0)
+	left, top := clip(r, cursor)
 	all = all || left != v.left || top != v.top
 	v.left, v.top = left, top
 	v.placeCursor(cursor, left, top)
@@ -90,6 +89,12 @@ func (v *paneView) draw(to *grid.Grid, t *theme.Theme, all bool) {
 			to.Put(r.X, r.Y+y, row.Cells[min(left, len(row.Cells)):], r.W)
 		}
 	}
+}
+
+// clip returns the first column and row in view of a terminal that another
+// client may have made larger than r. They keep the cursor in view.
+func clip(r split.Rect, cursor vt.Cursor) (left, top int) {
+	return max(cursor.X-r.W+1, 0), max(cursor.Y-r.H+1, 0)
 }
 
 func (v *paneView) placeCursor(c vt.Cursor, left, top int) {

@@ -93,14 +93,25 @@ type Agent struct {
 	Status theme.Status
 }
 
-// BottomLine is the last row. Of Hints, Message and Notice it shows the first
-// that is set.
+// Call is a place out of sight where an agent needs the user.
+type Call struct {
+	Name   string
+	Status theme.Status
+}
+
+// BottomLine is the last row. Of Hints, Message, Calls and Notice it shows the
+// first that is set.
 type BottomLine struct {
 	Workspace string
 	Help      Hint
 	Hints     []Hint // most useful first: the last ones go if room is short
-	Message   string
-	Tone      Tone // of Message
-	Notice    string
-	Dismiss   Hint // of Notice
+
+	Message string
+	Tone    Tone
+
+	Calls  []Call // most urgent first
+	Answer Hint
+
+	Notice          string
+	Accept, Dismiss Hint
 }

@@ -15,28 +15,27 @@ import (
 // run does what a key, a palette entry or a click asked for.
 func (m *model) run(c *client, name action.Name) {
 	_, picking := c.dialog.Dialog.(*dialog.Picker)
-	if name != action.Detach {
+	if name != action.Detach && name != action.Paste && name != action.SendPrefix {
 		m.cancelDialog(c)
 	}
+	c.flash, c.drag = flash{}, nil
+	m.redraw()
 	if picking && name == action.Sessions {
 		m.listSessions(c)
 		return
 	}
-	if handler := m.handler(c, name); handler != nil {
-		handler()
-	}
-	m.redraw()
+	c.handlers[name](c)
 }
 
-// handler is where each action of the table meets its behaviour.
-func (m *model) handler(c *client, name action.Name) func() {
-	p, done := m.focused(c), m.tell(c)
-	splitter := func(spec wire.NewPane) func() { return func() { m.focus(c, m.splitPane(spec, p, done)) } }
-	toward := func(side split.Side) func() { return func() { m.focusToward(c, side) } }
-	resizer := func(side split.Side, cells int) func() { return func() { m.resize(c, side, cells) } }
-	with := func(do func(*client)) func() { return func() { do(c) } }
+// handlers is where each action of the table meets its behaviour.
+func (m *model) handlers() map[action.Name]func(*client) {
+	splitter := func(spec wire.NewPane) func(*client) {
+		return func(c *client) { m.focus(c, m.splitPane(spec, m.focused(c), m.tell(c))) }
+	}
+	toward := func(side split.Side) func(*client) { return func(c *client) { m.focusToward(c, side) } }
+	resizer := func(side split.Side, cells int) func(*client) { return func(c *client) { m.resize(c, side, cells) } }
 
-	handlers := map[action.Name]func(){
+	handlers := map[action.Name]func(*client){
 		action.SplitRight:   splitter(wire.NewPane{}),
 		action.SplitDown:    splitter(wire.NewPane{Down: true}),
 		action.NewDockPane:  splitter(wire.NewPane{Dock: true}),
@@ -44,8 +43,8 @@ func (m *model) handler(c *client, name action.Name) func() {
 		action.FocusRight:   toward(split.Right),
 		action.FocusUp:      toward(split.Up),
 		action.FocusDown:    toward(split.Down),
-		action.NextPane:     with(m.focusNext),
-		action.LastPane:     func() { m.focusIn(c, p.home, p.home.lastFocus) },
+		action.NextPane:     m.focusNext,
+		action.LastPane:     m.focusLast,
 		action.ResizeLeft:   resizer(split.Left, 1),
 		action.ResizeRight:  resizer(split.Right, 1),
 		action.ResizeUp:     resizer(split.Up, 1),
@@ -54,51 +53,51 @@ func (m *model) handler(c *client, name action.Name) func() {
 		action.ResizeRight5: resizer(split.Right, 5),
 		action.ResizeUp5:    resizer(split.Up, 5),
 		action.ResizeDown5:  resizer(split.Down, 5),
-		action.Zoom:         func() { m.zoom(p.home) },
-		action.SwapPrevious: func() { m.swap(p, -1) },
-		action.SwapNext:     func() { m.swap(p, +1) },
-		action.BreakPane:    func() { m.moveAndFollow(c, p, nil) },
-		action.MovePane:     with(m.askWhereToMove),
-		action.ClosePane:    func() { m.askToClose(c, "Close pane?", []*slot{p}) },
-		action.Reopen:       func() { m.warnOf(c, m.reopen(c)) },
+		action.Zoom:         m.zoom,
+		action.SwapPrevious: func(c *client) { m.swap(m.focused(c), -1) },
+		action.SwapNext:     func(c *client) { m.swap(m.focused(c), +1) },
+		action.BreakPane:    func(c *client) { m.moveAndFollow(c, m.focused(c), nil) },
+		action.MovePane:     m.askWhereToMove,
+		action.ClosePane:    func(c *client) { m.askToClose(c, "Close pane?", []*slot{m.focused(c)}) },
+		action.Reopen:       func(c *client) { m.warnOf(c, m.reopen(c)) },
 
-		action.CopyMode:   func() { m.enterCopyMode(c, "") },
-		action.ScrollBack: func() { m.enterCopyMode(c, "pgup") },
-		action.Paste:      func() { m.paste(c, m.buffer) },
+		action.CopyMode:   func(c *client) { m.enterCopyMode(c, "") },
+		action.ScrollBack: func(c *client) { m.enterCopyMode(c, "pgup") },
+		action.Paste:      m.pasteBuffer,
 
-		action.NewWorkspace:      func() { m.focus(c, m.openWorkspace(wire.NewPane{}, p, done)) },
-		action.NextWorkspace:     func() { m.show(c, cycle(m.workspaces, c.workspace, +1)) },
-		action.PreviousWorkspace: func() { m.show(c, cycle(m.workspaces, c.workspace, -1)) },
-		action.LastWorkspace:     with(m.showLast),
-		action.ChooseWorkspace:   with(m.chooseWorkspace),
-		action.RenameWorkspace:   with(m.renameWorkspace),
-		action.CloseWorkspace:    func() { m.askToClose(c, "Close workspace?", m.panesOf(c.workspace)) },
+		action.NewWorkspace:      func(c *client) { m.focus(c, m.openWorkspace(wire.NewPane{}, m.focused(c), m.tell(c))) },
+		action.NextWorkspace:     func(c *client) { m.show(c, cycle(m.workspaces, c.workspace, +1)) },
+		action.PreviousWorkspace: func(c *client) { m.show(c, cycle(m.workspaces, c.workspace, -1)) },
+		action.LastWorkspace:     m.showLast,
+		action.ChooseWorkspace:   m.chooseWorkspace,
+		action.RenameWorkspace:   m.renameWorkspace,
+		action.CloseWorkspace:    func(c *client) { m.askToClose(c, "Close workspace?", m.panesOf(c.workspace)) },
 
-		action.NextAgent:    with(m.focusNeedy),
-		action.Sessions:     with(m.showSessions),
-		action.Resume:       with(m.acceptBanner),
-		action.Dismiss:      with(m.dismissBanner),
-		action.SpawnAgent:   with(m.askToSpawn),
-		action.StopAgent:    with(m.askToStop),
-		action.InstallHooks: with(m.askToInstallHooks),
+		action.NextAgent:    m.focusNeedy,
+		action.Sessions:     func(c *client) { m.showSessions(c); m.awaitDialog(c) },
+		action.Resume:       m.acceptBanner,
+		action.Dismiss:      m.dismissBanner,
+		action.SpawnAgent:   m.askToSpawn,
+		action.StopAgent:    m.askToStop,
+		action.InstallHooks: m.askToInstallHooks,
 
-		action.Snapshots:     with(m.showSnapshots),
-		action.SaveSnapshot:  with(m.askToSaveSnapshot),
-		action.Import:        with(m.askToImport),
-		action.ToggleSidebar: with(m.toggleSidebar),
-		action.ToggleDock:    with(m.toggleDock),
-		action.Palette:       with(m.showPalette),
-		action.Help:          with(m.showHelp),
-		action.ReloadConfig:  func() { m.reloadConfig(done) },
-		action.Restart:       func() { m.stop(ending{how: restarted}) },
-		action.SendPrefix:    func() { m.forward(c, input.Key{Name: m.config.Keymap.Prefix()}) },
-		action.Detach:        func() { m.detach(c, goodbye(wire.Detached, "")) },
-		action.Quit:          with(m.askToQuit),
+		action.Snapshots:     func(c *client) { m.showSnapshots(c); m.awaitDialog(c) },
+		action.SaveSnapshot:  m.askToSaveSnapshot,
+		action.Import:        m.askToImport,
+		action.ToggleSidebar: m.toggleSidebar,
+		action.ToggleDock:    m.toggleDock,
+		action.Palette:       m.showPalette,
+		action.Help:          m.showHelp,
+		action.ReloadConfig:  func(*client) { m.do(m.loadConfig) },
+		action.Restart:       func(*client) { m.stop(ending{how: restarted}) },
+		action.SendPrefix:    func(c *client) { m.deliver(c, input.Key{Name: m.config.Keymap.Prefix()}) },
+		action.Detach:        func(c *client) { m.detach(c, goodbye(wire.Detached, "")) },
+		action.Quit:          m.askToQuit,
 	}
 	for n := 1; n <= action.NumberedWorkspaces; n++ {
-		handlers[action.Workspace(n)] = func() { m.showNumber(c, n) }
+		handlers[action.Workspace(n)] = func(c *client) { m.showNumber(c, n) }
 	}
-	return handlers[name]
+	return handlers
 }
 
 // cycle returns the item some places from another, going round at the ends.
@@ -120,15 +119,15 @@ func (m *model) showLast(c *client) {
 	}
 }
 
-func (m *model) focusIn(c *client, w *workspace, id string) {
-	if w.tree.Has(id) {
-		m.focus(c, m.panes[id])
+func (m *model) focusLast(c *client) {
+	if w := m.home(c); w.tree.Has(w.lastFocus) {
+		m.focus(c, m.panes[w.lastFocus])
 	}
 }
 
 func (m *model) focusToward(c *client, side split.Side) {
 	frame := m.frame(c)
-	frame.Zoomed = ""
+	frame.Zoomed, frame.Focus = "", ""
 	m.focus(c, m.panes[frame.Arrange().Neighbour(m.home(c).focus, side)])
 }
 
@@ -153,6 +152,9 @@ func (m *model) resize(c *client, side split.Side, cells int) {
 	if w == m.dock {
 		area = geometry.Dock.Area
 	}
+	if area.Empty() {
+		return
+	}
 	before := w.tree
 	w.tree = w.tree.Resize(area, w.focus, side, cells)
 	// With no divider of its own to move, the key moves the Dock's edge.
@@ -165,7 +167,8 @@ func (m *model) resize(c *client, side split.Side, cells int) {
 	m.edited()
 }
 
-func (m *model) zoom(w *workspace) {
+func (m *model) zoom(c *client) {
+	w := m.home(c)
 	w.zoomed = !w.zoomed && !w.tree.IsLeaf()
 	m.changed()
 }
@@ -192,6 +195,14 @@ func (m *model) enterCopyMode(c *client, key string) {
 			mode.Key(input.Key{Name: key})
 		}
 	}
+}
+
+func (m *model) pasteBuffer(c *client) {
+	if m.buffer == "" {
+		m.say(c, "Nothing has been copied yet")
+		return
+	}
+	m.paste(c, m.buffer)
 }
 
 func (m *model) toggleSidebar(c *client) {

@@ -32,7 +32,10 @@ type client struct {
 	inDock          bool
 	sidebar         ui.SidebarMode
 	bookmark        string
+	bookmarks       chan string // holds the latest that has not been sent
 
+	handlers    map[action.Name]func(*client)
+	ahead       *typeahead
 	prefixed    bool
 	repeatUntil time.Time
 	dialog      openDialog
@@ -129,14 +132,15 @@ func (m *model) attachClient(c *client, hello wire.Hello, device uint64) {
 	}
 	m.host.Env = hello.Env
 	c.painter = ui.NewPainter(c.tty, hello.Env)
+	c.handlers, c.bookmarks, c.sidebar = m.handlers(), make(chan string, 1), sidebarMode(m.config.UI.Sidebar)
 	m.dress(c)
 	m.clients = slices.Insert(m.clients, 0, c)
-	c.workspace = m.current
 	if at := slices.IndexFunc(m.workspaces, func(w *workspace) bool { return w.id == hello.Bookmark }); at >= 0 {
-		c.workspace = m.workspaces[at]
+		m.current = m.workspaces[at]
 	}
 	m.keepAWorkspace(hello.Cwd)
 	go m.readTerminal(c)
+	go c.sendBookmarks()
 
 	switch hello.After {
 	case wire.AfterCrash:
@@ -153,13 +157,30 @@ func (m *model) attachClient(c *client, hello wire.Hello, device uint64) {
 	m.redraw()
 }
 
-// dress applies the config to a client.
+// dress gives a client the configured theme.
 func (m *model) dress(c *client) {
 	options := m.config.UI.Theme
 	options.NoColor = survey.Getenv(c.env, "NO_COLOR") != ""
-	c.theme, c.sidebar = theme.New(options), ui.SidebarOff
-	if m.config.UI.Sidebar {
-		c.sidebar = ui.SidebarAuto
+	c.theme = theme.New(options)
+}
+
+// mark tells the client which workspace to ask for, should it have to attach
+// to another server. It does not wait for a client that is frozen.
+func (c *client) mark(id string) {
+	if id == c.bookmark {
+		return
+	}
+	select {
+	case <-c.bookmarks:
+	default:
+	}
+	c.bookmark = id
+	c.bookmarks <- id
+}
+
+func (c *client) sendBookmarks() {
+	for id := range c.bookmarks {
+		_ = c.conn.Send(wire.Encode(wire.KindBookmark, id)) // serveClient notices a client that has gone
 	}
 }
 
@@ -204,6 +225,7 @@ func (m *model) detach(c *client, last wire.Message) {
 	if c.scene != nil {
 		m.setPainters(c.scene)
 	}
+	close(c.bookmarks)
 	go c.release(last)
 	m.redraw()
 }
@@ -254,7 +276,8 @@ func (m *model) tellFocus(c *client, now *slot) {
 		return
 	}
 	for _, p := range []*slot{c.focused, now} {
-		if p != nil && p.process != nil && m.has(p) {
+		shared := slices.ContainsFunc(m.clients, func(other *client) bool { return other != c && other.focused == p })
+		if p != nil && p.process != nil && m.has(p) && !shared {
 			_, _ = p.screen.Write(input.Encode(input.Focus(p == now), p.screen.Terminal().Modes()))
 		}
 	}

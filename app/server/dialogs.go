@@ -31,7 +31,9 @@ func (m *model) dialogEnv(c *client) dialog.Env {
 
 func (m *model) openDialog(c *client, d dialog.Dialog, decided func(dialog.Intent)) {
 	c.dialog = openDialog{Dialog: d, decided: decided}
+	c.drag = nil // the dialog gets the release
 	c.fitDialog()
+	m.stopAwaiting(c)
 	m.redraw()
 }
 
@@ -165,7 +167,9 @@ func (m *model) askToClose(c *client, question string, panes []*slot) {
 	if len(panes) == 1 {
 		text = "This ends " + panes[0].id + " (" + m.title(panes[0]) + ")."
 	}
-	if key := m.config.Keymap.Chord(action.Reopen); key != "" && len(panes) < len(m.panes) {
+	if len(panes) == len(m.panes) {
+		text += " Nothing else is open, so paneward quits."
+	} else if key := m.config.Keymap.Chord(action.Reopen); key != "" {
 		text += " " + key + " reopens it."
 	}
 	m.confirm(c, question, text, func() {
@@ -176,20 +180,30 @@ func (m *model) askToClose(c *client, question string, panes []*slot) {
 	})
 }
 
-// askToQuit asks only if a turn would be cut short, as everything else comes back.
+// askToQuit asks only if work would be cut short: shells and idle agents come back.
 func (m *model) askToQuit(c *client) {
 	quit := func() { m.stop(ending{how: quitted}) }
-	working := 0
+	var agents, programs int
 	for _, p := range m.panes {
-		if m.status(p) == hooks.Working {
-			working++
+		switch status := m.status(p); {
+		case status == hooks.Working:
+			agents++
+		case status == "" && p.role != resumeRole && p.busy():
+			programs++
 		}
 	}
-	if working == 0 {
+	var losses []string
+	if agents > 0 {
+		losses = append(losses, "This interrupts "+theme.Count(agents, "working agent")+". Conversations resume at the next launch.")
+	}
+	if programs > 0 {
+		losses = append(losses, "This ends "+theme.Count(programs, "running program")+".")
+	}
+	if len(losses) == 0 {
 		quit()
 		return
 	}
-	m.confirm(c, "Quit paneward?", "This interrupts "+theme.Count(working, "working agent")+". The conversations resume at the next launch.", quit)
+	m.confirm(c, "Quit paneward?", strings.Join(losses, " "), quit)
 }
 
 func (m *model) askToInstallHooks(c *client) {

@@ -4,7 +4,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/ui/copymode"
 )
@@ -12,30 +11,72 @@ import (
 // repeatTime is how long a key that resizes may be pressed again without the prefix.
 const repeatTime = 500 * time.Millisecond
 
+// dialogPatience is how long keys are kept for a dialog that is slow to open.
+const dialogPatience = 2 * time.Second
+
+// typeahead is the input that came while a dialog was on its way.
+type typeahead struct{ events []input.Event }
+
 func (m *model) input(in clientInput) {
-	c := in.from
 	for _, event := range in.events {
-		if !m.attached(c) || m.ending != nil {
-			return
+		m.event(in.from, event)
+	}
+}
+
+func (m *model) event(c *client, event input.Event) {
+	if !m.attached(c) || m.ending != nil {
+		return
+	}
+	if c.ahead != nil {
+		c.ahead.events = append(c.ahead.events, event)
+		return
+	}
+	switch event := event.(type) {
+	case input.Reply:
+		m.replied(c, event)
+	case input.Focus:
+		c.blurred = !bool(event)
+		m.redraw()
+	case input.Mouse:
+		m.mouse(c, event)
+	case input.Paste:
+		m.promote(c)
+		m.dropPrefix(c)
+		m.paste(c, string(event))
+	case input.Text:
+		m.promote(c)
+		m.text(c, event)
+	case input.Key:
+		m.promote(c)
+		m.key(c, event)
+	}
+}
+
+// awaitDialog keeps what the user types next from the pane, if the dialog that
+// it is meant for has yet to be read from disk.
+func (m *model) awaitDialog(c *client) {
+	if c.dialog.Dialog == nil && c.flash.text == "" {
+		c.ahead = &typeahead{}
+		m.after(dialogPatience, m.catchUp(c))
+	}
+}
+
+// catchUp returns the step that plays what awaitDialog is keeping.
+func (m *model) catchUp(c *client) step {
+	kept := c.ahead
+	return func() {
+		if c.ahead == kept {
+			c.ahead = nil
+			m.input(clientInput{c, kept.events})
 		}
-		switch event := event.(type) {
-		case input.Reply:
-			m.replied(c, event)
-		case input.Focus:
-			c.blurred = !bool(event)
-			m.redraw()
-		case input.Mouse:
-			m.mouse(c, event)
-		case input.Paste:
-			m.promote(c)
-			m.paste(c, string(event))
-		case input.Text:
-			m.promote(c)
-			m.text(c, event)
-		case input.Key:
-			m.promote(c)
-			m.key(c, event)
-		}
+	}
+}
+
+// stopAwaiting is for when the dialog has come, or word that it will not.
+func (m *model) stopAwaiting(c *client) {
+	if c.ahead != nil {
+		next := m.catchUp(c)
+		m.do(func() step { return next })
 	}
 }
 
@@ -44,7 +85,11 @@ func (m *model) text(c *client, text input.Text) {
 	prefix := m.config.Keymap.Prefix()
 	printable := utf8.RuneCountInString(prefix) == 1 || prefix == "space"
 	for text != "" && m.attached(c) && m.ending == nil {
-		if !printable && !c.prefixed && c.dialog.Dialog == nil && m.activeCopy(c) == nil && !time.Now().Before(c.repeatUntil) {
+		switch {
+		case c.ahead != nil:
+			m.event(c, text)
+			return
+		case !printable && !c.prefixed && c.dialog.Dialog == nil && m.activeCopy(c) == nil && !time.Now().Before(c.repeatUntil):
 			m.forward(c, text)
 			return
 		}
@@ -57,27 +102,40 @@ func (m *model) text(c *client, text input.Text) {
 func (m *model) key(c *client, key input.Key) {
 	keymap := m.config.Keymap
 	bound, isBound := keymap.Lookup(key.Name)
-	repeating := isBound && bound.Repeats && time.Now().Before(c.repeatUntil)
-	c.repeatUntil = time.Time{}
+	chord := c.prefixed || isBound && bound.Repeats && time.Now().Before(c.repeatUntil)
+	m.dropPrefix(c)
 	switch {
-	case c.prefixed || repeating:
-		c.prefixed = false
-		m.redraw()
-		if isBound {
-			if bound.Repeats {
-				c.repeatUntil = time.Now().Add(repeatTime)
-			}
-			m.run(c, bound.Name)
-		} else if key.Name != "esc" {
-			m.say(c, keymap.Prefix()+" "+key.Name+" does nothing; "+keymap.Chord(action.Help)+" lists the keys")
+	case chord && isBound:
+		if bound.Repeats {
+			c.repeatUntil = time.Now().Add(repeatTime)
+		}
+		m.run(c, bound.Name)
+	case chord:
+		if key.Name != "esc" && key.Name != "ctrl+c" && key.Name != "" {
+			m.say(c, keymap.Prefix()+" "+key.Name+" does nothing")
 		}
 	case key.Name == keymap.Prefix():
 		c.prefixed = true
 		m.redraw()
+	default:
+		m.deliver(c, key)
+	}
+}
+
+func (m *model) dropPrefix(c *client) {
+	if c.prefixed {
+		m.redraw()
+	}
+	c.prefixed, c.repeatUntil = false, time.Time{}
+}
+
+// deliver gives a key to whatever has the keyboard.
+func (m *model) deliver(c *client, key input.Key) {
+	switch mode := m.activeCopy(c); {
 	case c.dialog.Dialog != nil:
 		m.updateDialog(c, key)
-	case m.activeCopy(c) != nil:
-		m.copied(c, m.activeCopy(c).Key(key))
+	case mode != nil:
+		m.copied(c, mode.Key(key))
 	default:
 		m.forward(c, key)
 	}

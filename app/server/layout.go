@@ -126,17 +126,21 @@ func (l *layout) insert(p *slot, w *workspace, beside string, dir split.Dir) {
 
 // lift takes a pane out of its workspace, and drops the workspace if that empties it.
 func (m *model) lift(p *slot) {
-	w, order := p.home, p.home.tree.Panes()
-	w.tree, w.zoomed = w.tree.Remove(p.id), false
+	w := p.home
 	if w.focus == p.id {
-		order = slices.DeleteFunc(order, func(id string) bool { return id == p.id })
-		if w.focus = w.lastFocus; !w.tree.Has(w.focus) {
+		order := w.tree.Panes()
+		switch at := slices.Index(order, p.id); {
+		case w.lastFocus != p.id && w.tree.Has(w.lastFocus):
+			w.focus = w.lastFocus
+		case at > 0:
+			w.focus = order[at-1]
+		case len(order) > 1:
+			w.focus = order[1]
+		default:
 			w.focus = ""
-			if len(order) > 0 {
-				w.focus = order[0]
-			}
 		}
 	}
+	w.tree, w.zoomed = w.tree.Remove(p.id), false
 	if w.tree != nil || w == m.dock {
 		return
 	}
@@ -146,11 +150,13 @@ func (m *model) lift(p *slot) {
 	if len(m.workspaces) > 0 {
 		next = m.workspaces[max(at-1, 0)]
 	}
-	if m.current == w {
-		m.current = next
-	}
 	for _, c := range m.clients {
 		c.forget(w, next)
+	}
+	if m.current == w {
+		if m.current = next; len(m.clients) > 0 {
+			m.current = m.clients[0].workspace
+		}
 	}
 }
 
@@ -203,8 +209,11 @@ func (m *model) snapshot() snapshot.Layout {
 	}
 	for _, p := range m.allPanes() {
 		s, _ := m.state.Carried(p.id)
-		saved.Panes = append(saved.Panes, snapshot.Pane{
-			ID: p.id, Dir: p.dir, Command: p.command, Session: s.Key, Exited: p.phase == exited, Import: p.queued})
+		pane := snapshot.Pane{ID: p.id, Dir: p.dir, Command: p.command, Session: s.Key, Exited: p.phase == exited, Import: p.queued}
+		if pane.Exited {
+			pane.Exit = p.problem
+		}
+		saved.Panes = append(saved.Panes, pane)
 	}
 	return saved
 }

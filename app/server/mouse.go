@@ -15,6 +15,7 @@ func (m *model) mouse(c *client, event input.Mouse) {
 	}
 	if event.Action == input.Press {
 		m.promote(c)
+		m.dropPrefix(c)
 	}
 	if c.dialog.Dialog != nil {
 		x, y := c.scene.Geometry.DialogOrigin(c.scene.Dialog)
@@ -33,7 +34,9 @@ func (m *model) mouse(c *client, event input.Mouse) {
 	hit := c.scene.HitTest(event.X, event.Y)
 	if event.Action == input.Press && event.Button < input.WheelUp {
 		c.drag = &hit
-		m.clicked(c, hit)
+		if event.Button == input.Left || hit.Target == ui.HitPane {
+			m.clicked(c, hit)
+		}
 	}
 	if hit.Target == ui.HitPane {
 		m.mouseInPane(c, hit.Pane, event)
@@ -41,7 +44,11 @@ func (m *model) mouse(c *client, event input.Mouse) {
 }
 
 func (m *model) clicked(c *client, hit ui.Hit) {
-	m.focus(c, m.panes[hit.Pane])
+	p := m.panes[hit.Pane]
+	if p == nil && hit.Pane != "" { // closed since the scene was drawn
+		return
+	}
+	m.focus(c, p)
 	switch hit.Target {
 	case ui.HitResume:
 		m.run(c, action.Resume)
@@ -52,7 +59,11 @@ func (m *model) clicked(c *client, hit ui.Hit) {
 			m.show(c, w)
 		}
 	case ui.HitNotice:
+		m.takeUpNotice(c)
+	case ui.HitNoticeDismiss:
 		m.dismissNotice()
+	case ui.HitCall:
+		m.run(c, action.NextAgent)
 	case ui.HitHelp:
 		m.run(c, action.Help)
 	default:
@@ -88,7 +99,7 @@ func (m *model) mouseInPane(c *client, id string, event input.Mouse) {
 	mode, modes := c.copyModeOf(p), p.screen.Terminal().Modes()
 	wanted := modes.Mouse != vt.MouseOff || modes.AltScreen && event.Button >= input.WheelUp
 	if wanted && p.process != nil && !mode.Active() {
-		event.X, event.Y = min(max(event.X, 0), box.Content.W-1), min(max(event.Y, 0), box.Content.H-1)
+		event.X, event.Y = box.Cell(p.screen.Terminal(), event.X, event.Y)
 		_, _ = p.screen.Write(input.Encode(event, modes)) // a program that reads nothing misses a click
 		return
 	}

@@ -34,6 +34,7 @@ func (m *model) warnOf(c *client, err error) {
 func (m *model) showFlash(c *client, text string, tone ui.Tone, lasts time.Duration) {
 	shown := flash{text, tone, time.Now()}
 	c.flash = shown
+	m.stopAwaiting(c)
 	m.redraw()
 	m.after(lasts, func() {
 		if c.flash == shown {
@@ -81,6 +82,17 @@ func (m *model) withdraw(id string) {
 func (m *model) dismissNotice() {
 	if len(m.notices) > 0 {
 		m.withdraw(m.notices[0].id)
+	}
+}
+
+// takeUpNotice does what the first notice offers, if anything, and so ends it.
+func (m *model) takeUpNotice(c *client) {
+	if len(m.notices) == 0 {
+		return
+	}
+	n := m.notices[0]
+	if m.withdraw(n.id); n.accept != nil {
+		n.accept(c)
 	}
 }
 

@@ -148,12 +148,10 @@ func (m *model) roomBeside(w *workspace) (split.Dir, bool) {
 // keepAWorkspace opens one if none is left, as the Dock cannot be shown alone.
 func (m *model) keepAWorkspace(dir string) {
 	if len(m.workspaces) == 0 {
-		if !survey.IsDir(dir) {
-			dir = m.host.Home
-		}
-		p := m.newSlot(dir)
+		p, shell := m.newSlot(dir), shellProgram()
+		shell.dir = p.whereNow(m.host.Home)
 		m.newWorkspace("", p)
-		m.openShell(p)
+		m.start(p, shell, ignore)
 	}
 	for _, c := range m.clients {
 		c.workspace = cmp.Or(c.workspace, m.current)
@@ -194,7 +192,7 @@ func (m *model) arrangeAlone(w *workspace) ui.Geometry {
 	if len(m.clients) > 0 {
 		l = m.frame(m.clients[0])
 	}
-	if l.Zoomed, l.Banners = "", nil; w == m.dock {
+	if l.Zoomed, l.Focus, l.Banners = "", "", nil; w == m.dock {
 		l.Dock = w.tree
 		if l.Tree == nil {
 			l.Tree = split.Leaf("-")

@@ -3,9 +3,9 @@ package server
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/paneward/paneward/app/action"
-	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/ui"
@@ -21,7 +21,7 @@ func (m *model) frame(c *client) ui.Layout {
 	if c.workspace == nil { // its first is being opened
 		return l
 	}
-	l.Tree = c.workspace.tree
+	l.Tree, l.Focus = c.workspace.tree, m.home(c).focus
 	for _, w := range []*workspace{c.workspace, m.home(c)} {
 		if w.zoomed {
 			l.Zoomed = w.focus
@@ -58,10 +58,7 @@ func (m *model) publish() {
 		} else {
 			m.tellFocus(c, m.focused(c))
 		}
-		if id := c.workspace.id; id != c.bookmark {
-			c.bookmark = id
-			go func() { _ = c.conn.Send(wire.Encode(wire.KindBookmark, id)) }()
-		}
+		c.mark(c.workspace.id)
 	}
 }
 
@@ -90,7 +87,7 @@ func (m *model) setPainters(scenes ...*ui.Scene) {
 func (m *model) scene(c *client, geometry ui.Geometry) *ui.Scene {
 	scene := &ui.Scene{
 		Geometry: geometry, Theme: c.theme, Panes: make(map[string]ui.Pane, len(geometry.Panes)), Focus: m.home(c).focus,
-		Bottom: m.bottomLine(c), Dialog: c.dialogView(), Mouse: m.config.UI.Mouse,
+		Bottom: m.bottomLine(c, geometry), Dialog: c.dialogView(), Mouse: m.config.UI.Mouse,
 		WindowTitle: m.nameOf(c.workspace) + " · paneward",
 	}
 	for id := range c.copying {
@@ -172,8 +169,34 @@ func (m *model) sidebarRow(w *workspace) ui.Workspace {
 	return row
 }
 
-func (m *model) bottomLine(c *client) ui.BottomLine {
+// calls lists the workspaces, and the Dock, that have an agent who needs the
+// user and whom neither a pane nor the sidebar shows.
+func (m *model) calls(geometry ui.Geometry) []ui.Call {
+	homes := []*workspace{m.dock}
+	if geometry.Sidebar.Empty() {
+		homes = append(homes, m.workspaces...)
+	}
+	var calls []ui.Call
+	for _, w := range homes {
+		var call ui.Call
+		for _, p := range m.panesOf(w) {
+			if status := m.shownStatus(p); urgency(status) > max(urgency(call.Status), urgency(theme.Working)) {
+				if _, shown := geometry.Pane(p.id); !shown {
+					call = ui.Call{Name: m.nameOf(w), Status: status}
+				}
+			}
+		}
+		if call.Status != theme.None {
+			calls = append(calls, call)
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b ui.Call) int { return urgency(b.Status) - urgency(a.Status) })
+	return calls
+}
+
+func (m *model) bottomLine(c *client, geometry ui.Geometry) ui.BottomLine {
 	line := ui.BottomLine{Workspace: m.nameOf(c.workspace), Help: m.chord(action.Help, "help"), Message: c.flash.text, Tone: c.flash.tone}
+	line.Calls, line.Answer = m.calls(geometry), m.chord(action.NextAgent, "go")
 	if c.prefixed {
 		for _, hint := range m.config.Keymap.Hints() {
 			line.Hints = append(line.Hints, ui.Hint{Key: hint.Keys, Verb: hint.Title})
@@ -187,10 +210,7 @@ func (m *model) bottomLine(c *client) ui.BottomLine {
 		line.Notice = n.text
 		// While the focused pane has a banner, the keys are the banner's.
 		if m.banner(m.focused(c)).Headline == "" {
-			line.Dismiss = m.chord(action.Dismiss, "dismiss")
-			if hint := m.chord(action.Resume, n.verb); hint.Key != "" {
-				line.Notice += " · " + hint.String()
-			}
+			line.Accept, line.Dismiss = m.chord(action.Resume, n.verb), m.chord(action.Dismiss, "dismiss")
 		}
 	}
 	return line

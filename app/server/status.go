@@ -12,6 +12,9 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
+// cleared is a program's word that it has no status any more.
+const cleared hooks.Status = "clear"
+
 // statusOf reads an OSC 7501 report, which tells of the interrupts and refusals that hooks miss.
 func statusOf(s vt.Status) hooks.Status {
 	switch s.State {
@@ -19,8 +22,10 @@ func statusOf(s vt.Status) hooks.Status {
 		return hooks.Working
 	case "blocked":
 		return hooks.Blocked
-	case "idle", "done", "clear":
+	case "idle", "done":
 		return hooks.Idle
+	case "clear":
+		return cleared
 	default:
 		return ""
 	}
@@ -31,12 +36,18 @@ func (m *model) setStatus(p *slot, status hooks.Status) {
 	if status == "" || status == was {
 		return
 	}
-	p.agent.status = status
+	if p.agent.status = status; status == cleared {
+		p.agent.status = ""
+	}
 	p.agent.finished = status == hooks.Idle && was == hooks.Working && !m.watching(p)
-	if s, ok := m.state.Carried(p.id); ok && status == hooks.Blocked {
-		m.notify(p, hooks.Title(s.Agent)+" needs you", m.nameOf(p.home))
-	} else if ok && p.agent.finished {
-		m.notify(p, hooks.Title(s.Agent)+" has finished", m.nameOf(p.home))
+	who := "Pane " + p.id
+	if s, ok := m.state.Carried(p.id); ok {
+		who = cmp.Or(s.Name.Label, hooks.Title(s.Agent))
+	}
+	if status == hooks.Blocked {
+		m.notify(p, who+" needs you", m.nameOf(p.home))
+	} else if p.agent.finished {
+		m.notify(p, who+" has finished", m.nameOf(p.home))
 	}
 	m.leaveNote(p)
 	m.redraw()

@@ -74,7 +74,7 @@ func (d *Display) attributes(s vt.Style) {
 }
 
 func (d *Display) color(use int, was, c vt.Color) {
-	if c == was || d.Profile < colorprofile.ANSI {
+	if c == was {
 		return
 	}
 	c = d.reduce(c)

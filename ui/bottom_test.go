@@ -1,0 +1,63 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/paneward/paneward/pane/vt"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+func TestANoticeGivesUpItsKeysBeforeItsTextButKeepsOne(t *testing.T) {
+	for width, want := range map[int]string{
+		80: " A newer paneward is here · ctrl+b enter restart       ctrl+b backspace dismiss",
+		63: " A newer paneward is here · ^b enter restart   ^b bksp dismiss",
+		44: " A newer paneward is here   ^b enter restart",
+		30: " A newer pan… ^b enter restart",
+	} {
+		s := sceneOf(lone(width, 3))
+		s.Bottom.Notice, s.Bottom.Accept, s.Bottom.Dismiss = "A newer paneward is here", Hint{"ctrl+b enter", "restart"}, interrupted.Dismiss
+		if got := show(s).lastLine(); got != want {
+			t.Errorf("at %d: got %q, want %q", width, got, want)
+		}
+		last := HitNotice
+		if strings.HasSuffix(want, "dismiss") {
+			last = HitNoticeDismiss
+		}
+		if left, right := s.HitTest(2, 2).Target, s.HitTest(width-2, 2).Target; left != HitNotice || right != last {
+			t.Errorf("at %d: clicks find %v and %v", width, left, right)
+		}
+	}
+}
+
+func TestAgentsOutOfSightCallFromTheBottomLine(t *testing.T) {
+	s := sceneOf(lone(60, 3))
+	s.Bottom.Calls, s.Bottom.Answer = []Call{{"api", theme.Blocked}, {"docs", theme.Finished}}, Hint{"ctrl+b a", "go"}
+	if got, want := show(s).lastLine(), " shop  ! api blocked  ✓ docs finished           ctrl+b a go"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheFocusedPaneShowsAtAnySize(t *testing.T) {
+	for size := 1; size < 12; size++ {
+		for _, id := range []string{"p1", "p2", "p3", "p4"} {
+			l := busy(size, size)
+			l.Focus = id
+			if _, shown := l.Arrange().Pane(id); !shown {
+				t.Errorf("%s is out of view at size %d", id, size)
+			}
+		}
+	}
+}
+
+func TestAPointFindsTheCellThatIsShownOfAClippedTerminal(t *testing.T) {
+	box, _ := lone(10, 6).Arrange().Pane("p1")
+	large := vt.New(40, 20, 0)
+	large.Write([]byte("\x1b[20;15H"))
+	if x, y := box.Cell(large, 2, 1); x != 7 || y != 16 {
+		t.Errorf("in a larger terminal: got %d,%d", x, y)
+	}
+	if x, y := box.Cell(vt.New(4, 2, 0), 9, -3); x != 3 || y != 0 {
+		t.Errorf("beside a smaller terminal: got %d,%d", x, y)
+	}
+}
