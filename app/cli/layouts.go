@@ -3,18 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/journal"
-	"github.com/paneward/paneward/restore"
-	"github.com/paneward/paneward/restore/importer"
 	"github.com/paneward/paneward/snapshot"
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -94,75 +89,4 @@ func saveSnapshot(e *env, args []string) error {
 		}
 		return wire.Reply{ID: entry.ID}, err
 	}))
-}
-
-func importCommand() *cobra.Command {
-	var socketName, socketPath string
-	var dryRun bool
-	sources := importer.Sources()
-	cmd := command("import "+strings.Join(sources, "|")+" [FILE] [--dry-run]", "Bring over another tool's layout and conversations", cobra.RangeArgs(1, 2),
-		func(e *env, args []string) error {
-			source, host := args[0], e.host()
-			if !slices.Contains(sources, source) {
-				return usage(fmt.Sprintf("cannot import from %q; the sources are %s", source, strings.Join(sources, ", ")))
-			}
-			places := slices.DeleteFunc(append(args[1:], socketPath), func(path string) bool { return path == "" })
-			if socketName != "" {
-				places = append(places, importer.TmuxSocket(host, socketName))
-			}
-			if len(places) > 1 || source != "tmux" && socketName+socketPath != "" {
-				return usage("give one of FILE, -L and -S; the last two are for tmux")
-			}
-			path, err := "", error(nil)
-			if len(places) == 1 {
-				if path, err = filepath.Abs(places[0]); err != nil {
-					return err
-				}
-			}
-			result, err := importer.Read(host, source, path)
-			if err != nil {
-				return err
-			}
-			return e.carryOver(result, dryRun)
-		})
-	cmd.Flags().StringVarP(&socketName, "socket-name", "L", "", "the tmux server's socket name")
-	cmd.Flags().StringVarP(&socketPath, "socket", "S", "", "the tmux server's socket path")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would come over, and change nothing")
-	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-		if len(args) > 0 {
-			return nil, cobra.ShellCompDirectiveDefault
-		}
-		return sources, cobra.ShellCompDirectiveNoFileComp
-	}
-	return cmd
-}
-
-func (e *env) carryOver(result importer.Result, dryRun bool) error {
-	saved, err := e.savedLayout()
-	if err != nil {
-		return err
-	}
-	result, verb := result.Without(saved.Imported), "Would import "
-	if !dryRun {
-		if verb = "Imported "; len(result.Layout.Panes) > 0 {
-			if _, err := e.create(wire.Encode(wire.KindImport, result.Layout)); err != nil {
-				return err
-			}
-		}
-	}
-	var rows [][]string
-	for _, p := range result.Layout.Panes {
-		name := "Dock"
-		if at := slices.IndexFunc(result.Layout.Workspaces, func(w snapshot.Workspace) bool { return w.Tree.Has(p.ID) }); at >= 0 {
-			name = restore.SavedName(result.Layout, result.Layout.Workspaces[at], e.home)
-		}
-		rows = append(rows, []string{name, theme.ShortPath(p.Dir, e.home), p.Import.Record.Agent + " " + p.Import.Record.ID})
-	}
-	if len(rows) > 0 {
-		err = e.printTable("WORKSPACE FOLDER AGENT", rows)
-	}
-	for line := range strings.Lines(verb + result.Summary()) {
-		err = errors.Join(err, e.println(strings.TrimSuffix(line, "\n")))
-	}
-	return err
 }

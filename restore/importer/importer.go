@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/snapshot"
@@ -37,15 +39,25 @@ func Sources() []string {
 	return names
 }
 
-// Detect lists the sources that have something in their usual place. It only stats.
+// Detect lists the sources that have something in their usual place. It reads none of it.
 func Detect(host hooks.Host) []string {
 	var found []string
 	for _, s := range sources() {
-		if info, err := os.Stat(s.usual(host)); err == nil && (info.Size() > 0 || info.Mode().Type() == fs.ModeSocket) {
+		if present(s.usual(host)) {
 			found = append(found, s.name())
 		}
 	}
 	return found
+}
+
+// present reports whether path has content or a listener. tmux leaves its socket behind when it ends.
+func present(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || info.Mode().Type() != fs.ModeSocket {
+		return err == nil && info.Size() > 0
+	}
+	conn, err := net.DialTimeout("unix", path, time.Second)
+	return err == nil && conn.Close() == nil
 }
 
 // Result is what an import would bring over.
@@ -72,6 +84,16 @@ func (r Result) Conversations() int {
 	return count
 }
 
+func (r Result) unidentified() int {
+	count := 0
+	for _, pane := range r.Layout.Panes {
+		if record := pane.Import.Record; record.Agent != "" && record.ID == "" && !record.Ended && !record.Unprompted {
+			count++
+		}
+	}
+	return count
+}
+
 // Summary says what comes over, and on further lines what does not, and why.
 func (r Result) Summary() string {
 	count := func(n int, noun string) string {
@@ -82,6 +104,9 @@ func (r Result) Summary() string {
 	}
 	lines := []string{fmt.Sprintf("%s, %s and %s from %s.", count(len(r.Layout.Workspaces), "workspace"),
 		count(len(r.Layout.Panes), "pane"), count(r.Conversations(), "resumable conversation"), r.Origin)}
+	if lost := r.unidentified(); lost > 0 {
+		lines = append(lines, "The id is unknown for "+count(lost, "agent")+"; a pane's first visit looks for its conversation.")
+	}
 	if r.Carried > 0 {
 		lines = append(lines, "Skipped "+count(r.Carried, "pane")+" that an earlier import brought over.")
 	}

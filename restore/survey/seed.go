@@ -15,9 +15,12 @@ import (
 // Seeding is what an imported pane's agent has come to.
 type Seeding struct {
 	// Session is the conversation to offer. Its Agent is empty if there is none.
+	// One that is still running is not Resumable until it has been prompted.
 	Session journal.Session
 	// Running is the agent's process, if the other tool still has it.
 	Running journal.Process
+	// Record is the source's latest word on the pane.
+	Record snapshot.Record
 }
 
 // Lookup finds a session in the journal.
@@ -28,25 +31,46 @@ type Lookup func(journal.Key) (journal.Session, bool)
 // an error the pane should stay queued.
 func Seed(host hooks.Host, pane string, queued snapshot.Import, captures []journal.Session, lookup Lookup) (Seeding, error) {
 	record, err := importer.Reread(host, queued)
-	if errors.Is(err, importer.ErrGone) {
+	// tmux keeps no record: it shows an agent only while that runs.
+	if errors.Is(err, importer.ErrGone) || err == nil && record.Agent == "" && journal.IsForeign(queued.ForeignID) {
 		record, err = queued.Record, nil
 	}
-	if captured, found := latestIn(queued.ForeignID, captures); found && !captured.Seated.Before(record.Started.Add(-time.Second)) {
-		return fromCapture(host, captured.Observed(Alive), queued), nil
-	}
-	if err != nil {
+	var seeding Seeding
+	switch captured, found := captureFor(queued.ForeignID, record, captures); {
+	case found:
+		seeding = fromCapture(host, captured.Observed(Alive), queued)
+	case err != nil:
 		return Seeding{}, err
+	default:
+		seeding = fromRecord(host, pane, record, lookup)
 	}
-	return fromRecord(host, pane, record, lookup), nil
+	seeding.Record = record
+	return seeding, nil
 }
 
-func latestIn(pane string, sessions []journal.Session) (latest journal.Session, found bool) {
-	for _, s := range sessions {
+// WithCaptures corrects an import's records by what hooks have told, for a
+// summary that agrees with the banners to come.
+func WithCaptures(r importer.Result, captures []journal.Session) importer.Result {
+	r.Layout.Panes = slices.Clone(r.Layout.Panes)
+	for i, p := range r.Layout.Panes {
+		queued := *p.Import
+		if s, found := captureFor(queued.ForeignID, queued.Record, captures); found && !s.Silent {
+			queued.Record.Key, queued.Record.Unprompted, queued.Record.Ended = s.Key, !s.Resumable, wasQuit(s.Observed(Alive), queued)
+			r.Layout.Panes[i].Import = &queued
+		}
+	}
+	return r
+}
+
+// captureFor finds the last conversation captured in a foreign pane, unless the record is of a later agent.
+func captureFor(pane string, record snapshot.Record, captures []journal.Session) (latest journal.Session, found bool) {
+	for _, s := range captures {
 		if s.Pane == pane && (!found || s.Seated.After(latest.Seated)) {
 			latest, found = s, true
 		}
 	}
-	return latest, found
+	// A start time is known only roughly.
+	return latest, found && (latest.Owner == record.Owner || !latest.Seated.Before(record.Started.Add(-time.Second)))
 }
 
 func fromCapture(host hooks.Host, s journal.Session, queued snapshot.Import) Seeding {
@@ -54,12 +78,21 @@ func fromCapture(host hooks.Host, s journal.Session, queued snapshot.Import) See
 	switch {
 	case s.Running():
 		return Seeding{Session: s, Running: s.Seats()[0].Owner}
-	case s.Phase != journal.Interrupted || !s.Resumable:
+	case wasQuit(s, queued) || !s.Resumable:
 		return Seeding{}
-	case s.Unclear && Alive(queued.Process):
-		return Seeding{} // its terminal outlived it, so that goodbye was a quit
 	}
 	return Seeding{Session: s}
+}
+
+// wasQuit takes an unclear goodbye for a quit if the agent's terminal outlived it.
+func wasQuit(s journal.Session, queued snapshot.Import) bool {
+	return s.Phase != journal.Live && (s.Phase != journal.Interrupted || s.Unclear && Standing(queued.Process))
+}
+
+// Standing reports whether a foreign pane's first process still runs and has not been hung up on.
+func Standing(first journal.Process) bool {
+	info, err := proc.Lookup(first.PID)
+	return err == nil && info.TTY != 0 && Alive(first)
 }
 
 func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) Seeding {
@@ -73,7 +106,9 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 		// A process that was seen running may have been prompted since.
 		s.Resumable = !r.Unprompted || r.Owner.PID != 0 && hasTranscript(host, s)
 	}
+	worthOffering := s.Resumable || s.IsPlaceholder() && len(matches(host, s, lookup)) > 0
 	if Alive(r.Owner) {
+		s.Resumable = worthOffering
 		return Seeding{Session: s, Running: r.Owner}
 	}
 	if own, ok := lookup(s.Key); ok {
@@ -84,7 +119,7 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 			return Seeding{}
 		}
 	}
-	if s.Resumable || s.IsPlaceholder() && len(matches(host, s, lookup)) > 0 {
+	if worthOffering {
 		return Seeding{Session: s}
 	}
 	return Seeding{}
@@ -94,22 +129,10 @@ func hasTranscript(host hooks.Host, s journal.Session) bool {
 	return Summary(host, s) != hooks.Summary{}
 }
 
-// Stale lists the captures from other tools that no import can bring over any
-// more: their pane has gone, and no queued pane stands for it.
-func Stale(captures []journal.Session, layout snapshot.Layout) []journal.Key {
-	queued := map[string]bool{}
-	for _, p := range layout.Panes {
-		if p.Import != nil {
-			queued[p.Import.ForeignID] = true
-		}
-	}
-	var stale []journal.Key
-	for _, s := range captures {
-		if !queued[s.Pane] && !s.Observed(Alive).Running() && !tmuxHas(s.Pane) {
-			stale = append(stale, s.Key)
-		}
-	}
-	return stale
+// Stranded returns the captures whose agent and pane have both gone, so that
+// no later import can bring them over.
+func Stranded(captures []journal.Session) []journal.Session {
+	return slices.DeleteFunc(slices.Clone(captures), func(s journal.Session) bool { return s.Observed(Alive).Running() || tmuxHas(s.Pane) })
 }
 
 // tmuxHas reports whether a tmux pane still exists. Its first process is a

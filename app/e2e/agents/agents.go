@@ -17,6 +17,8 @@ type Agent struct {
 	Name string
 	// ready matches the screen once the agent takes a prompt.
 	ready string
+	// quit is the command that ends it.
+	quit  string
 	setUp func(*Machine)
 }
 
@@ -25,7 +27,7 @@ var All = []Agent{Claude, Codex, Gemini, Copilot, Opencode}
 
 // The real agents.
 var (
-	Claude = Agent{Name: "claude", ready: `shift\+tab|\? for shortcuts|mode on`, setUp: func(m *Machine) {
+	Claude = Agent{Name: "claude", quit: "/exit", ready: `shift\+tab|\? for shortcuts|mode on`, setUp: func(m *Machine) {
 		const key = "00000000000000000000"
 		m.Setenv("ANTHROPIC_BASE_URL", m.url)
 		m.Setenv("ANTHROPIC_API_KEY", "dummy-"+key)
@@ -35,7 +37,7 @@ var (
 			key, m.eachTrusted(`%s:{"hasTrustDialogAccepted":true}`, ",")))
 	}}
 
-	Codex = Agent{Name: "codex", ready: `mock-model default`, setUp: func(m *Machine) {
+	Codex = Agent{Name: "codex", quit: "/exit", ready: `mock-model default`, setUp: func(m *Machine) {
 		m.Setenv("MOCK_API_KEY", "dummy")
 		m.WriteFile(".codex/config.toml", `model = "mock-model"
 model_provider = "mock"
@@ -52,7 +54,7 @@ wire_api = "responses"
 `+m.eachTrusted("\n[projects.%s]\ntrust_level = \"trusted\"\n", ""))
 	}}
 
-	Gemini = Agent{Name: "gemini", ready: `Type your message`, setUp: func(m *Machine) {
+	Gemini = Agent{Name: "gemini", quit: "/quit", ready: `Type your message`, setUp: func(m *Machine) {
 		m.Setenv("GEMINI_API_KEY", "dummy")
 		m.Setenv("GOOGLE_GEMINI_BASE_URL", m.url)
 		m.WriteFile(".gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},
@@ -61,7 +63,7 @@ wire_api = "responses"
 		m.WriteFile(".gemini/trustedFolders.json", "{"+m.eachTrusted(`%s:"TRUST_FOLDER"`, ",")+"}")
 	}}
 
-	Copilot = Agent{Name: "copilot", ready: `/ commands|\? help`, setUp: func(m *Machine) {
+	Copilot = Agent{Name: "copilot", quit: "/exit", ready: `/ commands|\? help`, setUp: func(m *Machine) {
 		m.Setenv("COPILOT_OFFLINE", "true")
 		m.Setenv("COPILOT_AUTO_UPDATE", "false")
 		m.Setenv("COPILOT_PROVIDER_BASE_URL", m.url+"/v1")
@@ -69,9 +71,12 @@ wire_api = "responses"
 		m.WriteFile(".copilot/config.json", `{"appTipShown":true,"trustedFolders":[`+m.eachTrusted("%s", ",")+"]}")
 	}}
 
-	Opencode = Agent{Name: "opencode", ready: `ctrl\+p commands`, setUp: func(m *Machine) {
+	Opencode = Agent{Name: "opencode", quit: "/exit", ready: `ctrl\+p commands`, setUp: func(m *Machine) {
 		m.Setenv("OPENCODE_DISABLE_AUTOUPDATE", "1")
 		m.Setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
+		// Given a plugin, it first tries to install a package, and would retry for minutes.
+		m.Setenv("npm_config_offline", "true")
+		m.Setenv("npm_config_fetch_retries", "0")
 		m.WriteFile(".config/opencode/opencode.json", `{"model":"mock/m","share":"disabled","provider":{"mock":{
 "npm":"@ai-sdk/openai-compatible","options":{"baseURL":"`+m.url+`/v1","apiKey":"dummy"},"models":{"m":{}}}}}`)
 	}}
@@ -147,6 +152,13 @@ func (a Agent) Say(term *rig.Terminal, prompt string, marks ...string) {
 	a.Submit(term, prompt)
 	term.Expect(script.Reply(marks...))
 	settle(term)
+}
+
+// Quit ends the agent as a user does, and waits for the shell.
+func (a Agent) Quit(term *rig.Terminal) {
+	term.TB().Helper()
+	a.Submit(term, a.quit)
+	term.ExpectMatch(regexp.QuoteMeta(rig.Prompt) + `\s*$`)
 }
 
 // settle waits for the screen to hold still, though not for ever, as some

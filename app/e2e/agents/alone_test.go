@@ -16,6 +16,7 @@ func TestMain(m *testing.M) { Main(m) }
 // has changed, and the failures of the others mean little.
 
 func TestAloneEachAgentKeepsItsHistoryThroughACrash(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		Agent
 		fresh, again string
@@ -27,6 +28,7 @@ func TestAloneEachAgentKeepsItsHistoryThroughACrash(t *testing.T) {
 		{Opencode, "", "--continue"},
 	} {
 		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
 			m := Bare(t)
 			term := m.OpenShell()
 			c.Start(term, c.fresh)
@@ -46,6 +48,7 @@ func TestAloneEachAgentKeepsItsHistoryThroughACrash(t *testing.T) {
 }
 
 func TestAloneClaudeRunsToolsAndAsksFirst(t *testing.T) {
+	t.Parallel()
 	m := Bare(t)
 	term := m.OpenShell()
 	Claude.Start(term, "--permission-mode default")
@@ -58,6 +61,7 @@ func TestAloneClaudeRunsToolsAndAsksFirst(t *testing.T) {
 }
 
 func TestAloneCodexRunsHooksOnceTrusted(t *testing.T) {
+	t.Parallel()
 	m := Bare(t)
 	m.WriteFile(".codex/hooks.json", `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"cat >~/payload"}]}]}}`)
 	term := m.OpenShell()

@@ -7,12 +7,14 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
 )
 
 func TestClaudeCodeComesBackAfterACrashWithHistoryFlagsAndMode(t *testing.T) {
+	t.Parallel()
 	m := New(t)
 	term := m.Open()
-	Claude.Start(term, "--disallowedTools WebFetch --permission-mode plan")
+	Claude.Start(term, "--disallowedTools Write --permission-mode plan")
 	Claude.Say(term, "hello MARK-shop", "shop")
 
 	term.Press(rig.Prefix, "c")
@@ -46,9 +48,68 @@ func TestClaudeCodeComesBackAfterACrashWithHistoryFlagsAndMode(t *testing.T) {
 	term.Screenshot("claude-restored")
 	withoutTool := m.ExpectRequest("shop", "shop2")
 
-	const tool = `"name":"WebFetch"`
+	const tool = `"name":"Write"`
 	if !strings.Contains(withTool.Body, tool) || strings.Contains(withoutTool.Body, tool) {
-		t.Error("WebFetch should be missing from the conversation that disallowed it, and from that one only")
+		t.Error("Write should be missing from the conversation that disallowed it, and from that one only")
 	}
 	m.ExpectSession(closed, "closed")
+}
+
+func TestClaudeCodeKeepsAModeChosenWithShiftTab(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	term := m.Open()
+	Claude.Start(term)
+	for !term.Shows("accept edits on") {
+		before := term.Text()
+		term.Press("shift+tab")
+		rig.Eventually(t, "the next mode", func() bool { return term.Text() != before })
+		settle(term)
+	}
+	Claude.Say(term, "hello MARK-a", "a")
+
+	term = m.Recover(1)
+	Claude.AwaitResumed(term, "a")
+	term.Expect("accept edits on")
+}
+
+func TestClaudeCodeTakesShiftEnterPasteAndEsc(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	term := m.Open()
+	Claude.Start(term)
+
+	term.Type("first MARK-a")
+	term.Expect("MARK-a")
+	settle(term)
+	term.Press("shift+enter")
+	settle(term)
+	term.Paste("日本語 👩‍💻\npasted")
+	term.Expect("pasted")
+	Claude.Say(term, " FANCY", "a")
+	term.Screenshot("claude-fancy")
+	if got, want := m.ExpectRequest("a").Prompt, "first MARK-a\n日本語 👩‍💻\npasted FANCY"; !strings.Contains(got, want) {
+		t.Errorf("the model was sent %q, want %q", got, want)
+	}
+
+	Claude.Submit(term, "MARK-b HOLD-never")
+	m.ExpectRequest("a", "b")
+	m.Pane("p1").ExpectStatus("working")
+	term.Press("esc")
+	m.Pane("p1").ExpectStatus("idle") // no hook tells of Esc
+}
+
+func TestClaudeCodeIsBlockedAtAPermissionDialogUntilAnswered(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	term := m.Open()
+	Claude.Start(term, "--permission-mode default")
+	Claude.Submit(term, "MARK-a ASK")
+	term.Expect(script.Question)
+	m.Run("wait", "p1", "--status", "blocked", "--timeout", rig.Patience.String())
+	settle(term)
+	term.Screenshot("claude-blocked")
+	term.Press("esc")
+	term.ExpectGone(script.Question)
+	m.Pane("p1").ExpectStatus("idle") // nor of a refusal
 }

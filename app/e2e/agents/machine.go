@@ -18,6 +18,7 @@ import (
 	"github.com/paneward/paneward/app/e2e/mockapi"
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 // Main runs the package's tests inside the sandbox, or fails.
@@ -69,7 +70,7 @@ func Bare(t testing.TB, folders ...string) *Machine {
 	}
 	m.Link("node", node)
 	for _, agent := range All {
-		path := filepath.Join(os.Getenv("PANEWARD_TEST_AGENTS"), "node_modules", ".bin", agent.Name)
+		path := installed(agent)
 		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
 			t.Fatalf("%s is not installed in PANEWARD_TEST_AGENTS: use make test-agents", agent.Name)
 		}
@@ -78,6 +79,10 @@ func Bare(t testing.TB, folders ...string) *Machine {
 	}
 	m.Setenv("SHELL", filepath.Join(m.Bin, "bash"))
 	return m
+}
+
+func installed(agent Agent) string {
+	return filepath.Join(os.Getenv("PANEWARD_TEST_AGENTS"), "node_modules", ".bin", agent.Name)
 }
 
 // eachTrusted fills format in with each trusted folder, quoted, and joins the results.
@@ -105,4 +110,46 @@ func (m *Machine) ExpectRequest(marks ...string) (found mockapi.Request) {
 		return seen
 	}, marks)
 	return found
+}
+
+// AwaitBound waits until a pane's agent has a conversation to resume, other
+// than those given, and returns its id.
+func (m *Machine) AwaitBound(pane string, earlier ...string) (id string) {
+	m.t.Helper()
+	rig.Eventually(m.t, "a resumable session in "+pane, func() bool {
+		id = m.Pane(pane).Info().Agent.SessionID
+		return id != "" && !slices.Contains(earlier, id) && m.Session(id).Resumable
+	})
+	return id
+}
+
+// Recover crashes the machine, expects the picker to offer this many sessions, and accepts.
+func (m *Machine) Recover(sessions int) *rig.Terminal {
+	m.t.Helper()
+	m.AwaitSaved(len(m.Ls().Panes()))
+	m.Crash()
+	term := m.Open()
+	term.Expect("Recover sessions", fmt.Sprintf("with %d agent session", sessions))
+	term.Press("enter")
+	term.ExpectGone("Recover sessions")
+	return term
+}
+
+// Commands lists the command lines of the machine's processes.
+func (m *Machine) Commands() (lines []string) {
+	for _, p := range m.Processes() {
+		argv, _ := proc.Argv(p.ID.PID) // it may just have ended
+		lines = append(lines, strings.Join(argv, " "))
+	}
+	return lines
+}
+
+// ClaudePIDs lists the machine's Claude Code processes.
+func (m *Machine) ClaudePIDs() (pids []int) {
+	for _, p := range m.Processes() {
+		if argv, _ := proc.Argv(p.ID.PID); len(argv) > 0 && filepath.Base(argv[0]) == Claude.Name {
+			pids = append(pids, p.ID.PID)
+		}
+	}
+	return pids
 }
