@@ -54,10 +54,9 @@ func seed(home, stateDir string, panes, past int) error {
 		return err
 	}
 
-	state := journal.NewState(nil, nil)
 	var changes []journal.Change
 	report := func(n int, pane string, kinds ...journal.Kind) journal.Key {
-		key := journal.Key{Agent: "claude", ID: sessionID(n)}
+		state, key := journal.NewState(nil, nil), journal.Key{Agent: "claude", ID: sessionID(n)}
 		for _, kind := range kinds {
 			if change, ok := state.Apply(journal.Event{
 				Kind: kind, At: began.Add(time.Duration(len(changes)) * time.Millisecond), Key: key, Pane: pane,

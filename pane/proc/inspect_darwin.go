@@ -153,3 +153,6 @@ func OpenFiles(pid int) ([]string, error) {
 	}
 	return paths, nil
 }
+
+// childPIDs has no shortcut to offer: one system call lists every process anyway.
+func childPIDs(int) (pids []int, listed bool) { return nil, false }

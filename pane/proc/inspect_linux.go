@@ -84,6 +84,23 @@ func inspectAll() []Info {
 	return all
 }
 
+// listsChildren is false on a kernel built without the files that childPIDs reads.
+var listsChildren = sync.OnceValue(func() bool { return unix.Access("/proc/thread-self/children", unix.R_OK) == nil })
+
+// childPIDs spares Children a look at every process.
+func childPIDs(pid int) (pids []int, listed bool) {
+	threads, _ := list(entry(pid, "task")) // a process that has gone has no children
+	for _, thread := range threads {
+		line, _ := os.ReadFile(entry(pid, "task/"+thread+"/children"))
+		for word := range strings.FieldsSeq(string(line)) {
+			if child, err := strconv.Atoi(word); err == nil {
+				pids = append(pids, child)
+			}
+		}
+	}
+	return pids, listsChildren()
+}
+
 func list(path string) ([]string, error) {
 	dir, err := os.Open(path)
 	if err != nil {

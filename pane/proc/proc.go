@@ -89,7 +89,18 @@ func All() []Info {
 
 // Children lists the running children of a process.
 func Children(pid int) []Info {
-	return slices.DeleteFunc(All(), func(p Info) bool { return p.Parent != pid })
+	pids, listed := childPIDs(pid)
+	if !listed {
+		return slices.DeleteFunc(All(), func(p Info) bool { return p.Parent != pid })
+	}
+	slices.Sort(pids)
+	var children []Info
+	for _, child := range pids {
+		if info, err := Lookup(child); err == nil {
+			children = append(children, info)
+		}
+	}
+	return children
 }
 
 // Group lists the running members of a process group.
