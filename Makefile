@@ -16,7 +16,9 @@ ROUNDS     ?= 500
 PLATFORMS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 stamp := github.com/paneward/paneward/app/build
-build := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X $(stamp).version=$(VERSION) -X $(stamp).commit=$(COMMIT)'
+flags := -trimpath -ldflags '-s -w -X $(stamp).version=$(VERSION) -X $(stamp).commit=$(COMMIT)'
+build := CGO_ENABLED=0 go build $(flags)
+man   := CGO_ENABLED=0 go run $(flags) ./app/cli/man
 
 .PHONY: build run install test test-agents torture bench lint cross dist clean
 
@@ -31,6 +33,7 @@ install: build
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 .build/paneward "$(DESTDIR)$(PREFIX)/bin/.paneward.new"
 	mv -f "$(DESTDIR)$(PREFIX)/bin/.paneward.new" "$(DESTDIR)$(PREFIX)/bin/paneward"
+	$(man) "$(DESTDIR)$(PREFIX)/share/man/man1"
 
 test:
 	go test $(TESTFLAGS) ./...
@@ -62,7 +65,7 @@ dist: build
 	mkdir -p .dist/common/man .dist/common/completions
 	cp README.md .dist/common/
 	cp -R docs .dist/common/
-	.build/paneward man .dist/common/man
+	$(man) .dist/common/man
 	.build/paneward completion bash >.dist/common/completions/paneward.bash
 	.build/paneward completion zsh >.dist/common/completions/_paneward
 	.build/paneward completion fish >.dist/common/completions/paneward.fish
