@@ -38,21 +38,44 @@ func StartOrder(sessions []journal.Session, onScreen func(pane string) bool) []j
 // It starts nothing: the caller starts the panes that Next hands out, and
 // reports how each fared. The zero value is ready.
 type Pacer struct {
-	queue    []string
-	booting  []string
-	failures int
+	queue []string
+	// attempts are in the order of their starts, which is what "in a row" means:
+	// an agent may boot, and fail only after later ones have booted too.
+	attempts []attempt
 }
+
+type attempt struct {
+	pane    string
+	outcome outcome
+}
+
+type outcome int
+
+const (
+	booting outcome = iota
+	booted
+	failed
+)
 
 // Add queues a pane, unless it is queued or booting already.
 func (p *Pacer) Add(pane string) {
-	if !slices.Contains(p.queue, pane) && !slices.Contains(p.booting, pane) {
+	if !slices.Contains(p.queue, pane) && !slices.Contains(p.attempts, attempt{pane, booting}) {
 		p.queue = append(p.queue, pane)
 	}
 }
 
-// Next returns a pane that may start now.
+// Next returns a pane that may start now. None may while those that are booting
+// could still complete a run of failures.
 func (p *Pacer) Next() (string, bool) {
-	if len(p.queue) == 0 || len(p.booting) >= maxBooting || p.Paused() {
+	busy, unproven := 0, 0
+	for _, a := range p.attempts {
+		if unproven++; a.outcome == booted {
+			unproven = 0
+		} else if a.outcome == booting {
+			busy++
+		}
+	}
+	if len(p.queue) == 0 || busy >= maxBooting || unproven >= maxFailures || p.Paused() {
 		return "", false
 	}
 	pane := p.queue[0]
@@ -63,31 +86,44 @@ func (p *Pacer) Next() (string, bool) {
 // Begin counts a pane as booting although it did not wait for its turn.
 func (p *Pacer) Begin(pane string) {
 	p.Remove(pane)
-	p.booting = append(p.booting, pane)
+	p.attempts = append(p.attempts, attempt{pane, booting})
 }
 
-// Remove frees a pane's place, in the queue or among the booting.
+// Remove forgets a pane, as if it had never been queued or started.
 func (p *Pacer) Remove(pane string) {
-	is := func(id string) bool { return id == pane }
-	p.queue, p.booting = slices.DeleteFunc(p.queue, is), slices.DeleteFunc(p.booting, is)
+	p.queue = slices.DeleteFunc(p.queue, func(id string) bool { return id == pane })
+	p.attempts = slices.DeleteFunc(p.attempts, func(a attempt) bool { return a.pane == pane })
 }
 
-// Booted reports a resume that worked, which also ends a pause.
+// Booted reports that a pane's agent has spoken, or has had its time to.
 func (p *Pacer) Booted(pane string) {
-	if slices.Contains(p.booting, pane) {
-		p.Remove(pane)
-		p.failures = 0
+	if at := slices.Index(p.attempts, attempt{pane, booting}); at >= 0 {
+		p.attempts[at].outcome = booted
 	}
 }
 
-// Failed reports a resume that did not work.
+// Failed reports a resume that did not work. Only those that were paced count.
 func (p *Pacer) Failed(pane string) {
-	p.Remove(pane)
-	p.failures++
+	if at := slices.IndexFunc(p.attempts, func(a attempt) bool { return a.pane == pane }); at >= 0 {
+		p.attempts[at].outcome = failed
+	}
 }
 
 // Paused reports whether so many resumes failed in a row that the rest should wait.
-func (p *Pacer) Paused() bool { return p.failures >= maxFailures }
+func (p *Pacer) Paused() bool {
+	run := 0
+	for _, a := range p.attempts {
+		if run++; a.outcome != failed {
+			run = 0
+		} else if run == maxFailures {
+			return true
+		}
+	}
+	return false
+}
 
-// Reset empties the queue and ends a pause.
-func (p *Pacer) Reset() { p.queue, p.failures = nil, 0 }
+// Reset empties the queue and ends a pause. Those that are booting keep their places.
+func (p *Pacer) Reset() {
+	p.queue = nil
+	p.attempts = slices.DeleteFunc(p.attempts, func(a attempt) bool { return a.outcome != booting })
+}

@@ -28,6 +28,14 @@ func CheckName(name journal.Name) error {
 	return nil
 }
 
+// FullName spells a name for people: "team/name", or the name alone.
+func FullName(name journal.Name) string {
+	if name.Team == "" {
+		return name.Label
+	}
+	return name.Team + "/" + name.Label
+}
+
 // Verdict is what to do about a SpawnRequest.
 type Verdict int
 
@@ -70,6 +78,8 @@ func Spawn(r SpawnRequest, sessions []journal.Session, w World) Spawning {
 		return Spawning{AlreadyRunning, s, r.Name.Label + " is already running"}
 	case r.Fresh, s.Retired, r.Agent != "" && r.Agent != s.Agent:
 		return Spawning{Session: s}
+	case !s.Resumable && !s.IsPlaceholder():
+		return Spawning{StartFresh, s, "starting " + r.Name.Label + " fresh, as its last session was never prompted"}
 	}
 	if _, err := Resume(s, w); err != nil {
 		return Spawning{StartFresh, s, fmt.Sprintf("starting %s fresh, as its last session cannot be resumed: %v", r.Name.Label, err)}

@@ -3,12 +3,12 @@ package cli
 import (
 	"cmp"
 	"os"
-	"path"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paneward/paneward/app/server"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
@@ -31,17 +31,6 @@ type listedSession struct {
 	LastActive time.Time     `json:"last_active"`
 }
 
-// matches is the filter of the sessions dialog: every word must occur somewhere.
-func (s listedSession) matches(query []string) bool {
-	text := strings.ToLower(strings.Join([]string{s.Title, s.Cwd, s.Agent, hooks.Title(s.Agent), s.Name, s.Team, s.SessionID}, "\n"))
-	for _, word := range strings.Fields(strings.ToLower(strings.Join(query, " "))) {
-		if !strings.Contains(text, word) {
-			return false
-		}
-	}
-	return true
-}
-
 func sessionsCommand() *cobra.Command {
 	var asJSON bool
 	return jsonFlag(command("sessions [QUERY] [--json]", "List agent sessions, newest first, filtered by title, folder, agent or name", cobra.ArbitraryArgs,
@@ -51,20 +40,19 @@ func sessionsCommand() *cobra.Command {
 				return err
 			}
 			host, listed := e.bareHost(), []listedSession{}
+			var rows [][]string
 			for _, s := range sessions {
-				entry := listedSession{s.Agent, s.ID, s.Phase, s.Resumable, s.Launch.Dir, s.Pane, s.Name.Label, s.Name.Team,
-					survey.Summary(host, s).Title, s.LastActive.Truncate(time.Second)}
-				if !s.IsPlaceholder() && entry.matches(query) {
-					listed = append(listed, entry)
+				row := server.SessionRow(s, survey.Summary(host, s).Title)
+				if s.IsPlaceholder() || !row.Matches(strings.Join(query, " "), e.home) {
+					continue
 				}
+				listed = append(listed, listedSession{s.Agent, s.ID, s.Phase, s.Resumable, s.Launch.Dir, s.Pane, s.Name.Label, s.Name.Team,
+					row.Title, s.LastActive.Truncate(time.Second)})
+				rows = append(rows, []string{s.Agent, s.ID, row.State, cmp.Or(s.Pane, "-"), theme.Age(time.Now(), s.LastActive),
+					theme.ShortPath(row.Folder, e.home), cmp.Or(row.Name, "-"), theme.Truncate(theme.Plain(row.Title), 60)})
 			}
 			if asJSON {
 				return printJSON(e, listed)
-			}
-			rows := make([][]string, len(listed))
-			for i, s := range listed {
-				rows[i] = []string{s.Agent, s.SessionID, string(s.State), cmp.Or(s.Pane, "-"), theme.Age(time.Now(), s.LastActive),
-					theme.ShortPath(s.Cwd, e.home), cmp.Or(path.Join(s.Team, s.Name), "-"), theme.Truncate(theme.Plain(s.Title), 60)}
 			}
 			return e.printTable("AGENT ID STATE PANE ACTIVE FOLDER NAME TITLE", rows)
 		}), &asJSON)
@@ -99,6 +87,9 @@ func stopCommand() *cobra.Command {
 	var stop wire.Stop
 	cmd := command("stop NAME [--team T] [--done]", "Stop a named agent and close its pane", cobra.ExactArgs(1), func(e *env, args []string) error {
 		stop.Name.Label = args[0]
+		if err := restore.CheckName(stop.Name); err != nil {
+			return exit{2, err}
+		}
 		reply, err := e.create(wire.Encode(wire.KindStop, stop))
 		printNotices(reply.Notices)
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
@@ -12,6 +13,9 @@ import (
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/survey"
 )
+
+// leavingTime is how long a pane's process may take to follow its agent.
+const leavingTime = time.Second
 
 // nameIn is the name of the agent that a pane runs or carries.
 func (m *model) nameIn(p *slot) journal.Name {
@@ -48,16 +52,30 @@ func (m *model) withNamed(name journal.Name, done answer, then func([]journal.Se
 }
 
 func (m *model) spawnNamed(r wire.Spawn, done answer) {
-	m.withNamed(r.Name, done, func(sessions []journal.Session) {
-		host := m.host
-		if r.Env != nil {
-			host.Env = r.Env
-		}
-		m.do(func() step {
-			decision := survey.Spawn(host, r.SpawnRequest, r.Dir, sessions, m.stored)
-			return func() { m.carryOut(r, decision, done) }
+	m.onceSettled(r.Name, time.Now().Add(leavingTime), func() {
+		m.withNamed(r.Name, done, func(sessions []journal.Session) {
+			host := m.host
+			if r.Env != nil {
+				host.Env = r.Env
+			}
+			m.do(func() step {
+				decision := survey.Spawn(host, r.SpawnRequest, r.Dir, sessions, m.stored)
+				return func() { m.carryOut(r, decision, done) }
+			})
 		})
 	})
+}
+
+// onceSettled holds then back while a named agent has gone but its pane has yet to follow.
+func (m *model) onceSettled(name journal.Name, deadline time.Time, then func()) {
+	if p := m.starting(name); p != nil && !p.preparing && time.Now().Before(deadline) {
+		s, _ := m.state.Carried(p.id)
+		if p.agent.owner.PID != 0 && !survey.Alive(p.agent.owner) || p.claimed && s.Phase != journal.Live {
+			m.after(leavingTime/50, func() { m.onceSettled(name, deadline, then) })
+			return
+		}
+	}
+	then()
 }
 
 func (m *model) carryOut(r wire.Spawn, decision restore.Spawning, done answer) {
@@ -68,18 +86,39 @@ func (m *model) carryOut(r wire.Spawn, decision restore.Spawning, done answer) {
 	if decision.Notice != "" {
 		done = done.noting(decision.Notice)
 	}
-	if s := decision.Session; decision.Verdict != restore.StartFresh {
-		m.state.Recall(s)
-		m.record(journal.Event{Kind: journal.Named, Key: s.Key, Name: r.Name})
-		if len(r.Args) > 0 && decision.Verdict == restore.ResumeNamed {
-			done = done.noting("it keeps the flags that it was started with; --no-auto-resume starts fresh with new ones")
-		}
-		m.resumeAnywhere(nil, s, done)
+	if decision.Verdict == restore.StartFresh {
+		m.startNamed(r, decision.Session, done)
 		return
 	}
+	m.state.Recall(decision.Session)
+	m.record(journal.Event{Kind: journal.Named, Key: decision.Session.Key, Name: r.Name})
+	s, _ := m.state.Session(decision.Session.Key)
+	p, err := m.paneFor(s)
+	if err == nil && s.Phase != journal.Live && p.busy() {
+		p, err = m.newPaneFor(s)
+	}
+	switch {
+	case err != nil:
+		done.fail(err)
+	case s.Phase == journal.Live:
+		done(wire.Reply{ID: p.id})
+	default:
+		if len(r.Args) > 0 {
+			done = done.noting("it keeps the flags that it was started with; --no-auto-resume starts fresh with new ones")
+		}
+		p.env = r.Env
+		m.edited()
+		m.resume(p, true, done)
+	}
+}
 
+// startNamed starts a new conversation under a name, which last belonged to old, if to any.
+func (m *model) startNamed(r wire.Spawn, old journal.Session, done answer) {
+	if old.Suspended { // or a visit would start a second agent of this name
+		m.hold(old)
+	}
 	// A name keeps its agent unless the user names another.
-	agent, err := hooks.Lookup(cmp.Or(r.Agent, decision.Session.Agent, hooks.All()[0].Name))
+	agent, err := hooks.Lookup(cmp.Or(r.Agent, old.Agent, hooks.All()[0].Name))
 	if err != nil {
 		done.fail(err)
 		return
@@ -100,7 +139,7 @@ func (m *model) stopNamed(r wire.Stop, done answer) {
 		}
 		switch {
 		case p == nil && !found:
-			done.fail(fmt.Errorf("no agent is named %q; `paneward sessions` lists the names", r.Name.Label))
+			done.fail(fmt.Errorf("no agent is named %q; `paneward sessions` lists the names", restore.FullName(r.Name)))
 			return
 		case p == nil && s.Phase == journal.Live:
 			done.fail(errors.New(restore.Whereabouts(s)))
@@ -113,6 +152,24 @@ func (m *model) stopNamed(r wire.Stop, done answer) {
 			done(wire.Reply{Notices: []string{r.Name.Label + " was not running"}})
 			return
 		}
+		m.closeNamed(p, done)
+	})
+}
+
+// closeNamed first looks for a lost id, since a placeholder does not outlast its pane.
+func (m *model) closeNamed(p *slot, done answer) {
+	s, _ := m.state.Carried(p.id)
+	if !s.IsPlaceholder() {
 		m.closePanes([]*slot{p}, done)
+		return
+	}
+	m.record(journal.Event{Kind: journal.Suspended, Key: s.Key}) // only a dead one can be identified
+	p.preparing = true
+	m.examine([]journal.Session{s}, func([]survey.Finding) {
+		if m.has(p) {
+			m.closePanes([]*slot{p}, done)
+		} else {
+			done(wire.Reply{})
+		}
 	})
 }

@@ -3,11 +3,8 @@ package server
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/paneward/paneward/app/action"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/survey"
@@ -15,19 +12,23 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// firstTitles is how many transcripts are read before a list opens; the rest follow.
-const firstTitles = 50
+// findingsKeep is how long what was found at launch serves a client that attaches.
+const findingsKeep = 2 * time.Second
 
 // recovery is the launch's business with the sessions that it found interrupted.
 type recovery struct {
 	// pending holds their panes back until a client has attached and it is decided.
 	pending bool
 	opening restore.Opening
-	found   []survey.Finding // nil until examined
 	stopped time.Time
-	// postponed are those that the user left for later.
-	postponed []journal.Key
+	found   []survey.Finding
+	foundAt time.Time // zero while they are being examined
+	// postponed holds the panes whose sessions the user left for later.
+	postponed map[string]bool
 }
+
+// unanswered reports whether a crash has yet to be put to the user.
+func (r recovery) unanswered() bool { return r.pending && r.opening != restore.CarryOn }
 
 // beginRecovery examines the candidates while the first client is still attaching.
 func (m *model) beginRecovery(opening restore.Opening, stopped time.Time) {
@@ -39,52 +40,15 @@ func (m *model) beginRecovery(opening restore.Opening, stopped time.Time) {
 		stopped = lost[0].LastActive
 	}
 	m.recovery = recovery{pending: true, opening: opening, stopped: stopped}
+	m.examineLost(lost)
+}
+
+func (m *model) examineLost(lost []journal.Session) {
+	m.recovery.foundAt = time.Time{}
 	m.examineForList(m.startOrder(lost), func(found []survey.Finding) {
-		m.recovery.found = found
+		m.recovery.found, m.recovery.foundAt = found, time.Now()
 		for _, c := range m.clients {
 			m.offerRecovery(c)
-		}
-	})
-}
-
-func (m *model) startOrder(sessions []journal.Session) []journal.Session {
-	return restore.StartOrder(sessions, m.onScreen)
-}
-
-func (m *model) onScreen(id string) bool {
-	p := m.panes[id]
-	return p != nil && (p.home == m.current || p.home == m.dock)
-}
-
-// examineForList is examine, with the titles that a list shows first.
-func (m *model) examineForList(sessions []journal.Session, then func([]survey.Finding)) {
-	m.examine(sessions, func(found []survey.Finding) {
-		m.summarise(sessionsOf(found[:min(len(found), firstTitles)]), func() { then(found) })
-	})
-}
-
-func sessionsOf(found []survey.Finding) []journal.Session {
-	sessions := make([]journal.Session, len(found))
-	for i, f := range found {
-		sessions[i] = f.Session
-	}
-	return sessions
-}
-
-// summarise reads titles from transcripts. They are kept in memory only.
-func (m *model) summarise(sessions []journal.Session, then func()) {
-	host := m.host
-	m.do(func() step {
-		summaries := make([]hooks.Summary, len(sessions))
-		for i, s := range sessions {
-			summaries[i] = survey.Summary(host, s)
-		}
-		return func() {
-			for i, s := range sessions {
-				m.summaries[s.Key] = summaries[i]
-			}
-			m.redraw()
-			then()
 		}
 	})
 }
@@ -92,7 +56,11 @@ func (m *model) summarise(sessions []journal.Session, then func()) {
 // offerRecovery goes on with a pending recovery now that a client is there.
 func (m *model) offerRecovery(c *client) {
 	r := m.recovery
-	if !r.pending || r.found == nil {
+	if _, picking := c.dialog.Dialog.(*dialog.Picker); picking || !r.pending || r.foundAt.IsZero() {
+		return
+	}
+	if time.Since(r.foundAt) > findingsKeep { // a command started this server
+		m.examineLost(restore.Candidates(m.state))
 		return
 	}
 	found := m.stillLost(r.found)
@@ -100,7 +68,7 @@ func (m *model) offerRecovery(c *client) {
 	worthAsking := slices.ContainsFunc(found, func(f survey.Finding) bool { return !f.Likeliest().IsPlaceholder() })
 	switch {
 	case r.opening == restore.CarryOn:
-		m.proceed()
+		m.proceed(sessionsOf(found))
 	case r.opening == restore.Ask && worthAsking:
 		header := fmt.Sprintf("paneward stopped unexpectedly %s with %s open.",
 			theme.Age(time.Now(), r.stopped), theme.Count(len(found), "agent session"))
@@ -118,34 +86,43 @@ func (m *model) offerRecovery(c *client) {
 	}
 }
 
-// stillLost drops what a command has resumed or closed in the meantime.
-func (m *model) stillLost(found []survey.Finding) []survey.Finding {
-	return slices.DeleteFunc(slices.Clone(found), func(f survey.Finding) bool {
-		p := m.panes[f.Session.Pane]
-		if p == nil {
-			return true
-		}
-		s, ok := m.waiting(p)
-		return !ok || s.Key != f.Session.Key
-	})
+// awaits reports whether a session is the one that its pane could resume.
+func (m *model) awaits(s journal.Session) bool {
+	p := m.panes[s.Pane]
+	if p == nil {
+		return false
+	}
+	carried, ok := m.waiting(p)
+	return ok && carried.Key == s.Key
 }
 
-// decide marks the picked sessions to resume unasked, and leaves the rest behind banners.
-func (m *model) decide(found []survey.Finding, picks []dialog.Pick) {
+// stillLost drops what a command has resumed or closed in the meantime.
+func (m *model) stillLost(found []survey.Finding) []survey.Finding {
+	return slices.DeleteFunc(slices.Clone(found), func(f survey.Finding) bool { return !m.awaits(f.Session) })
+}
+
+// decide marks the picked sessions to resume unasked, and leaves the rest behind
+// banners. It returns the panes that were picked but are busy with something else.
+func (m *model) decide(found []survey.Finding, picks []dialog.Pick) (busy []string) {
 	picked := make(map[string]dialog.Pick, len(picks))
 	for _, pick := range picks {
 		picked[pick.ID] = pick
 	}
-	var later []journal.Session
+	var chosen, later []journal.Session
 	for _, f := range m.stillLost(found) {
-		pick, ok := picked[rowID(f.Session.Key)]
-		s := f.Session
-		if ok {
+		s, p := f.Session, m.panes[f.Session.Pane]
+		pick, wanted := picked[rowID(s.Key)]
+		if wanted {
 			s = m.accept(f, pick.SessionID)
 		}
-		if p := m.panes[s.Pane]; ok && !s.IsPlaceholder() && !p.busy() {
+		if wanted && p.busy() {
+			busy, wanted = append(busy, p.id), false
+		}
+		delete(m.recovery.postponed, p.id)
+		if wanted && !s.IsPlaceholder() {
 			m.record(journal.Event{Kind: journal.Suspended, Key: s.Key})
 			p.shelve()
+			chosen = append(chosen, s)
 			continue
 		}
 		m.hold(s)
@@ -153,9 +130,9 @@ func (m *model) decide(found []survey.Finding, picks []dialog.Pick) {
 			later = append(later, s)
 		}
 	}
-	m.recovery.postponed = nil
 	m.postpone(later)
-	m.proceed()
+	m.proceed(chosen)
+	return busy
 }
 
 // shelve ends a pane's idle shell, so that the pane waits for its turn to resume.
@@ -167,104 +144,14 @@ func (p *slot) shelve() {
 	p.process, p.phase = nil, deferred
 }
 
-func (m *model) postpone(sessions []journal.Session) {
-	for _, s := range sessions {
-		m.recovery.postponed = append(m.recovery.postponed, s.Key)
-	}
-}
-
-// proceed starts the first few sessions; visits start the rest.
-func (m *model) proceed() {
+// proceed closes the picker everywhere and starts the first few of sessions; visits start the rest.
+func (m *model) proceed(sessions []journal.Session) {
 	m.recovery.pending, m.recovery.found = false, nil
 	for _, c := range m.clients {
 		if _, picking := c.dialog.Dialog.(*dialog.Picker); picking {
 			c.dialog = openDialog{}
 		}
 	}
-	m.pacer.Reset()
-	m.startFirst(restore.Candidates(m.state))
+	m.startFirst(sessions)
 	m.redraw()
-}
-
-// startFirst starts the few of the suspended sessions that need not wait for a visit.
-func (m *model) startFirst(sessions []journal.Session) {
-	room := m.config.Recovery.StartNow
-	for _, s := range m.startOrder(sessions) {
-		s, _ = m.state.Session(s.Key)
-		if p := m.panes[s.Pane]; room > 0 && s.Suspended && p != nil && p.phase == deferred && m.findings[s.Key].Obstacle == nil {
-			if room--; !p.preparing {
-				m.pacer.Begin(p.id)
-				m.resume(p, false, ignore)
-			}
-		}
-	}
-}
-
-// postponedSessions lists those left for later that still wait behind a banner.
-func (m *model) postponedSessions() []journal.Session {
-	return slices.DeleteFunc(restore.Candidates(m.state), func(s journal.Session) bool {
-		return s.Suspended || m.panes[s.Pane] == nil || !slices.Contains(m.recovery.postponed, s.Key)
-	})
-}
-
-// offerPostponed opens the picker again.
-func (m *model) offerPostponed(c *client) {
-	m.examineForList(m.startOrder(m.postponedSessions()), func(found []survey.Finding) {
-		header := theme.Count(len(found), "agent session") + " left for later."
-		if key := m.config.Keymap.Chord(action.Sessions); key != "" {
-			header += " Press " + key + " again for every session."
-		}
-		if len(found) > 0 {
-			m.openPicker(c, header, found)
-		}
-	})
-}
-
-func (m *model) openPicker(c *client, header string, found []survey.Finding) {
-	picker := dialog.NewPicker(m.dialogEnv(c), header, m.pickerRows(found), m.config.Recovery.StartNow)
-	m.openDialog(c, picker, func(intent dialog.Intent) {
-		chosen, _ := intent.(dialog.Recover)
-		m.decide(found, chosen.Picks)
-	})
-	if len(found) > firstTitles {
-		m.summarise(sessionsOf(found[firstTitles:]), func() {
-			picker.SetRows(m.pickerRows(found))
-			m.refreshDialog(c)
-		})
-	}
-}
-
-func rowID(key journal.Key) string { return key.Agent + " " + key.ID }
-
-func (m *model) pickerRows(found []survey.Finding) []dialog.RecoverRow {
-	var rows []dialog.RecoverRow
-	for _, f := range m.stillLost(found) {
-		s, summary := f.Session, m.summaries[f.Session.Key]
-		row := dialog.RecoverRow{
-			ID: rowID(s.Key), Workspace: m.nameOf(m.panes[s.Pane].home), Agent: hooks.Title(s.Agent), Folder: s.Launch.Dir,
-			Conversation: dialog.Conversation{SessionID: s.ID, Title: summary.Title, LastPrompt: summary.LastPrompt,
-				LastActive: s.LastActive, Command: f.Plan.Argv},
-			Notices: f.Plan.Notices, Bypass: f.Plan.Bypass, Guess: f.Guess, OnScreen: m.onScreen(s.Pane),
-		}
-		for i, match := range f.Matches {
-			command := slices.Clone(f.Plan.Argv)
-			for j := range command {
-				command[j] = strings.ReplaceAll(command[j], f.Matches[0].ID, match.ID)
-			}
-			conversation := dialog.Conversation{SessionID: match.ID, Title: match.Title, LastPrompt: match.LastPrompt,
-				LastActive: match.Active, Command: command}
-			if i == 0 {
-				row.Conversation = conversation
-			} else {
-				row.Alternatives = append(row.Alternatives, conversation)
-			}
-		}
-		if f.Obstacle != nil {
-			row.Reason, row.Notices = f.Obstacle.Reason, []string{f.Obstacle.Error()}
-		} else if s.Failure != "" {
-			row.Note, row.Notices = "last resume failed", append([]string{s.Failure}, row.Notices...)
-		}
-		rows = append(rows, row)
-	}
-	return rows
 }

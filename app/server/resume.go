@@ -3,53 +3,26 @@ package server
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"path/filepath"
 
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/survey"
 )
 
-// visitInView visits what the clients show.
-func (m *model) visitInView() {
-	for _, c := range m.clients {
-		m.visit(c.workspace)
-		m.visit(m.dock)
-	}
-}
-
-// visit starts whatever in a workspace was waiting to be looked at.
-func (m *model) visit(w *workspace) {
-	for _, p := range m.panesOf(w) {
-		s, carries := m.state.Carried(p.id)
-		switch {
-		case p.preparing:
-		case p.queued != nil && !p.seeded:
-			m.seed(p, ignore)
-		case p.phase != deferred, carries && m.recovery.pending:
-		case s.Suspended:
-			m.pacer.Add(p.id)
-		default:
-			m.openShell(p)
-		}
-	}
-	m.pump()
-}
-
-// pump starts as many of the waiting sessions as the pacer allows.
-func (m *model) pump() {
-	for id, ok := m.pacer.Next(); ok; id, ok = m.pacer.Next() {
-		m.resume(m.panes[id], false, ignore)
-	}
-}
-
 // waiting returns the session that a pane could resume.
 func (m *model) waiting(p *slot) (journal.Session, bool) {
 	s, _ := m.state.Carried(p.id)
-	return s, s.Phase == journal.Interrupted && !p.preparing && (p.role != resumeRole || p.phase != running)
+	return s, s.Phase == journal.Interrupted && !m.resuming(p)
+}
+
+// resuming reports whether a pane's resume is being worked out, or runs.
+func (m *model) resuming(p *slot) bool {
+	return p.preparing || p.role == resumeRole && p.phase == running
 }
 
 // resume brings back the session that a pane carries, in place of its shell.
@@ -57,11 +30,11 @@ func (m *model) waiting(p *slot) (journal.Session, bool) {
 func (m *model) resume(p *slot, asked bool, done answer) {
 	s, ok := m.waiting(p)
 	if !ok {
-		if !p.preparing && p.role != resumeRole {
-			m.pacer.Remove(p.id)
-		}
 		done.fail(m.nothingToResume(p))
 		return
+	}
+	if asked { // it neither waits for a turn nor counts towards a pause
+		m.pacer.Remove(p.id)
 	}
 	p.preparing = true
 	m.redraw()
@@ -77,8 +50,11 @@ func (m *model) resume(p *slot, asked bool, done answer) {
 			done.fail(fmt.Errorf("cannot resume %s in pane %s: %w", hooks.Title(s.Agent), p.id, f.Obstacle))
 		case f.Guess && !asked:
 			m.hold(f.Session)
+		case m.accept(f, f.Likeliest().ID).IsPlaceholder():
+			m.hold(f.Session)
+			done.fail(errors.New("another pane has just taken the conversation found for pane " + p.id + "; try again"))
 		default:
-			m.runRestore(p, m.accept(f, f.Likeliest().ID), done.noting(f.GuessNotices()...))
+			m.runRestore(p, f.Likeliest(), done.noting(f.GuessNotices()...))
 			return
 		}
 		m.pacer.Remove(p.id)
@@ -87,7 +63,7 @@ func (m *model) resume(p *slot, asked bool, done answer) {
 }
 
 func (m *model) nothingToResume(p *slot) error {
-	if s, _ := m.state.Carried(p.id); s.Phase == journal.Live || p.preparing || p.role == resumeRole {
+	if s, _ := m.state.Carried(p.id); s.Phase == journal.Live || m.resuming(p) {
 		return fmt.Errorf("the session of pane %s is already running there", p.id)
 	}
 	return fmt.Errorf("pane %s carries no interrupted session; `paneward sessions` lists those that can be resumed by id", p.id)
@@ -99,71 +75,24 @@ func (m *model) hold(s journal.Session) {
 	m.redraw()
 }
 
-// accept gives a placeholder the id chosen among its matches.
-func (m *model) accept(f survey.Finding, id string) journal.Session {
-	at := slices.IndexFunc(f.Matches, func(c hooks.Conversation) bool { return c.ID == id })
-	if at < 0 {
-		return f.Session
-	}
-	s := f.Identified(f.Matches[at])
-	if !m.record(journal.Event{Kind: journal.Identified, Key: s.Key, Was: f.Session.ID, Transcript: s.Transcript}) {
-		return f.Session
-	}
-	// The other placeholders have one conversation fewer to choose from.
-	for key := range m.findings {
-		if key.IsPlaceholder() {
-			delete(m.findings, key)
-		}
-	}
-	return s
-}
-
-// examine plans sessions outside Update, and binds the lost ids that admit no doubt.
-func (m *model) examine(sessions []journal.Session, then func([]survey.Finding)) {
-	asked, host := len(sessions), m.host
-	if slices.ContainsFunc(sessions, journal.Session.IsPlaceholder) {
-		// Placeholders compete for conversations, so they are judged together.
-		for _, s := range restore.Candidates(m.state) {
-			if s.IsPlaceholder() && !slices.ContainsFunc(sessions[:asked], func(own journal.Session) bool { return own.Key == s.Key }) {
-				sessions = append(sessions, s)
-			}
-		}
-	}
-	m.read(func() step {
-		found := survey.Examine(host, sessions, m.stored)[:asked]
-		return func() {
-			for i, f := range found {
-				if len(f.Matches) > 0 && !f.Guess {
-					found[i].Session, found[i].Matches = m.accept(f, f.Matches[0].ID), nil
-				}
-			}
-			for _, f := range found {
-				m.findings[f.Session.Key] = f
-			}
-			m.redraw()
-			then(found)
-		}
-	})
-}
-
-// stored looks a session up on disk.
-func (s services) stored(key journal.Key) (journal.Session, bool) {
-	session, found, _ := s.store.Session(key) // what cannot be read is not known
-	return session, found
-}
-
 // runRestore has the pane run `paneward restore`, with the PATH and keys that the rc files set.
 func (m *model) runRestore(p *slot, s journal.Session, done answer) {
 	p.dir, p.command, p.notice = s.Launch.Dir, nil, ""
+	delete(m.recovery.postponed, p.id)
 	m.start(p, program{role: resumeRole, argv: func(shell string, _ []string) []string {
 		return throughRCFiles(shell, m.dir.Self(), "restore", s.Agent, s.ID)
-	}}, done)
+	}}, func(reply wire.Reply) {
+		if reply.Error != "" && p.phase == blocked {
+			m.failResume(p, reply.Error)
+		}
+		done(reply)
+	})
 	p.name = s.Name
 
 	epoch := p.epoch
 	m.after(restore.BootTime, func() {
 		if p.epoch == epoch {
-			m.pacer.Remove(p.id)
+			m.pacer.Booted(p.id)
 			m.pump()
 		}
 	})
@@ -184,35 +113,16 @@ func (m *model) resumeExited(p *slot, exit pane.Exit) {
 	case s.Phase == journal.Interrupted && !p.claimed && !killed(exit):
 		m.failResume(p, "the shell ended before the resume began; see the pane, and check your rc files")
 	default:
-		m.pacer.Remove(p.id)
+		m.pacer.Booted(p.id)
+		m.pump()
 	}
-	m.pump()
 }
 
 func (m *model) failResume(p *slot, reason string) {
 	s, _ := m.state.Carried(p.id)
 	m.record(journal.Event{Kind: journal.Failed, Key: s.Key, Pane: p.id, Reason: reason})
+	p.name = nameless
 	m.countFailure(p)
-}
-
-// countFailure pauses recovery when resumes keep failing: the rest wait behind their banners.
-func (m *model) countFailure(p *slot) {
-	if m.pacer.Failed(p.id); !m.pacer.Paused() {
-		return
-	}
-	m.pacer.Reset()
-	var paused []journal.Session
-	for _, s := range restore.Candidates(m.state) {
-		if other := m.panes[s.Pane]; s.Suspended && other != nil && other.phase == deferred && !other.preparing {
-			m.hold(s)
-			paused = append(paused, s)
-		}
-	}
-	if len(paused) > 0 {
-		m.postpone(paused)
-		m.announce(notice{id: "paused", text: "Three resumes failed in a row, so the rest are paused",
-			verb: "list them", accept: m.offerPostponed})
-	}
 }
 
 // resumeHere is what the banner and `restore --pane` do. With no client to ask, a busy pane refuses.
@@ -229,7 +139,7 @@ func (m *model) resumeHere(c *client, p *slot, done answer) {
 			}
 			m.resumeHere(c, p, done)
 		})
-	case !ready || !p.busy():
+	case !ready || !p.busy() || c == nil && p.asksForItself():
 		m.resume(p, true, done)
 	case c == nil:
 		done.fail(errors.New("pane " + p.id + " is busy; end what runs in it, then try again"))
@@ -239,37 +149,37 @@ func (m *model) resumeHere(c *client, p *slot, done answer) {
 	}
 }
 
-// resumeAnywhere shows a live session, and resumes any other: in its pane if it
-// has one, else in a new workspace.
-func (m *model) resumeAnywhere(c *client, s journal.Session, done answer) {
-	m.state.Recall(s)
-	s, _ = m.state.Session(s.Key)
+// asksForItself reports whether all that keeps a pane's shell busy is a `paneward restore` typed into it.
+func (p *slot) asksForItself() bool {
+	group, _ := p.screen.Foreground()
+	argv, _ := proc.Argv(group)
+	return p.role == shellRole && len(argv) > 1 && filepath.Base(argv[0]) == "paneward" && argv[1] == "restore"
+}
+
+// paneFor finds the pane that runs or carries a session. A dead one that has none gets a new workspace.
+func (m *model) paneFor(s journal.Session) (*slot, error) {
 	p := m.panes[s.Pane]
-	if s.Phase == journal.Live {
-		if p == nil {
-			done.fail(errors.New(restore.Whereabouts(s)))
-			return
-		}
-		if c != nil {
-			m.focus(c, p)
-		}
-		done(wire.Reply{ID: p.id})
-		return
+	switch {
+	case s.Phase == journal.Live && p == nil:
+		return nil, errors.New(restore.Whereabouts(s))
+	case s.Phase == journal.Live:
+		return p, nil
 	}
-	if carried, _ := m.state.Carried(s.Pane); p == nil || carried.Key != s.Key || c == nil && p.busy() {
-		if err := m.roomFor(1); err != nil {
-			done.fail(err)
-			return
-		}
-		p = m.newSlot(s.Launch.Dir)
-		m.newWorkspace(s.Name.Label, p)
-		m.record(journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.id})
+	if carried, _ := m.state.Carried(s.Pane); p != nil && carried.Key == s.Key {
+		return p, nil
 	}
+	return m.newPaneFor(s)
+}
+
+func (m *model) newPaneFor(s journal.Session) (*slot, error) {
+	if err := m.roomFor(1); err != nil {
+		return nil, err
+	}
+	p := m.newSlot(s.Launch.Dir)
+	m.newWorkspace(s.Name.Label, p)
+	m.record(journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.id})
 	m.edited()
-	m.resumeHere(c, p, done)
-	if c != nil {
-		m.focus(c, p)
-	}
+	return p, nil
 }
 
 // noticeGap parts the notices that share a banner.

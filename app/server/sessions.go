@@ -1,10 +1,13 @@
 package server
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/ui/dialog"
 )
 
@@ -27,7 +30,7 @@ func (m *model) listSessions(c *client) {
 	m.openDialog(c, list, func(intent dialog.Intent) {
 		open, _ := intent.(dialog.OpenSession)
 		if at := slices.IndexFunc(all, func(s journal.Session) bool { return s.Key == journal.Key(open) }); at >= 0 {
-			m.resumeAnywhere(c, all[at], m.tell(c))
+			m.openSession(c, all[at])
 		}
 	})
 	var titles func(from, count int)
@@ -60,8 +63,35 @@ func (m *model) sessionRows(sessions []journal.Session) []dialog.SessionRow {
 		if s.IsPlaceholder() || !s.Resumable && s.Phase != journal.Live {
 			continue // there is no conversation to go to
 		}
-		rows = append(rows, dialog.SessionRow{Agent: s.Agent, ID: s.ID, AgentTitle: hooks.Title(s.Agent), Title: m.summaries[s.Key].Title,
-			Name: s.Name.Label, Folder: s.Launch.Dir, State: string(s.Phase), LastActive: s.LastActive})
+		rows = append(rows, SessionRow(s, m.summaries[s.Key].Title))
 	}
 	return rows
+}
+
+// SessionRow is a session as the dialog and the command both show and filter it.
+func SessionRow(s journal.Session, title string) dialog.SessionRow {
+	return dialog.SessionRow{Agent: s.Agent, ID: s.ID, AgentTitle: hooks.Title(s.Agent), Title: title,
+		Name: restore.FullName(s.Name), Folder: s.Launch.Dir, State: string(s.Phase), LastActive: s.LastActive}
+}
+
+// openSession goes to a live session and resumes any other. One that cannot be
+// resumed is left as it stands, and gets no pane.
+func (m *model) openSession(c *client, s journal.Session) {
+	m.state.Recall(s)
+	s, _ = m.state.Session(s.Key)
+	m.examine([]journal.Session{s}, func(found []survey.Finding) {
+		s, _ := m.state.Session(s.Key)
+		if obstacle := found[0].Obstacle; obstacle != nil && s.Phase != journal.Live {
+			m.warnOf(c, fmt.Errorf("cannot resume %s: %w", hooks.Title(s.Agent), obstacle))
+			return
+		}
+		p, err := m.paneFor(s)
+		if m.warnOf(c, err); err != nil {
+			return
+		}
+		if s.Phase != journal.Live && !m.resuming(p) {
+			m.resumeHere(c, p, m.tell(c))
+		}
+		m.focus(c, p)
+	})
 }

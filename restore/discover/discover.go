@@ -23,8 +23,8 @@ type Query struct {
 	Launch journal.Launch
 	// From and To bound the agent's life. Either is zero if unknown.
 	From, To time.Time
-	// Taken holds the ids that other panes carry.
-	Taken map[string]bool
+	// Taken, if set, reports whether a conversation is somebody else's.
+	Taken func(id string) bool
 }
 
 // summarized is how many candidates get their title and last prompt read:
@@ -34,7 +34,7 @@ const summarized = 50
 // Candidates lists the conversations that the agent may have held, most
 // recently active first. With more than one, the first is only a guess.
 func Candidates(q Query) []hooks.Conversation {
-	found := q.search()
+	found := slices.DeleteFunc(q.search(), q.taken)
 	for i := range found[:min(summarized, len(found))] {
 		found[i].Summary = q.store().Summary(found[i].ID, found[i].Path)
 	}
@@ -49,7 +49,7 @@ func Named(q Query, name journal.Name) (hooks.Conversation, bool) {
 		titles = append(titles, name.Team+"-"+name.Label)
 	}
 	for _, c := range q.search() {
-		if c.Name != "" && slices.Contains(titles, c.Name) {
+		if c.Name != "" && slices.Contains(titles, c.Name) && !q.taken(c) {
 			c.Summary = q.store().Summary(c.ID, c.Path)
 			return c, true
 		}
@@ -73,9 +73,11 @@ func (q Query) search() []hooks.Conversation {
 		again := listed[c.ID]
 		listed[c.ID] = true
 		// One begun during the agent's life counts even if it was continued later.
-		return again || q.Taken[c.ID] || !q.during(c.Active) && !q.during(c.Started)
+		return again || !q.during(c.Active) && !q.during(c.Started)
 	})
 }
+
+func (q Query) taken(c hooks.Conversation) bool { return q.Taken != nil && q.Taken(c.ID) }
 
 func (q Query) during(t time.Time) bool {
 	return !t.IsZero() && (q.From.IsZero() || !t.Before(q.From.Add(-slack))) && (q.To.IsZero() || !t.After(q.To.Add(slack)))

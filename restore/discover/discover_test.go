@@ -85,7 +85,7 @@ func TestCandidatesWereActiveDuringTheAgentsLife(t *testing.T) {
 			q.From, q.To = hour(9), hour(12)
 			expect(t, "life known", q, 4, 3, 2)
 
-			q.Taken = map[string]bool{id(4): true}
+			q.Taken = func(other string) bool { return other == id(4) }
 			expect(t, "one is another pane's", q, 3, 2)
 
 			q.From, q.To = hour(20), time.Time{}

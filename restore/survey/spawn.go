@@ -15,14 +15,14 @@ func Spawn(host hooks.Host, r restore.SpawnRequest, dir string, sessions []journ
 	if len(sessions) == 0 {
 		sessions = titled(host, r, dir, lookup)
 	}
-	if s, _ := restore.Newest(sessions, r.Name); s.IsPlaceholder() && s.Phase != journal.Live {
-		if f := Examine(host, []journal.Session{s}, lookup)[0]; len(f.Matches) > 0 {
-			return restore.Spawning{Verdict: restore.ResumeNamed, Session: s, Notice: "resuming " + r.Name.Label}
-		}
+	s, _ := restore.Newest(sessions, r.Name)
+	if !s.IsPlaceholder() || s.Phase == journal.Live {
+		return restore.Spawn(r, sessions, paneWorld(host))
 	}
-	world := World(host)
-	world.CanRun = func(string) bool { return true }
-	return restore.Spawn(r, sessions, world)
+	// The likeliest conversation decides, but the id is bound only by the resume.
+	decision := restore.Spawn(r, []journal.Session{Examine(host, []journal.Session{s}, lookup)[0].Likeliest()}, paneWorld(host))
+	decision.Session = s
+	return decision
 }
 
 func titled(host hooks.Host, r restore.SpawnRequest, dir string, lookup Lookup) []journal.Session {
@@ -37,17 +37,18 @@ func titled(host hooks.Host, r restore.SpawnRequest, dir string, lookup Lookup) 
 		}
 	}
 	launch, _, _ := agent.Sanitize(nil, dir, env)
-	c, found := discover.Named(discover.Query{Agent: agent, Home: host.Home, Launch: launch}, r.Name)
+	anothers := func(id string) bool { // such as the same name's in another team
+		s, _ := lookup(journal.Key{Agent: agent.Name, ID: id})
+		return s.Name != journal.Name{}
+	}
+	c, found := discover.Named(discover.Query{Agent: agent, Home: host.Home, Launch: launch, Taken: anothers}, r.Name)
 	if !found {
 		return nil
 	}
 	s, known := lookup(journal.Key{Agent: agent.Name, ID: c.ID})
-	switch {
-	case !known:
+	if !known {
 		s = journal.Session{Key: journal.Key{Agent: agent.Name, ID: c.ID}, Phase: journal.Ended, Gone: true,
 			Launch: launch, Transcript: c.Path, Resumable: true, LastActive: c.Active}
-	case s.Name != (journal.Name{}):
-		return nil // it is another team's
 	}
 	s.Name = r.Name
 	return []journal.Session{s}

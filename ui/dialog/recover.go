@@ -49,7 +49,6 @@ func (Recover) intent() {}
 type Pick struct {
 	ID        string
 	SessionID string
-	StartNow  bool // otherwise on the first visit
 }
 
 // Picker is "Recover sessions". It ends in Recover, or in Cancel for "later".
@@ -211,7 +210,7 @@ func (p *Picker) picks() Recover {
 	var picks []Pick
 	for i := range p.entries {
 		if e := &p.entries[i]; e.ticked {
-			picks = append(picks, Pick{e.ID, e.chosen().SessionID, e.startsNow})
+			picks = append(picks, Pick{e.ID, e.chosen().SessionID})
 		}
 	}
 	return Recover{picks}

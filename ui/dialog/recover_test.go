@@ -51,7 +51,7 @@ func TestUntickingPassesTheEarlyStartOn(t *testing.T) {
 	p := NewPicker(testEnv(), crashed, lostSessions(), 1)
 	press(p, " ")
 	expect(t, p, `\[ \] shop.*later`, `api.*starts now`, `docs.*on visit`)
-	wantIntent(t, press(p, enter), Recover{[]Pick{{"p2", "b", true}, {"p3", "c", false}}})
+	wantIntent(t, press(p, enter), Recover{[]Pick{{"p2", "b"}, {"p3", "c"}}})
 }
 
 func TestARowWithAReasonIsNeverTicked(t *testing.T) {
@@ -66,7 +66,7 @@ func TestAFailedResumeStartsUntickedButCanBeTried(t *testing.T) {
 	rows[0].Note = "last resume failed"
 	p := NewPicker(testEnv(), crashed, rows, 3)
 	expect(t, p, `\[ \] api.*last resume failed`)
-	wantIntent(t, press(p, " ", enter), Recover{[]Pick{{"p2", "b", true}}})
+	wantIntent(t, press(p, " ", enter), Recover{[]Pick{{"p2", "b"}}})
 }
 
 func TestGuessesAndBypassesStayMarkedWhenNarrow(t *testing.T) {
@@ -80,7 +80,7 @@ func TestGuessesAndBypassesStayMarkedWhenNarrow(t *testing.T) {
 	press(p, tab)
 	p.SetRows(rows)
 	expect(t, p, "Another", "Guess 2 of 2")
-	wantIntent(t, press(p, enter), Recover{[]Pick{{"p2", "other", true}}})
+	wantIntent(t, press(p, enter), Recover{[]Pick{{"p2", "other"}}})
 }
 
 func TestFilterNarrowsTheViewAndKeepsHiddenTicks(t *testing.T) {
@@ -109,7 +109,7 @@ func TestPickerWorksByMouseAlone(t *testing.T) {
 	clickOn(t, p, "Paginate")
 	send(p, input.Mouse{Button: input.WheelDown})
 	expect(t, p, `> \[x\] docs`)
-	wantIntent(t, clickOn(t, p, "enter recover"), Recover{[]Pick{{"p3", "c", true}}})
+	wantIntent(t, clickOn(t, p, "enter recover"), Recover{[]Pick{{"p3", "c"}}})
 }
 
 func TestLongPickerPagesAndKeepsItsPlaceOnResize(t *testing.T) {

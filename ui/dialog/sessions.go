@@ -3,6 +3,7 @@ package dialog
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -17,12 +18,30 @@ type SessionRow struct {
 	ID         string
 	AgentTitle string // for people: "Claude Code"
 	Title      string
-	Name       string // of a named agent
+	Name       string // of a named agent, with its team
 	Folder     string
 	State      string // "live", "interrupted", "ended" or "closed"
 	LastActive time.Time
 	// Reason, if set, is why the session cannot be picked.
 	Reason string
+}
+
+// Matches reports whether the dialog would show the row for a query.
+func (r *SessionRow) Matches(query, home string) bool {
+	return r.matches(r.searchText(home), strings.Fields(strings.ToLower(query)))
+}
+
+func (r *SessionRow) searchText(home string) string {
+	return searchText(r.Title, r.Name, r.Folder, theme.ShortPath(r.Folder, home), r.Agent, r.AgentTitle)
+}
+
+// matches wants every word in the text or at the start of the id. Elsewhere in
+// an id, or shorter, a word such as "db" would turn up by chance.
+func (r *SessionRow) matches(text string, words []string) bool {
+	const shortestID = 4
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !strings.Contains(text, word) && (len(word) < shortestID || !strings.EqualFold(word, r.ID[:min(len(word), len(r.ID))]))
+	})
 }
 
 // OpenSession asks to go to a live session, or to resume any other.
@@ -66,10 +85,11 @@ func (s *Sessions) SetRows(rows []SessionRow) {
 func (s *Sessions) refilter(current int) {
 	words := s.filter.words()
 	s.show(where(len(s.sessions), func(i int) bool {
-		if r := &s.sessions[i]; len(words) > 0 && s.texts[i] == "" {
-			s.texts[i] = searchText(r.Title, r.Name, r.Folder, theme.ShortPath(r.Folder, s.Home), r.Agent, r.AgentTitle, r.ID)
+		r := &s.sessions[i]
+		if len(words) > 0 && s.texts[i] == "" {
+			s.texts[i] = r.searchText(s.Home)
 		}
-		return hasWords(s.texts[i], words)
+		return r.matches(s.texts[i], words)
 	}), current)
 }
 

@@ -22,6 +22,15 @@ func TestSessionsMatchEveryWordInAnyField(t *testing.T) {
 	expect(t, s, "No session matches")
 }
 
+func TestAnIDMatchesOnlyByItsStart(t *testing.T) {
+	row := journaled()[0]
+	for query, want := range map[string]bool{"97FE": true, "97fe9235 ~/shop": true, "": true, "97": false, "fe92": false, "97fe92350": false} {
+		if got := row.Matches(query, "/home/dev"); got != want {
+			t.Errorf("%q matches: %v, want %v", query, got, want)
+		}
+	}
+}
+
 func TestSessionsSayWhatEnterDoes(t *testing.T) {
 	s := NewSessions(testEnv(), journaled())
 	expect(t, s, `> Fix checkout rounding +~/shop +Claude Code +live +2 min ago`, "enter go to its pane")
