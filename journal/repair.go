@@ -8,12 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
 // Repair answers an ErrDamaged met while running: it sets the file aside and
-// continues from the last backup, or empty. The caller then commits the sessions
-// and saves the layout that it has in memory, which are newer.
+// continues from the last backup, or empty. The caller then writes back the
+// state, with Shortfall, and the layout that it has in memory, which are newer.
 func (s *Store) Repair() (notice string, err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -21,6 +22,35 @@ func (s *Store) Repair() (notice string, err error) {
 		return "", fmt.Errorf("repair %s: %w", s.path(), err)
 	}
 	return s.notice()
+}
+
+// Shortfall returns the changes that bring a stored state, as Load gives it, up to this one.
+func (st *State) Shortfall(stored *State) []Change {
+	changes := []Change{{Put: st.Sessions()}}
+	for key := range stored.sessions {
+		if !st.Knows(key) {
+			changes[0].Drop = append(changes[0].Drop, key)
+		}
+	}
+	for pane := range st.closed {
+		if !stored.closed[pane] {
+			changes = append(changes, Change{Event: Event{Kind: PaneClosed, Pane: pane}})
+		}
+	}
+	return changes
+}
+
+const asideName = "paneward.damaged-"
+
+// SetAside lists the names of the damaged files that are kept in the state folder dir.
+func SetAside(dir string) (names []string) {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read fails to open too
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), asideName) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }
 
 // makeSound leaves a usable file at the store's path. Stopped at any point, it
@@ -67,7 +97,7 @@ func mendLog(path string) (notice string, err error) {
 // setAside moves the named parts of a database to a name that is not yet in use.
 func setAside(path string, suffixes ...string) (aside string, err error) {
 	for n := 1; aside == "" || sizeOf(aside) >= 0 || sizeOf(aside+logSuffix) >= 0; n++ {
-		aside = filepath.Join(filepath.Dir(path), fmt.Sprintf("paneward.damaged-%d.db", n))
+		aside = filepath.Join(filepath.Dir(path), fmt.Sprintf("%s%d.db", asideName, n))
 	}
 	for _, suffix := range suffixes {
 		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {

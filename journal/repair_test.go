@@ -234,3 +234,12 @@ func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 		}
 	}
 }
+
+func TestWritingBackAfterARepairBringsClosesAndDropsToo(t *testing.T) {
+	s, _ := openStore(t, t.TempDir())
+	mustDo(t, s.Commit(stored("forgotten since", Live, 1), Change{Event: Event{Kind: PaneClosed, Pane: "p1"}}))
+	memory := NewState(stored("new", Live, 2).Put, []string{"p1", "p2"})
+	mustDo(t, s.Commit(memory.Shortfall(valueOf(s.Load()))...))
+	wantSame(t, idsOf(s.Sessions()), "new")
+	wantSame(t, valueOf(s.ClosedPanes()), []string{"p1", "p2"})
+}

@@ -58,10 +58,10 @@ func EarlyCrashes(runs []Run) int {
 	return len(runs)
 }
 
-// NoteStart begins a new run, and takes Open's notice as delivered.
+// NoteStart begins a new run, unless it is on record, and takes Open's notice as delivered.
 func (s *Store) NoteStart(now time.Time) error {
 	return s.exec(`
-		INSERT INTO runs (started, last_alive, ending) VALUES (?1, ?1, ?2);
+		INSERT INTO runs (started, last_alive, ending) SELECT ?1, ?1, ?2 WHERE NOT EXISTS (SELECT * FROM runs WHERE started = ?1);
 		DELETE FROM runs WHERE seq <= (SELECT max(seq) FROM runs) - ?3;
 		UPDATE store SET notice = ''`, now.UnixMilli(), Crashed, keptRuns)
 }

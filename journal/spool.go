@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 const spoolName = "spool"
@@ -54,11 +55,13 @@ func ReadSpool(dir string) (Spooled, error) {
 	}
 	var spooled Spooled
 	for _, entry := range entries {
-		// A draft's hook may still be writing it.
-		if !entry.Type().IsRegular() || filepath.Ext(entry.Name()) != ".json" {
+		file := filepath.Join(spool, entry.Name())
+		if isAbandoned(entry) {
+			spooled.files = append(spooled.files, file)
+		}
+		if !entry.Type().IsRegular() || filepath.Ext(file) != ".json" {
 			continue
 		}
-		file := filepath.Join(spool, entry.Name())
 		body, err := os.ReadFile(file)
 		if err != nil {
 			continue // taken by a writer meanwhile, or else left for the next try
@@ -70,6 +73,15 @@ func ReadSpool(dir string) (Spooled, error) {
 		}
 	}
 	return spooled, nil
+}
+
+// isAbandoned tells the draft of a killed hook from one that is still being written.
+func isAbandoned(entry fs.DirEntry) bool {
+	if filepath.Ext(entry.Name()) != draftSuffix {
+		return false
+	}
+	info, err := entry.Info()
+	return err == nil && time.Since(info.ModTime()) > time.Minute
 }
 
 // Remove deletes the files that were read, durably, lest a power cut bring old

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 )
 
 func everyoneLives(Process) bool { return true }
@@ -35,6 +36,16 @@ func TestTheSpoolListsInTimeOrderAndSkipsTornFiles(t *testing.T) {
 	wantSame(t, len(filesIn(t, spool)), 1)
 	wantSame(t, valueOf(ReadSpool(dir)).Events[0].ID, "meanwhile")
 	wantSame(t, sizeOf(filepath.Join(dir, fileName)), -1)
+}
+
+func TestTheDraftOfAKilledHookIsSweptAndOneInProgressIsNot(t *testing.T) {
+	s, _ := openStore(t, t.TempDir())
+	spoolEvent(t, s.dir, Started, "a", 1, 1)
+	old, fresh := filepath.Join(s.dir, spoolName, "1.json"+draftSuffix), filepath.Join(s.dir, spoolName, "2.json"+draftSuffix)
+	yesterday := time.Now().AddDate(0, 0, -1)
+	mustDo(t, errors.Join(os.WriteFile(old, nil, 0o600), os.WriteFile(fresh, nil, 0o600), os.Chtimes(old, yesterday, yesterday)))
+	mustDo(t, s.Drain(everyoneLives))
+	wantSame(t, []int64{sizeOf(old), sizeOf(fresh)}, []int64{-1, 0})
 }
 
 func TestOverlayShowsWhatDrainThenCommits(t *testing.T) {

@@ -60,9 +60,6 @@ func OpenReadOnly(dir string) (s *Store, err error) {
 	} else if err == nil {
 		s.db, err = connectForReading(s.path())
 	}
-	if errors.Is(err, ErrDamaged) {
-		err = fmt.Errorf("%w; start paneward, which sets it aside and continues from the backup", err)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", s.path(), err)
 	}

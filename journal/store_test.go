@@ -248,8 +248,10 @@ func TestRunsTellHowAndWhenEachLaunchEnded(t *testing.T) {
 	wantSame(t, EarlyCrashes(runs), 2)
 	wantSame(t, EarlyCrashes(slices.Delete(runs, 1, 3)), 1)
 
-	for range keptRuns {
-		mustDo(t, s.NoteStart(minute(8)))
+	mustDo(t, s.NoteStart(minute(7)))
+	wantSame(t, valueOf(s.Runs())[1].Started, minute(6))
+	for i := range keptRuns {
+		mustDo(t, s.NoteStart(minute(8+i)))
 	}
 	wantSame(t, len(valueOf(s.Runs())), keptRuns)
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // Reconcile squares a saved layout with the journal, which wins. It notes the
-// processes that died unseen, and gives every candidate a pane of its own. The
-// caller commits the changes.
+// processes that died unseen, and gives every candidate a pane of its own, as
+// far as there is room. The caller commits the changes.
 func Reconcile(layout snapshot.Layout, st *journal.State, alive func(journal.Process) bool, now time.Time) (snapshot.Layout, []journal.Change) {
 	var changes []journal.Change
 	apply := func(e journal.Event) {
@@ -39,6 +39,9 @@ func Reconcile(layout snapshot.Layout, st *journal.State, alive func(journal.Pro
 		carried, _ := st.Carried(pane)
 		if carried.Key == s.Key && saved[pane] {
 			continue
+		}
+		if len(layout.Panes) >= split.MaxPanes {
+			break // a larger layout could not be saved; the rest stay listed
 		}
 		if carried.Key != s.Key {
 			pane = NewPaneID(&layout.NextPane)
@@ -82,8 +85,9 @@ const crashLoop = 2
 // Open decides how a cold launch begins, from the earlier runs, newest first,
 // and from what the user wants after a crash.
 func Open(runs []journal.Run, afterCrash Opening) Opening {
+	last := slices.IndexFunc(runs, func(r journal.Run) bool { return r.Ending != journal.Restarted })
 	switch {
-	case len(runs) > 0 && runs[0].Ending == journal.CleanQuit:
+	case last >= 0 && runs[last].Ending == journal.CleanQuit:
 		return CarryOn
 	case afterCrash == RecoverAll && journal.EarlyCrashes(runs) >= crashLoop:
 		return Ask

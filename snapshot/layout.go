@@ -59,6 +59,8 @@ type Pane struct {
 	Command []string    `json:"command,omitempty"`
 	Session journal.Key `json:"session,omitzero"`
 	Exited  bool        `json:"exited,omitempty"`
+	// Exit says how the process ended, in words.
+	Exit string `json:"exit,omitempty"`
 	// Import is set while the pane waits for its session to be looked up.
 	Import *Import `json:"import,omitempty"`
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
@@ -52,6 +54,7 @@ func doctorCommand() *cobra.Command {
 	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config and each agent's protection", cobra.NoArgs, func(e *env, _ []string) error {
 		d := &diagnosis{StateDir: e.dir.Path, Log: e.dir.LogPath()}
 		e.checkStore(d)
+		e.checkFolder(d)
 		e.checkServer(d)
 		if _, err := config.Load(config.Path(os.Getenv)); err != nil {
 			d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")
@@ -115,6 +118,18 @@ func (e *env) checkStore(d *diagnosis) {
 	}
 }
 
+const makeRoom = "free some space or make the state folder writable; saving resumes by itself"
+
+func (e *env) checkFolder(d *diagnosis) {
+	if err := e.dir.TryWriting(); err != nil {
+		d.add("disk", failure, "nothing can be saved: "+err.Error(), makeRoom)
+	}
+	if names := journal.SetAside(e.dir.Path); len(names) > 0 {
+		d.add("damage", warning, "set aside earlier: "+strings.Join(names, ", "),
+			"once you miss nothing, remove them from "+theme.ShortPath(e.dir.Path, e.home))
+	}
+}
+
 func (e *env) checkServer(d *diagnosis) {
 	const answerTime = 5 * time.Second
 	var reply wire.Reply
@@ -127,12 +142,14 @@ func (e *env) checkServer(d *diagnosis) {
 	d.ServerPID, d.KeeperPID = server.PID, server.KeeperPID
 	running := fmt.Sprintf("pid %d, started %s", server.PID, theme.Age(time.Now(), server.Started))
 	switch {
+	case errors.Is(err, keeper.ErrGaveUp):
+		d.add("server", failure, "keeps crashing, and is no longer restarted; the panes still run", "read "+d.Log+", then run `paneward` to try again")
 	case errors.Is(err, statedir.ErrNotRunning):
 		d.add("server", fine, "not running", "")
 	case err != nil:
 		d.add("server", failure, "does not answer: "+err.Error(), "see "+d.Log)
 	case server.Trouble != "":
-		d.add("server", failure, running+", cannot save: "+server.Trouble, "free some space or make the state folder writable; saving resumes by itself")
+		d.add("server", failure, running+", cannot save: "+server.Trouble, makeRoom)
 	case e.build().NewerThan(server.Build):
 		d.add("server", warning, running+", older than this binary", "run `paneward restart`; the panes keep running")
 	default:
@@ -154,6 +171,17 @@ func (e *env) checkAgents(d *diagnosis) {
 			d.add(agent.Name, fine, "protected in panes, with no set-up", "")
 		default:
 			d.add(agent.Name, warning, "installed, but not protected", "run `paneward hooks install "+agent.Name+"`")
+		}
+	}
+	if d.ServerPID == 0 {
+		return
+	}
+	listing, _ := e.listing() // the server has had its own check
+	for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Panes: listing.Dock}) {
+		for _, p := range w.Panes {
+			if p.Agent != nil && !p.Agent.Protected {
+				d.add(p.ID, warning, hooks.Title(p.Agent.Kind)+" runs there, but is not protected", "run `paneward focus "+p.ID+"`: its banner says what to do")
+			}
 		}
 	}
 }

@@ -40,7 +40,7 @@ type daemon struct {
 }
 
 // Run is the `keeper` command. It returns after a shutdown, or when it has
-// neither a server nor a pane.
+// no pane and no hope of a server.
 func Run(dir statedir.Dir) error {
 	first, err := inheritedConn()
 	if err != nil {
@@ -149,15 +149,16 @@ func (d *daemon) greet(conn *wire.Conn, greeting hello) bool {
 		return false
 	}
 	d.server = conn
+	suspect := d.lastTry()
 	reply := d.serverArrived(greeting, time.Now())
 	d.dropSuperseded()
 	for _, h := range d.panes {
-		if reply.Crashes >= suspectAfter {
+		if suspect {
 			h.discardOutput()
 		}
 		d.handOver(h)
 	}
-	d.tell(wire.Encode(kindWelcome, reply))
+	d.tell(reply)
 	return true
 }
 
@@ -195,6 +196,9 @@ func (d *daemon) handle(m wire.Message) error {
 		return d.spawn(m)
 	case kindRestart:
 		return d.expectRestart(m)
+	case kindRetire:
+		d.retired = true
+		d.tell(wire.Message{Kind: kindDone})
 	case kindShutdown:
 		d.shutdown()
 	case kindAdopt:

@@ -184,9 +184,8 @@ func (d *daemon) shutdown() {
 	d.close()
 }
 
-// discardOutput throws away whatever of this pane's may have killed the last servers.
+// discardOutput throws away unread output, in case that is what killed the last servers.
 func (h *holding) discardOutput() {
-	h.note = nil
 	buf := make([]byte, 4096)
 	for range 64 { // more than a PTY holds, but a flood never ends
 		if n, _ := syscall.Read(h.master, buf); n <= 0 {

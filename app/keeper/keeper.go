@@ -18,7 +18,7 @@ import (
 
 // Keeper is the server's handle on the keeper process, which it replaces if
 // that dies. It is safe for concurrent use. A server that exits without
-// Shutdown or Restart has crashed, and the keeper starts another.
+// Retire, Shutdown or Restart has crashed, and the keeper starts another.
 type Keeper struct {
 	dir statedir.Dir
 	log *slog.Logger
@@ -44,6 +44,8 @@ type Handover struct {
 	Crashes int
 	// Restarted means that the last server asked for this one.
 	Restarted bool
+	// Parcel is what it gave to Restart.
+	Parcel []byte
 }
 
 // Held is a process that outlived its server. If it exited in the gap it is
@@ -51,7 +53,7 @@ type Handover struct {
 type Held struct {
 	Pane       string
 	Process    pane.Process
-	Note       []byte // as last set; nil if none, or discarded after repeated crashes
+	Note       []byte // as last set; nil if none
 	Cols, Rows int    // the PTY's size
 }
 
@@ -65,7 +67,7 @@ func Connect(dir statedir.Dir, log *slog.Logger) (*Keeper, Handover, error) {
 		dir: dir, log: log, link: l, pid: l.welcome.PID,
 		processes: map[proc.ID]*process{}, newest: map[string]*process{}, unsentNotes: map[*process]bool{},
 	}
-	handover := Handover{Crashes: l.welcome.Crashes, Restarted: l.welcome.Restarted}
+	handover := Handover{Crashes: l.welcome.Crashes, Restarted: l.welcome.Restarted, Parcel: l.parcel}
 	for _, m := range l.held {
 		p, err := k.register(m)
 		if err != nil {
@@ -79,7 +81,7 @@ func Connect(dir statedir.Dir, log *slog.Logger) (*Keeper, Handover, error) {
 		held.Cols, held.Rows = ptySize(m.File)
 		handover.Held = append(handover.Held, held)
 	}
-	l.held = nil
+	l.held, l.parcel = nil, nil
 	go k.listen(l)
 	return k, handover, nil
 }
@@ -126,10 +128,20 @@ func (k *Keeper) SetNote(paneID string, note []byte) {
 }
 
 // Restart delivers every note, and has the keeper run `binary server` as soon as
-// this process has exited, which it should now do. After an error, all goes on as before.
-func (k *Keeper) Restart(binary string) error {
-	return k.ask(wire.Encode(kindRestart, binary)).err
+// this process has exited, which it should now do. That server gets the parcel,
+// unless it is too large. After an error, all goes on as before.
+func (k *Keeper) Restart(binary string, parcel []byte) error {
+	request := wire.Encode(kindRestart, binary)
+	request.Data = parcel
+	err := k.ask(request).err
+	if errors.Is(err, wire.ErrTooLarge) && parcel != nil {
+		return k.Restart(binary, nil)
+	}
+	return err
 }
+
+// Retire has the keeper finish the Shutdown to come if this process dies before it.
+func (k *Keeper) Retire() error { return k.ask(wire.Message{Kind: kindRetire}).err }
 
 // Shutdown ends every pane's session and the keeper, and returns when the panes'
 // processes are gone. Their exits are not reported. It serves both a quit and a

@@ -169,7 +169,7 @@ func TestAFailedSpawnOrRestartChangesNothing(t *testing.T) {
 	if _, err := s.Spawn("p1", pane.Spec{Argv: []string{"no-such-program"}}); err == nil || !strings.Contains(err.Error(), "not on PATH") {
 		t.Errorf("spawn: %v", err)
 	}
-	if err := s.Restart("/no/such/paneward"); err == nil || !strings.Contains(err.Error(), "cannot restart") {
+	if err := s.Restart("/no/such/paneward", nil); err == nil || !strings.Contains(err.Error(), "cannot restart") {
 		t.Errorf("restart: %v", err)
 	}
 	p := s.spawn("p1", "exit 9")
@@ -231,11 +231,22 @@ func TestShutdownLeavesNoProcessAndReportsNoExit(t *testing.T) {
 	}
 }
 
-func TestAKeeperWithNothingToKeepExits(t *testing.T) {
+func TestAKeeperWithNothingToKeepExitsOnceItHasGivenUp(t *testing.T) {
 	s := newServer(t)
 	id := s.keeperID()
 	s.crash()
+	s.claim.Release()
 	eventually(t, "the keeper exits", func() bool { return !proc.Alive(id) })
+}
+
+func TestTheKeeperFinishesAQuitThatTheServerDidNotLiveThrough(t *testing.T) {
+	s := newServer(t)
+	p, id := s.spawn("p1", "read line"), s.keeperID()
+	if err := s.Retire(); err != nil {
+		t.Fatal(err)
+	}
+	s.crash()
+	eventually(t, "the pane and the keeper end", func() bool { return !proc.Alive(p.ID()) && !proc.Alive(id) })
 }
 
 func TestARestartRunsTheNewBinaryAndACrashLoopIsCutShort(t *testing.T) {
@@ -245,7 +256,7 @@ func TestARestartRunsTheNewBinaryAndACrashLoopIsCutShort(t *testing.T) {
 	upgrade := filepath.Join(t.TempDir(), "upgrade")
 	_ = os.Symlink(s.dir.Self(), upgrade)
 	s.SetNote("p1", make([]byte, 5_000_000))
-	if err := s.Restart(upgrade); err != nil {
+	if err := s.Restart(upgrade, nil); err != nil {
 		t.Fatal(err)
 	}
 	s.crash()
@@ -258,8 +269,8 @@ func TestARestartRunsTheNewBinaryAndACrashLoopIsCutShort(t *testing.T) {
 	want := strings.ReplaceAll(`upgrade crashes=0 restarted=true note=5000000
 SELF crashes=1 restarted=false note=5000000
 SELF crashes=2 restarted=false note=5000000
-SELF crashes=3 restarted=false note=0
-SELF crashes=4 restarted=false note=0
+SELF crashes=3 restarted=false note=5000000
+SELF crashes=4 restarted=false note=5000000
 `, "SELF", filepath.Base(s.dir.Self()))
 	if lives, _ := os.ReadFile(filepath.Join(s.dir.Path, "lives")); string(lives) != want {
 		t.Errorf("servers:\n%swant:\n%s", lives, want)
@@ -273,10 +284,18 @@ SELF crashes=4 restarted=false note=0
 	}
 }
 
-func TestASteadyLifeForgivesEarlierCrashes(t *testing.T) {
-	s, start := supervisor{crashes: 4}, time.Unix(0, 0)
-	s.serverArrived(hello{}, start)
-	if s.countDeparture(start.Add(steadyAfter)); s.crashes != 1 {
-		t.Errorf("crashes = %d", s.crashes)
+func TestTheSoonerServersCrashTheFewerAreStarted(t *testing.T) {
+	const endless = 100
+	for life, want := range map[time.Duration]int{0: 5, quickLife: 15, steadyLife: endless} {
+		var s supervisor
+		lives := 0
+		for now := time.Unix(0, 0); s.strikes < maxStrikes && lives < endless; lives++ {
+			s.serverArrived(hello{}, now)
+			now = now.Add(life)
+			s.countDeparture(now)
+		}
+		if lives != want {
+			t.Errorf("%d servers that live for %v, want %d", lives, life, want)
+		}
 	}
 }

@@ -18,6 +18,7 @@ var errLost = errors.New("lost the keeper process; try again")
 type link struct {
 	conn    *wire.Conn
 	welcome welcome
+	parcel  []byte
 	held    []wire.Message // the kindHeld messages that came before the welcome
 	answers chan answer
 	lost    chan struct{}
@@ -81,6 +82,7 @@ func shakeHands(conn *wire.Conn, dir statedir.Dir) (*link, error) {
 		case kindHeld:
 			l.held = append(l.held, m)
 		case kindWelcome:
+			l.parcel = m.Data
 			l.welcome, err = wire.Decode[welcome](m)
 		}
 	}

@@ -23,7 +23,8 @@ const (
 	kindStatus wire.Kind = "keeper-status" // from a client; answered by kindDone with a status
 
 	kindSpawn    wire.Kind = "spawn"    // spawn; answered by kindSpawned
-	kindRestart  wire.Kind = "restart"  // the next server's binary
+	kindRestart  wire.Kind = "restart"  // the next server's binary, with a parcel for it as Data
+	kindRetire   wire.Kind = "retire"   // shut down when this server has gone, however it goes
 	kindShutdown wire.Kind = "shutdown" // answered when every process is gone
 
 	// Not answered.
@@ -33,7 +34,7 @@ const (
 
 	// From the keeper.
 	kindHeld    wire.Kind = "held"    // record, with the master as File and the note as Data
-	kindWelcome wire.Kind = "welcome" // welcome
+	kindWelcome wire.Kind = "welcome" // welcome, with the parcel as Data
 	kindSpawned wire.Kind = "spawned" // record, with the master as File
 	kindExited  wire.Kind = "exited"  // record; may come at any time
 	kindDone    wire.Kind = "done"

@@ -12,47 +12,69 @@ import (
 	"github.com/paneward/paneward/app/wire"
 )
 
+// A crash counts for more the sooner it comes, so that a loop is cut short at
+// once, while someone who kills the server a few times by hand gets it back each time.
 const (
-	// steadyAfter is how long a server must live for earlier crashes to be forgotten.
-	steadyAfter = 10 * time.Second
-	// From this many crashes in a row, pending output and notes are discarded.
-	suspectAfter = 3
-	// From this many, the next start is left to the user.
-	giveUpAfter = 5
+	quickLife  = 2 * time.Second
+	steadyLife = 10 * time.Second // forgives all earlier crashes
+	// A quick crash costs this many strikes, and any other costs one.
+	quickStrikes = 3
+	// At maxStrikes, the next start is left to the user.
+	maxStrikes = 5 * quickStrikes
 )
 
 // supervisor is the daemon's memory of its servers.
 type supervisor struct {
 	binary     string // of the latest server
 	successor  string // the binary that it asked to be replaced by
+	parcel     []byte // what it left for that one
+	retired    bool   // it wants no successor
 	lastHello  time.Time
 	serverGone chan struct{}
 	stopTrying context.CancelFunc
-	crashes    int
+	crashes    int // in a row
+	strikes    int
 	gaveUp     bool
 	cause      string
 }
 
 // serverArrived notes a hello and words the answer.
-func (s *supervisor) serverArrived(greeting hello, now time.Time) welcome {
+func (s *supervisor) serverArrived(greeting hello, now time.Time) wire.Message {
 	if s.stopTrying != nil {
 		s.stopTrying()
 	}
-	reply := welcome{Version: version, PID: os.Getpid(), Crashes: s.crashes, Restarted: s.successor != "" && s.crashes == 0}
-	*s = supervisor{binary: greeting.Binary, lastHello: now, serverGone: make(chan struct{}), crashes: s.crashes}
+	reply := wire.Encode(kindWelcome, welcome{Version: version, PID: os.Getpid(), Crashes: s.crashes, Restarted: s.successor != ""})
+	reply.Data = s.parcel
+	if s.gaveUp { // the user's own try begins a new round
+		s.strikes = 0
+	}
+	*s = supervisor{binary: greeting.Binary, lastHello: now, serverGone: make(chan struct{}), crashes: s.crashes, strikes: s.strikes}
 	return reply
 }
 
 // countDeparture notes the end of a server's connection.
 func (s *supervisor) countDeparture(now time.Time) {
 	close(s.serverGone)
-	if s.successor != "" || now.Sub(s.lastHello) >= steadyAfter {
-		s.crashes = 0
+	life := now.Sub(s.lastHello)
+	if s.successor != "" || life >= steadyLife {
+		s.crashes, s.strikes = 0, 0
 	}
 	if s.successor == "" {
-		s.crashes++
+		s.countCrash(life)
 	}
 }
+
+func (s *supervisor) countCrash(life time.Duration) {
+	s.crashes++
+	if life < quickLife {
+		s.strikes += quickStrikes
+	} else {
+		s.strikes++
+	}
+}
+
+// lastTry reports whether one more quick crash would be the end.
+func (s *supervisor) lastTry() bool { return !s.gaveUp && s.strikes+quickStrikes >= maxStrikes }
 
 func (d *daemon) status() status {
 	d.mu.Lock()
@@ -69,6 +91,7 @@ func (d *daemon) expectRestart(m wire.Message) error {
 	if d.successor, err = exec.LookPath(binary); err != nil {
 		return fmt.Errorf("cannot restart: %w; reinstall paneward", err)
 	}
+	d.parcel = m.Data
 	d.tell(wire.Message{Kind: kindDone})
 	return nil
 }
@@ -78,10 +101,10 @@ func (d *daemon) serverLeft(now time.Time) {
 	d.countDeparture(now)
 	switch {
 	case d.closed:
+	case d.retired:
+		d.shutdown()
 	case d.successor != "":
 		d.replaceServer(d.successor)
-	case len(d.panes) == 0:
-		d.close()
 	default:
 		d.log.Warn("the server died", "crashes", d.crashes)
 		d.replaceServer(d.binary)
@@ -91,7 +114,7 @@ func (d *daemon) serverLeft(now time.Time) {
 // replaceServer needs d.mu. If an upgrade fails to start, the next try is with
 // the binary that last worked.
 func (d *daemon) replaceServer(binary string) {
-	if d.crashes >= giveUpAfter {
+	if d.strikes >= maxStrikes {
 		d.log.Error("the server keeps crashing; the panes are held until paneward is run again")
 		d.gaveUp = true
 		d.leaveIfIdle()
@@ -111,7 +134,7 @@ func (d *daemon) replaceServer(binary string) {
 			return // a server said hello, and its fate is counted when it leaves
 		}
 		d.log.Error("the server did not start", "error", err)
-		d.crashes++
+		d.countCrash(0)
 		d.cause = err.Error()
 		d.replaceServer(d.binary)
 	}()
@@ -147,8 +170,11 @@ func awaitHello(ctx context.Context) error {
 	return errors.New("the server started but did not come for the panes")
 }
 
-// ErrNoKeeper means that there is nobody to start another server.
-var ErrNoKeeper = errors.New("the server stopped unexpectedly")
+// The reasons why no other server is coming.
+var (
+	ErrNoKeeper = errors.New("the server stopped unexpectedly")
+	ErrGaveUp   = errors.New("the server keeps crashing")
+)
 
 // Expecting tells a client whose server has gone whether to wait for another.
 // It returns nil while the keeper is starting one, and otherwise what to tell the user.
@@ -162,7 +188,7 @@ func Expecting(dir statedir.Dir) error {
 	case st.Cause != "":
 		st.Cause = " (" + st.Cause + ")"
 	}
-	return fmt.Errorf("the server keeps crashing%s; your panes are still running, so run paneward to try again (log: %s)", st.Cause, dir.LogPath())
+	return fmt.Errorf("%w%s; your panes are still running, so run paneward to try again (log: %s)", ErrGaveUp, st.Cause, dir.LogPath())
 }
 
 func askStatus(dir statedir.Dir) (status, error) {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/snapshot"
@@ -71,12 +73,25 @@ func (m *model) reopen(c *client) error {
 		if s, known := m.state.Session(old.Session); known && s.Phase == journal.Closed && s.Resumable {
 			m.record(journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.id})
 			m.record(journal.Event{Kind: journal.Suspended, Key: s.Key})
+			m.holdUntilGone(p, s.Owner)
 		}
 	}
 	back := m.putBack(undo, renamed)
 	m.edited()
 	m.focus(c, back)
 	return nil
+}
+
+// holdUntilGone keeps a reopened pane from resuming while its old agent is still on its way out.
+func (m *model) holdUntilGone(p *slot, owner journal.Process) {
+	p.preparing = true
+	m.do(func() step {
+		waitFor(2*pane.Grace, proc.ID(owner))
+		return func() {
+			p.preparing = false
+			m.redraw()
+		}
+	})
 }
 
 // putBack restores the old tree if the rest of it still stands, and returns the pane to focus.

@@ -11,6 +11,7 @@ import (
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/pane/vt"
+	"github.com/paneward/paneward/snapshot"
 )
 
 // note is what the keeper holds for the next server about a running pane. It
@@ -40,24 +41,63 @@ func (m *model) leaveNote(p *slot) {
 	}
 }
 
-// handOver lets go of every process, and leaves its whole screen for the next server.
-func (m *model) handOver() {
+// idleScreen is what a pane with no process shows. A restart carries these in its parcel.
+type idleScreen struct {
+	Cols int    `json:"cols"`
+	Rows int    `json:"rows"`
+	Dump []byte `json:"dump"`
+}
+
+// handOver lets go of every process, and leaves its whole screen for the next
+// server. It returns the other screens, if there are any, as a parcel.
+func (m *model) handOver() (parcel []byte) {
+	idle := map[string]idleScreen{}
 	for _, p := range m.panes {
-		if p.process != nil {
+		switch {
+		case p.process != nil:
 			unsent := p.screen.Release()
 			m.keeper.SetNote(p.id, slices.Concat(p.note(unsent), p.screen.Terminal().Dump()))
+		case p.screen != nil:
+			cols, rows := p.screen.Terminal().Size()
+			idle[p.id] = idleScreen{cols, rows, p.screen.Terminal().Dump()}
+		}
+	}
+	if len(idle) > 0 {
+		parcel, _ = json.Marshal(idle) // plain data cannot fail
+	}
+	return parcel
+}
+
+// adoptIdle leaves the panes that had no process as the last server had them.
+func (m *model) adoptIdle(saved snapshot.Layout, parcel []byte) {
+	var screens map[string]idleScreen
+	_ = json.Unmarshal(parcel, &screens) // a crash leaves none
+	for _, was := range saved.Panes {
+		p := m.panes[was.ID]
+		if p.phase != deferred {
+			continue
+		}
+		if was.Exited {
+			p.phase, p.problem = exited, was.Exit
+		}
+		if screen, ok := screens[p.id]; ok {
+			m.giveScreen(p, screen.Cols, screen.Rows)
+			p.screen.Terminal().Write(screen.Dump)
 		}
 	}
 }
 
 // adopt takes over a process that outlived the last server.
-func (m *model) adopt(held keeper.Held) {
+func (m *model) adopt(held keeper.Held, crashes int) {
 	if m.state.IsClosed(held.Pane) {
 		held.Process.HangUp()
 		return
 	}
 	p := m.panes[held.Pane]
 	line, screen, _ := bytes.Cut(held.Note, []byte("\n"))
+	if crashes > 1 {
+		screen = nil // it may be what the servers die of
+	}
 	var n note
 	_ = json.Unmarshal(line, &n) // without one, the pane starts from the defaults
 

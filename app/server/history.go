@@ -193,6 +193,12 @@ func preview(saved snapshot.Layout, home string) []dialog.Workspace {
 
 // rewrite puts back, after a repair, what memory knows and the backup may not.
 func (m *model) rewrite() {
-	m.writer.commit(journal.Change{Put: m.state.Sessions()})
+	m.read(func() step {
+		stored, err := m.store.Load()
+		if err != nil {
+			stored = journal.NewState(nil, nil)
+		}
+		return func() { m.writer.commit(m.state.Shortfall(stored)...) }
+	})
 	m.changed()
 }

@@ -70,19 +70,32 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 		<-signals
 		m.send(step(func() { m.stop(ending{how: terminated}) }))
 	}()
-	if _, err := program.Run(); err != nil {
+	stopped := make(chan error, 1)
+	go func() {
+		_, err := program.Run()
+		stopped <- err
+	}()
+	select {
+	case err := <-stopped:
 		return err
+	case <-m.ended:
 	}
-	return m.finish(l)
+
+	_ = l.Close() // from here on, hooks use the spool
+	err = m.finish()
+	program.Quit() // only now, since Update turns away the commands that came too late
+	err = errors.Join(err, <-stopped)
+	l.replies.Wait()
+	return err
 }
 
 func newModel(dir statedir.Dir, host hooks.Host, build wire.Build) *model {
 	return &model{
 		services: services{dir: dir, log: dir.Logger(), build: build, started: time.Now()},
 		layout:   layout{dock: &workspace{id: dockID}, panes: map[string]*slot{}},
-		host:     host, flags: map[string]bool{},
+		host:     host, ended: make(chan struct{}), flags: map[string]bool{},
 		findings: map[journal.Key]survey.Finding{}, summaries: map[journal.Key]hooks.Summary{},
-		watched: map[journal.Process]bool{}, followed: map[journal.Process]bool{}, takenOver: map[journal.Process]bool{},
+		watched: map[journal.Process]bool{}, followed: map[journal.Process]bool{},
 	}
 }
 
@@ -115,11 +128,10 @@ func (m *model) launch() error {
 		return err
 	}
 
-	m.state, m.writer = before.state, newWriter(m.store, before.Saver, m.log)
+	m.state, m.writer = before.state, newWriter(m.store, before.Saver, m.log, m.started)
 	m.writer.report = func(trouble error, repaired string) {
-		go m.send(step(func() { m.storeReported(trouble, repaired) }))
+		m.send(step(func() { m.storeReported(trouble, repaired) }))
 	}
-	m.writer.then(func() { _ = m.store.NoteStart(m.started) }) // a failing disk shows with the first save
 	for _, flag := range before.flags {
 		m.flags[flag] = true
 	}
@@ -162,7 +174,8 @@ func (m *model) readPast() (before past, err error) {
 }
 
 func (m *model) restoreLayout(before past, handover keeper.Handover) {
-	survived := len(handover.Held) > 0 || handover.Restarted
+	// With no process to adopt, it is a launch like any other, and what was undecided is asked again.
+	survived := len(handover.Held) > 0 || len(handover.Parcel) > 0
 	if !survived {
 		m.awaitTheDying()
 	}
@@ -171,7 +184,7 @@ func (m *model) restoreLayout(before past, handover keeper.Handover) {
 	m.nextPane, m.nextWorkspace, m.imported, m.richest = saved.NextPane, saved.NextWorkspace, saved.Imported, saved
 	m.graft(saved)
 	for _, held := range handover.Held {
-		m.adopt(held)
+		m.adopt(held, handover.Crashes)
 	}
 	for _, s := range m.state.Sessions() {
 		m.watchSeats(s)
@@ -179,12 +192,10 @@ func (m *model) restoreLayout(before past, handover keeper.Handover) {
 	m.changed()
 
 	if survived {
-		for _, p := range saved.Panes {
-			if slot := m.panes[p.ID]; p.Exited && slot.phase == deferred {
-				slot.phase = exited
-			}
-		}
-		m.postpone(slices.DeleteFunc(restore.Candidates(m.state), func(s journal.Session) bool { return m.panes[s.Pane].phase != deferred }))
+		m.adoptIdle(saved, handover.Parcel)
+		m.postpone(slices.DeleteFunc(restore.Candidates(m.state), func(s journal.Session) bool {
+			return m.panes[s.Pane] == nil || m.panes[s.Pane].phase != deferred
+		}))
 		return
 	}
 	afterCrash := map[config.Mode]restore.Opening{config.Ask: restore.Ask, config.Auto: restore.RecoverAll, config.Off: restore.RecoverNone}

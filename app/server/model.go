@@ -60,11 +60,11 @@ type model struct {
 	summaries map[journal.Key]hooks.Summary
 	watched   map[journal.Process]bool
 	followed  map[journal.Process]bool // agents in other tools
-	takenOver map[journal.Process]bool // those of them that paneward stopped
 	waiters   []*waiter
 	closed    []closedPanes   // the latest comes last
 	richest   snapshot.Layout // of this launch, for when the user closes everything
 	ending    *ending
+	ended     chan struct{} // closed when Update has let go of all this
 
 	cmds      []tea.Cmd
 	stale     bool // what the clients see
@@ -104,6 +104,9 @@ func (m *model) Init() tea.Cmd { return m.settle() }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.ending != nil {
+		if r, ok := msg.(request); ok {
+			r.reply(wire.Message{Kind: wire.KindRestarting}) // not taken: the next server may be asked
+		}
 		return m, nil
 	}
 	switch msg := msg.(type) {
@@ -123,7 +126,8 @@ func (m *model) View() string { return "" }
 // settle lets the screens and the disk catch up with one message's changes.
 func (m *model) settle() tea.Cmd {
 	if m.ending != nil {
-		return tea.Quit
+		close(m.ended)
+		return nil
 	}
 	if m.stale {
 		m.visitInView()
@@ -200,7 +204,7 @@ func (m *model) save() {
 	m.writer.save(saved)
 }
 
-// durably holds an answer back until all that led to it is on disk.
+// durably holds an answer back until all that led to it is on disk, or says that it is not.
 func (m *model) durably(done answer) answer {
 	return func(reply wire.Reply) {
 		if m.ending != nil { // the writer has written its last
@@ -208,6 +212,6 @@ func (m *model) durably(done answer) answer {
 			return
 		}
 		m.save()
-		m.writer.then(func() { done(reply) })
+		m.writer.then(func() { done.noting(m.writer.caveats()...)(reply) })
 	}
 }

@@ -35,7 +35,9 @@ type writer struct {
 
 	// The rest belongs to the goroutine.
 	owed      batch
-	failing   bool
+	trouble   error     // why that is not written yet
+	started   time.Time // of this run
+	noted     bool      // the run is on record
 	unbacked  time.Time // the first write that the backup lacks
 	restUntil time.Time
 	backups   sync.WaitGroup
@@ -54,8 +56,8 @@ type backupResult struct {
 	err  error
 }
 
-func newWriter(store *journal.Store, saver *snapshot.Saver, log *slog.Logger) *writer {
-	return &writer{store: store, saver: saver, log: log,
+func newWriter(store *journal.Store, saver *snapshot.Saver, log *slog.Logger, started time.Time) *writer {
+	return &writer{store: store, saver: saver, log: log, started: started,
 		wake: make(chan struct{}, 1), done: make(chan struct{}), backedUp: make(chan backupResult, 1)}
 }
 
@@ -143,10 +145,10 @@ func (w *writer) write(b batch) time.Duration {
 	if w.repairIfDamaged(err) {
 		err = w.pay()
 	}
-	if failing := err != nil; failing != w.failing {
-		w.failing = failing
+	if (err == nil) != (w.trouble == nil) {
 		w.report(err, "")
 	}
+	w.trouble = err
 	switch {
 	case err != nil:
 		return retryDelay
@@ -158,6 +160,12 @@ func (w *writer) write(b batch) time.Duration {
 
 // pay writes the journal before the layout, since the journal wins between them.
 func (w *writer) pay() error {
+	if !w.noted {
+		if err := w.store.NoteStart(w.started); err != nil {
+			return err
+		}
+		w.noted = true
+	}
 	if len(w.owed.changes) > 0 {
 		if err := w.store.Commit(w.owed.changes...); err != nil {
 			return err
@@ -176,6 +184,14 @@ func (w *writer) pay() error {
 		w.owed.layout = nil
 	}
 	return err
+}
+
+// caveats, for a task or after close, warns whoever asked for a change if it is not on disk.
+func (w *writer) caveats() []string {
+	if w.trouble == nil {
+		return nil
+	}
+	return []string{"the latest changes are not saved: " + w.trouble.Error()}
 }
 
 // discard, for a task, removes spool files whose events have been committed.
@@ -224,6 +240,7 @@ func (w *writer) repairIfDamaged(err error) bool {
 		w.log.Error("cannot repair the database", "error", err)
 		return false
 	}
-	w.report(nil, notice)
+	w.noted = false
+	w.report(w.trouble, notice)
 	return true
 }

@@ -66,6 +66,19 @@ func (d Dir) Create() error {
 // Database returns the path of the SQLite file.
 func (d Dir) Database() string { return filepath.Join(d.Path, "paneward.db") }
 
+// TryWriting reports whether the folder takes a file now. One that does not exist yet passes.
+func (d Dir) TryWriting() error {
+	file, err := os.CreateTemp(d.Path, "probe")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString("probe")
+	return errors.Join(err, file.Close(), os.Remove(file.Name()))
+}
+
 func unwritable(err error) bool {
 	return errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOSPC) ||
 		errors.Is(err, syscall.EDQUOT) || errors.Is(err, fs.ErrPermission)
