@@ -40,8 +40,8 @@ func (m *model) banner(p *slot) banner {
 		return m.newBanner(ui.Info, "This pane ran a command", theme.Command(p.command),
 			"run it", func(c *client) { m.runAgain(c, p) },
 			"dismiss", func(*client) { p.command = nil })
-	case p.notice != "":
-		return m.newBanner(ui.Warning, "Note", p.notice,
+	case p.notice != "": // as the headline, which the keys make room for
+		return m.newBanner(ui.Warning, p.notice, "",
 			"read", func(c *client) { m.message(c, "Resume notices", strings.ReplaceAll(p.notice, noticeGap, "\n\n")) },
 			"dismiss", func(*client) { p.notice = "" })
 	case p.agent.remedy != "" && !p.agent.remedyRead && s.Phase == journal.Live && !(p.agent.installable && m.flags[offerFlag(s.Agent)]):
@@ -62,7 +62,7 @@ func (m *model) sessionBanner(p *slot, s journal.Session) banner {
 	tone, headline, detail, verb := ui.Info, agent+" was interrupted", m.summaries[s.Key].Title, "resume"
 	switch {
 	case found.Obstacle != nil:
-		tone, headline, detail, verb = ui.Error, agent+": "+found.Obstacle.Reason, found.Obstacle.Detail, "retry"
+		tone, headline, detail, verb = ui.Error, agent+": "+found.Obstacle.Reason, theme.ShortPath(found.Obstacle.Detail, m.host.Home), "retry"
 	case s.Failure != "":
 		tone, headline, detail, verb = ui.Error, agent+" failed to resume", s.Failure, "retry"
 	case found.Guess:
@@ -71,6 +71,15 @@ func (m *model) sessionBanner(p *slot, s journal.Session) banner {
 	return m.newBanner(tone, headline, detail,
 		verb, func(c *client) { m.resumeHere(c, p, m.tell(c)) },
 		"dismiss", func(*client) { m.record(journal.Event{Kind: journal.Dismissed, Key: s.Key}) })
+}
+
+// explain prints in a pane what its banner may have no room for.
+func (m *model) explain(p *slot, text string) {
+	cols, rows := m.sizeOf(p)
+	m.giveScreen(p, cols, rows)
+	terminal := p.screen.Terminal()
+	terminal.ResetModes()
+	terminal.Write([]byte("paneward: " + theme.Plain(text) + "\r\n"))
 }
 
 func offerFlag(agent string) string { return "offered-hooks-" + agent }

@@ -31,6 +31,9 @@ func (m *model) visit(w *workspace) {
 		case s.Suspended:
 			m.pacer.Add(p.id)
 		default:
+			if obstacle := m.findings[s.Key].Obstacle; obstacle != nil {
+				m.explain(p, obstacle.Error())
+			}
 			m.openShell(p)
 		}
 	}

@@ -111,7 +111,7 @@ func (m *model) resumeExited(p *slot, exit pane.Exit) {
 	case s.Phase == journal.Interrupted && s.Failure != "" && p.claimed:
 		m.countFailure(p)
 	case s.Phase == journal.Interrupted && !p.claimed && !killed(exit):
-		m.failResume(p, "the shell ended before the resume began; see the pane, and check your rc files")
+		m.failResume(p, "the shell ended before the resume began; check your rc files")
 	default:
 		m.pacer.Booted(p.id)
 		m.pump()
@@ -122,6 +122,7 @@ func (m *model) failResume(p *slot, reason string) {
 	s, _ := m.state.Carried(p.id)
 	m.record(journal.Event{Kind: journal.Failed, Key: s.Key, Pane: p.id, Reason: reason})
 	p.name = nameless
+	m.explain(p, reason)
 	m.countFailure(p)
 }
 
