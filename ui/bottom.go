@@ -56,14 +56,8 @@ func (s *Scene) bottomLine() bottomRow {
 		hints := []Hint{{"q", "leave"}, {"v", "select"}, {"y", "copy"}, {"/ ?", "search"}, {"g G", "top, bottom"}}
 		row.left = badge + t.Title.Render("Copy mode") + "  "
 		row.left += fitHints(t, hints, width-theme.Width(row.left+row.right)-1)
-	case len(b.Calls) > 0:
-		row.left, row.onLeft = badge, HitCall
-		if b.Answer != (Hint{}) {
-			row.right, row.onRight = b.Answer.render(t)+" ", HitCall
-		}
-		for _, call := range b.Calls {
-			row.left += t.StatusStyle(call.Status).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)) + "  "
-		}
+	case len(b.Calls) > 0 && (b.Notice == "" || b.Calls[0].Status == theme.Blocked):
+		return s.callsRow(badge, row)
 	case b.Notice != "":
 		return s.noticeRow()
 	default:
@@ -86,6 +80,21 @@ func (s *Scene) messageRow(badge string, row bottomRow) bottomRow {
 	}
 	row.left = badge + s.Bottom.Tone.style(s.Theme).Render(text)
 	return row
+}
+
+// callsRow lists the calls after the lone pane's labels. If room is short, the
+// key that answers them takes the place of the one for help.
+func (s *Scene) callsRow(badge string, row bottomRow) bottomRow {
+	t := s.Theme
+	parts := []string{s.unframedLabel()}
+	for _, call := range s.Bottom.Calls {
+		parts = append(parts, t.StatusStyle(call.Status).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)))
+	}
+	calls, answer := badge+joinParts(parts...), s.Bottom.Answer.render(t)
+	if row.left, row.onLeft = joinParts(calls, answer), HitCall; theme.Width(row.left+row.right) < s.Geometry.Bottom.W {
+		return row
+	}
+	return bottomRow{calls, answer + " ", HitCall, HitCall}
 }
 
 // noticeRow shortens a notice's keys before its text, but always keeps one of them.

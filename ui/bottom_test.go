@@ -31,10 +31,16 @@ func TestANoticeGivesUpItsKeysBeforeItsTextButKeepsOne(t *testing.T) {
 }
 
 func TestAgentsOutOfSightCallFromTheBottomLine(t *testing.T) {
-	s := sceneOf(lone(60, 3))
-	s.Bottom.Calls, s.Bottom.Answer = []Call{{"api", theme.Blocked}, {"docs", theme.Finished}}, Hint{"ctrl+b a", "go"}
-	if got, want := show(s).lastLine(), " shop  ! api blocked  ✓ docs finished           ctrl+b a go"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	for width, want := range map[int]string{
+		70: " shop  ! api blocked · ✓ docs finished · ctrl+b a go    ctrl+b ? help",
+		60: " shop  ! api blocked · ✓ docs finished          ctrl+b a go",
+	} {
+		s := sceneOf(lone(width, 3))
+		s.Bottom.Calls, s.Bottom.Answer = []Call{{"api", theme.Blocked}, {"docs", theme.Finished}}, Hint{"ctrl+b a", "go"}
+		s.Bottom.Notice = "this can wait"
+		if got := show(s).lastLine(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

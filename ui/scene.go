@@ -100,7 +100,7 @@ type Call struct {
 }
 
 // BottomLine is the last row. Of Hints, Message, Calls and Notice it shows the
-// first that is set.
+// first that is set, though only a blocked agent's call comes before a notice.
 type BottomLine struct {
 	Workspace string
 	Help      Hint

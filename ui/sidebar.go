@@ -101,7 +101,11 @@ func (l sidebarLine) render(t *theme.Theme, width, digits int) string {
 		}
 		return l.margin(t, indent) + t.Muted.Render(joinParts(theme.TruncateLeft(folder, room), branch))
 	case agentLine:
-		return l.margin(t, indent) + t.Mark(l.agent.Status) + " " + theme.Truncate(theme.Plain(l.agent.Name), room-2)
+		name := theme.Truncate(theme.Plain(l.agent.Name), room-2)
+		if l.agent.Status == theme.None { // not running
+			return l.margin(t, indent) + t.Muted.Render("· "+name)
+		}
+		return l.margin(t, indent) + t.Mark(l.agent.Status) + " " + name
 	default:
 		return indent + t.Muted.Render(l.more)
 	}

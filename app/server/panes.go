@@ -73,7 +73,7 @@ func (m *model) open(p *slot, spec wire.NewPane, from *slot, done answer) {
 	})
 	p.hosted = hooks.Recognize(spec.Command) != nil
 	if offerable(spec.Command) {
-		p.command = spec.Command
+		m.remember(p, spec.Command)
 	}
 }
 

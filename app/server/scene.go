@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/hooks"
@@ -98,10 +99,13 @@ func (m *model) scene(c *client, geometry ui.Geometry) *ui.Scene {
 	for _, box := range geometry.Panes {
 		p := m.panes[box.ID]
 		view := ui.Pane{Title: m.title(p), Status: m.shownStatus(p), Banner: m.banner(p).Banner}
-		if p.screen != nil && p.phase != deferred {
-			view.Terminal = p.screen.Terminal()
-		} else {
+		switch {
+		case p.screen == nil || p.phase == deferred:
 			view.Placeholder = m.placeholder(p)
+		case p.phase == blocked && strings.TrimSpace(p.screen.Terminal().Text(false)) == "":
+			view.Placeholder = strings.ReplaceAll(p.problem, ": ", ":\n") // a narrow banner has no room for it
+		default:
+			view.Terminal = p.screen.Terminal()
 		}
 		if p.agent.remedy != "" {
 			view.Marks = []string{"not protected"}

@@ -111,7 +111,7 @@ func everyDialog(text string, n int) []Dialog {
 		row := RecoverRow{ID: id, Workspace: text, Agent: text, Folder: text, Conversation: c, Bypass: true, Alternatives: []Conversation{c}, Notices: []string{text}}
 		session := SessionRow{text, id, text, text, text, text, text, ago(i), ""}
 		if i%2 == 1 {
-			row.Reason, session.Reason = text, text
+			row.Reason = text
 		}
 		lost, sessions = append(lost, row), append(sessions, session)
 		saved = append(saved, SnapshotRow{ID: id, Name: text, Note: text})

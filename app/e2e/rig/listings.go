@@ -27,11 +27,12 @@ type Workspace struct {
 
 // PaneInfo is one pane of a Layout. Agent is zero in a plain shell.
 type PaneInfo struct {
-	ID    string `json:"id"`
-	Cwd   string `json:"cwd"`
-	State string `json:"state"`
-	PID   int    `json:"pid"`
-	Agent struct {
+	ID      string `json:"id"`
+	Cwd     string `json:"cwd"`
+	State   string `json:"state"`
+	PID     int    `json:"pid"`
+	Focused bool   `json:"focused"`
+	Agent   struct {
 		Kind      string `json:"kind"`
 		SessionID string `json:"session_id"`
 		State     string `json:"state"`

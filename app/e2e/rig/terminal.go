@@ -37,6 +37,7 @@ type Terminal struct {
 	master, slave *os.File
 	cooked        *term.State
 	exited, drawn chan struct{}
+	asked         int // counts ExpectKeyboard's questions
 
 	// reading is held to stop the terminal from taking output.
 	reading sync.Mutex
