@@ -71,6 +71,10 @@ func (m *model) sow(p *slot, seeding survey.Seeding, err error) error {
 	}
 	m.withdraw(noticeID)
 	if seeding.Running.PID == 0 || m.panes[s.Pane] != nil {
+		for _, unplaced := range seeding.Unplaced {
+			m.state.Recall(unplaced)
+			m.record(journal.Event{Kind: journal.Forgotten, Key: unplaced.Key})
+		}
 		m.plant(p, s)
 		return nil
 	}
@@ -112,7 +116,7 @@ func (m *model) plant(p *slot, s journal.Session) {
 	if known, ok := m.state.Session(s.Key); ok && known.Open() && m.panes[known.Pane] != nil {
 		return
 	}
-	e := journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.id, Launch: s.Launch, Mode: s.Mode, Transcript: s.Transcript, HasHistory: s.Resumable}
+	e := journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.id, Launch: s.Launch, Mode: s.Mode, Transcript: s.Transcript, HasHistory: !s.IsPlaceholder()}
 	if s.IsPlaceholder() { // its conversation is sought from when the agent started, if that is known
 		if e.At = s.Seated; e.At.IsZero() {
 			e.At = time.Unix(0, 0)

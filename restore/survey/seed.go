@@ -21,6 +21,9 @@ type Seeding struct {
 	Running journal.Process
 	// Record is the source's latest word on the pane.
 	Record snapshot.Record
+	// Unplaced are the conversations that a placeholder may stand for, and that a
+	// daemon has journaled with no pane. They can be matched once they are forgotten.
+	Unplaced []journal.Session
 }
 
 // Lookup finds a session in the journal.
@@ -89,10 +92,10 @@ func wasQuit(s journal.Session, queued snapshot.Import) bool {
 	return s.Phase != journal.Live && (s.Phase != journal.Interrupted || s.Unclear && Standing(queued.Process))
 }
 
-// Standing reports whether a foreign pane's first process still runs and has not been hung up on.
-func Standing(first journal.Process) bool {
-	info, err := proc.Lookup(first.PID)
-	return err == nil && info.TTY != 0 && Alive(first)
+// Standing reports whether a process still runs on a terminal, which it loses in a hang-up.
+func Standing(p journal.Process) bool {
+	info, err := proc.Lookup(p.PID)
+	return err == nil && info.TTY != 0 && Alive(p)
 }
 
 func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) Seeding {
@@ -100,15 +103,15 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 		return Seeding{}
 	}
 	s := journal.Session{Key: r.Key, Phase: journal.Interrupted, Launch: r.Launch, Mode: r.Mode, Transcript: r.Transcript, Seated: r.Started}
+	var unplaced []journal.Session
 	if r.ID == "" {
 		s.Key = journal.Placeholder(r.Agent, pane, r.Owner)
+		s.Resumable, unplaced = sought(host, s, r.Owner.PID != 0, lookup)
 	} else {
 		// A process that was seen running may have been prompted since.
 		s.Resumable = !r.Unprompted || r.Owner.PID != 0 && hasTranscript(host, s)
 	}
-	worthOffering := s.Resumable || s.IsPlaceholder() && len(matches(host, s, lookup)) > 0
 	if Alive(r.Owner) {
-		s.Resumable = worthOffering
 		return Seeding{Session: s, Running: r.Owner}
 	}
 	if own, ok := lookup(s.Key); ok {
@@ -119,10 +122,24 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 			return Seeding{}
 		}
 	}
-	if worthOffering {
-		return Seeding{Session: s}
+	if !s.Resumable {
+		return Seeding{}
 	}
-	return Seeding{}
+	return Seeding{Session: s, Unplaced: unplaced}
+}
+
+// sought reports whether the agent's store has a conversation for a placeholder. An agent
+// that was seen running may have been the client of a daemon, as Codex is by default.
+func sought(host hooks.Host, s journal.Session, seen bool, lookup Lookup) (found bool, unplaced []journal.Session) {
+	found = len(matches(host, s, func(key journal.Key) (journal.Session, bool) {
+		known, ok := lookup(key)
+		if ok && seen && known.Pane == "" && known.Open() && !Standing(known.Owner) {
+			unplaced = append(unplaced, known)
+			return journal.Session{}, false
+		}
+		return known, ok
+	})) > 0
+	return found, unplaced
 }
 
 func hasTranscript(host hooks.Host, s journal.Session) bool {

@@ -63,7 +63,7 @@ wire_api = "responses"
 		m.WriteFile(".gemini/trustedFolders.json", "{"+m.eachTrusted(`%s:"TRUST_FOLDER"`, ",")+"}")
 	}}
 
-	Copilot = Agent{Name: "copilot", quit: "/exit", ready: `/ commands|\? help`, setUp: func(m *Machine) {
+	Copilot = Agent{Name: "copilot", quit: "/exit", ready: `/ commands`, setUp: func(m *Machine) {
 		m.Setenv("COPILOT_OFFLINE", "true")
 		m.Setenv("COPILOT_AUTO_UPDATE", "false")
 		m.Setenv("COPILOT_PROVIDER_BASE_URL", m.url+"/v1")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
 )
 
 func TestClaudeInTmuxComesOverInItsLaterConversation(t *testing.T) {
@@ -63,4 +64,49 @@ func TestClaudeInTmuxComesOverInItsLaterConversation(t *testing.T) {
 			m.ExpectRequest("late", "here")
 		})
 	}
+}
+
+// takeOver imports tmux, whose one pane runs an agent, and has paneward stop and resume that.
+func takeOver(m *Machine) *rig.Terminal {
+	m.t.Helper()
+	m.Run("import", "tmux")
+	term := m.Open()
+	term.Expect("is still running in tmux")
+	term.Press(rig.Prefix, "enter")
+	term.Expect("Stop it in tmux")
+	term.Press("y")
+	return term
+}
+
+func TestClaudeIsTakenOverFromTmux(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	old := m.StartTmux().Attach()
+	Claude.Start(old)
+	Claude.Say(old, "hello MARK-a", "a")
+
+	term := takeOver(m)
+	Claude.AwaitResumed(term, "a")
+	Claude.Say(term, "again MARK-b", "a", "b")
+}
+
+func TestCodexIsTakenOverFromTmuxOnceItsDaemonLetsGo(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	m.Run("hooks", "install", "codex")
+	old := m.StartTmux().Attach()
+	Codex.Start(old)
+	Codex.Say(old, "hello MARK-a", "a")
+
+	term := takeOver(m)
+	const locked = "open in another app" // for a minute
+	term.Expect(script.Reply("a"), locked)
+	rig.Eventually(t, "the daemon to let go", func() bool {
+		term.Press("r")
+		settle(term)
+		return !term.Shows(locked)
+	})
+	Codex.AwaitResumed(term, "a")
+	Codex.Say(term, "again MARK-b", "a", "b")
+	m.ExpectSession(m.AwaitBound("p1"), "live")
 }
