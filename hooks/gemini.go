@@ -170,7 +170,7 @@ func (g gemini) list(root, dir string, since time.Time) []Conversation {
 	return gather(folder, since, func(c *Conversation) bool {
 		h := g.header(c.Path)
 		c.ID, c.Started = h.SessionID, h.StartTime.Time
-		if h.ProjectHash != hash || cmp.Or(h.Kind, "main") != "main" || firstOf(head(c.Path), g.prompt) == "" {
+		if cmp.Or(h.ProjectHash, hash) != hash || cmp.Or(h.Kind, "main") != "main" || firstOf(head(c.Path), g.prompt) == "" {
 			return false
 		}
 		// A new Gemini appends a summary to the last one's file, so its date proves nothing.

@@ -31,7 +31,7 @@ func (h Host) processes() processTable {
 // processTable inspects processes. What can't be read comes back empty.
 type processTable interface {
 	lookup(pid int) (process, bool)
-	all() []proc.Info
+	children(pid int) []proc.Info
 	environ(pid int) []string
 	cwd(pid int) string
 	exe(pid int) string
@@ -56,12 +56,12 @@ func (system) lookup(pid int) (process, bool) {
 	return process{Info: info, argv: argv, program: programOf(argv)}, true
 }
 
-func (system) all() []proc.Info           { return proc.All() }
-func (system) environ(pid int) []string   { return orZero(proc.Environ(pid)) }
-func (system) cwd(pid int) string         { return orZero(proc.Cwd(pid)) }
-func (system) exe(pid int) string         { return orZero(proc.Exe(pid)) }
-func (system) openFiles(pid int) []string { return orZero(proc.OpenFiles(pid)) }
-func (system) device(tty string) uint64   { return orZero(proc.Device(tty)) }
+func (system) children(pid int) []proc.Info { return proc.Children(pid) }
+func (system) environ(pid int) []string     { return orZero(proc.Environ(pid)) }
+func (system) cwd(pid int) string           { return orZero(proc.Cwd(pid)) }
+func (system) exe(pid int) string           { return orZero(proc.Exe(pid)) }
+func (system) openFiles(pid int) []string   { return orZero(proc.OpenFiles(pid)) }
+func (system) device(tty string) uint64     { return orZero(proc.Device(tty)) }
 
 func orZero[T any](value T, err error) T {
 	if err != nil {

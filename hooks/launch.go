@@ -122,7 +122,7 @@ func (a *Agent) Resume(id string, launch journal.Launch, mode string, exists fun
 				inline := strings.HasPrefix(strings.TrimSpace(file), "{")
 				gone := !inline && !exists(filepath.Clean(absolute(launch.Dir, file)))
 				if gone {
-					notices = append(notices, fmt.Sprintf("%s %s is left out: it no longer exists", o.name, file))
+					notices = append(notices, fmt.Sprintf("%s is left out: %s no longer exists", o.name, file))
 				}
 				return gone
 			})

@@ -60,7 +60,7 @@ func TestABypassIsMarked(t *testing.T) {
 func TestWhatIsLeftOutIsNamed(t *testing.T) {
 	same(t, "notices", resume(argv(`claude --settings gone.json --api-token abc`), "").Notices, []string{
 		"--api-token held a secret, so it was not saved and is left out",
-		"--settings gone.json is left out: it no longer exists",
+		"--settings is left out: gone.json no longer exists",
 	})
 }
 

@@ -20,6 +20,15 @@ const (
 // LooksSecret reports whether a command line may hold a secret, and so must not be stored.
 func LooksSecret(argv []string) bool { return holdsSecret(strings.Join(argv, " ")) }
 
+// MayHoldPrompt reports whether a command line has a phrase for an argument, other than code for a shell.
+func MayHoldPrompt(argv []string) bool {
+	p := programOf(argv)
+	if shells.has(p.name()) && len(p.args) <= 2 {
+		return false
+	}
+	return slices.ContainsFunc(p.args, func(arg string) bool { return strings.ContainsFunc(arg, unicode.IsSpace) })
+}
+
 // secretName reports whether a flag, variable or key of this name holds a secret.
 func secretName(name string) bool {
 	parts := nameParts(name)

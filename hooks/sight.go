@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/journal"
-	"github.com/paneward/paneward/pane/proc"
 )
 
 // Sighting is an interactive agent found by looking at processes.
@@ -42,13 +41,21 @@ type observation struct {
 
 // Sight looks for an interactive agent at or below pid: a foreground process
 // group's leader, or a pane's shell.
-func (h Host) Sight(pid int) (Sighting, bool) {
+func (h Host) Sight(pid int) (Sighting, bool) { return h.SightAgain(pid, Sighting{}) }
+
+// SightAgain is Sight for a caller that keeps looking. It does not read again
+// what cannot have changed since the last sighting: a launch, and that a
+// conversation has history.
+func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	r := h.locate(pid)
 	if r == nil || r.command.batch {
 		return Sighting{}, false
 	}
 	a := r.agent
-	s := Sighting{Agent: a, Owner: journal.Process(r.outer().ID), Launch: h.launch(r)}
+	s := Sighting{Agent: a, Owner: journal.Process(r.outer().ID), Launch: last.Launch}
+	if s.Owner != last.Owner {
+		s.Launch = h.launch(r)
+	}
 
 	seen := a.dialect.observe(h, r)
 	s.File = seen.file
@@ -56,7 +63,8 @@ func (h Host) Sight(pid int) (Sighting, bool) {
 		seen.id, seen.transcript = "", ""
 	}
 	if s.ID = cmp.Or(seen.id, a.selectedID(r.command)); s.ID != "" {
-		s.HasHistory = a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
+		s.HasHistory = s.ID == last.ID && last.HasHistory ||
+			a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
 	}
 
 	if s.Remedy = seen.obstacle; s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {
@@ -69,17 +77,20 @@ func (h Host) Sight(pid int) (Sighting, bool) {
 
 // locate finds the topmost agent at or below pid, on the same terminal.
 func (h Host) locate(pid int) *run {
-	const deepest = 6
-	all := h.processes().all()
-	// The leader of a pipeline's group may be gone.
-	level := h.among(all, func(p proc.Info) bool { return p.ID.PID == pid || p.Group == pid })
+	// A parallel build is no agent's wrapper, and must not make a look costly.
+	const deepest, widest = 6, 16
+	top, ok := h.processes().lookup(pid)
+	if !ok {
+		return nil
+	}
+	level := []process{top}
 	for range deepest {
 		if i := slices.IndexFunc(level, func(p process) bool { return p.agent() != nil }); i >= 0 {
-			return h.trace(h.innermost(all, level[i]))
+			return h.trace(h.innermost(level[i]))
 		}
 		var next []process
-		for _, p := range level {
-			children := h.among(all, p.parentOf)
+		for _, p := range level[:min(len(level), widest)] {
+			children := h.children(p)
 			slices.Reverse(children) // of two jobs, the older has likely been stopped
 			next = append(next, children...)
 		}
@@ -88,11 +99,11 @@ func (h Host) locate(pid int) *run {
 	return nil
 }
 
-// among returns the processes that match, oldest first.
-func (h Host) among(all []proc.Info, match func(proc.Info) bool) []process {
+// children returns those of a process that share its terminal, oldest first.
+func (h Host) children(parent process) []process {
 	var found []process
-	for _, info := range all {
-		if !match(info) {
+	for _, info := range h.processes().children(parent.ID.PID) {
+		if info.TTY != parent.TTY {
 			continue
 		}
 		if p, ok := h.processes().lookup(info.ID.PID); ok {
@@ -103,14 +114,10 @@ func (h Host) among(all []proc.Info, match func(proc.Info) bool) []process {
 	return found
 }
 
-func (p process) parentOf(child proc.Info) bool {
-	return child.Parent == p.ID.PID && child.TTY == p.TTY
-}
-
-func (h Host) innermost(all []proc.Info, p process) process {
-	for _, child := range h.among(all, p.parentOf) {
+func (h Host) innermost(p process) process {
+	for _, child := range h.children(p) {
 		if h.sameRun(p, child) {
-			return h.innermost(all, child)
+			return h.innermost(child)
 		}
 	}
 	return p

@@ -104,11 +104,13 @@ func (w *world) lookup(pid int) (process, bool) {
 	return process{Info: f.Info, argv: f.argv, program: programOf(f.argv)}, f.w != nil
 }
 
-func (w *world) all() (all []proc.Info) {
+func (w *world) children(pid int) (children []proc.Info) {
 	for _, f := range w.procs {
-		all = append(all, f.Info)
+		if f.Parent == pid {
+			children = append(children, f.Info)
+		}
 	}
-	return all
+	return children
 }
 
 func (w *world) environ(pid int) []string   { return w.find(pid).env }
