@@ -10,6 +10,7 @@ import (
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/input"
+	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/snapshot"
 )
 
@@ -192,6 +193,7 @@ func (m *model) listPanes(w *workspace) []wire.ListedPane {
 			entry.PID = p.process.ID().PID
 		}
 		s, carries := m.state.Carried(p.id)
+		s = s.Observed(survey.Alive) // its exit may be a moment from being journaled
 		if p.elsewhere.Agent != "" && !carries {
 			s, carries = p.elsewhere, true
 			s.Phase = journal.Live

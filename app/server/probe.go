@@ -46,7 +46,7 @@ func (m *model) look(p *slot) {
 		return
 	}
 	screen, process, last, dir, host := p.screen, p.process, p.sight, p.dir, m.host
-	heard, shell, settled := p.agent.heard, p.role == shellRole, p.role != resumeRole || p.claimed
+	heard, known, settled := p.agent.heard, p.agent.sighting, p.role != resumeRole || p.claimed
 	m.do(func() step {
 		now := sight{cwd: foregroundDir(screen, process), reported: screen.Terminal().Dir()}
 		switch {
@@ -58,10 +58,13 @@ func (m *model) look(p *slot) {
 		now.branch = gitBranch(dir)
 		var seen hooks.Sighting
 		var started time.Time
-		if group, err := screen.Foreground(); err == nil && !heard && !(shell && idleShell(group, process)) {
-			if seen, _ = host.Sight(group); seen.Agent != nil {
+		if !heard {
+			if seen, _ = host.SightAgain(foregroundJob(screen, process), known); seen.Agent != nil {
 				info, _ := proc.Lookup(seen.Owner.PID)
 				started = info.Started
+				if proc.Redirected(seen.Owner.PID) { // a pipe brings on print mode without any flag
+					seen = hooks.Sighting{}
+				}
 			}
 		}
 		if now == last && seen.Agent == nil {
@@ -82,10 +85,15 @@ func (m *model) look(p *slot) {
 	})
 }
 
-// idleShell reports whether the pane's shell has the keyboard itself, and has not been replaced by an agent.
-func idleShell(group int, process pane.Process) bool {
-	argv, _ := proc.Argv(group)
-	return group == process.ID().PID && hooks.Recognize(argv) == nil
+// foregroundJob is the leader of the job that has the keyboard or, if a
+// pipeline has lost its leader, the pane's own process.
+func foregroundJob(screen *pane.Pane, process pane.Process) int {
+	if group, err := screen.Foreground(); err == nil {
+		if _, err := proc.Lookup(group); err == nil {
+			return group
+		}
+	}
+	return process.ID().PID
 }
 
 // sighted journals an agent whose hooks have not spoken, under its id if that can be seen.
@@ -94,8 +102,13 @@ func (m *model) sighted(p *slot, seen hooks.Sighting, started time.Time) {
 		return
 	}
 	e := sightingEvent(seen, p.id)
+	// An agent that greets only when prompted says no goodbye until then.
+	e.Silent = e.Silent || !seen.Agent.Greets
 	current, _ := m.state.Carried(p.id)
 	switch following := current.Phase == journal.Live && (current.Owner == seen.Owner || current.Resuming); {
+	case following && !seen.Live && current.Resuming && seen.Silent:
+		e.Key = current.Key // no hook will ever say that the resume is up
+		m.record(e)
 	case following && !seen.Live:
 		// Its argv says where it began, not where it is.
 	case seen.ID == "":
@@ -104,13 +117,15 @@ func (m *model) sighted(p *slot, seen hooks.Sighting, started time.Time) {
 	case !following || current.Key != e.Key || seen.HasHistory && !current.Resumable || current.Resuming:
 		m.record(e)
 	}
-	if p.agent.owner != seen.Owner {
+	stranger := p.agent.owner != seen.Owner
+	m.meet(p, seen.Owner)
+	p.agent.sighting = seen
+	if stranger {
 		if p.role != resumeRole {
 			m.writer.saver.Release()
 		}
 		m.after(patience, func() { m.look(p) })
 	}
-	m.meet(p, seen.Owner)
 
 	remedy := seen.Remedy
 	if remedy == "" && seen.Agent.Greets && time.Since(p.agent.seenAt) >= patience {

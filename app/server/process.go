@@ -54,6 +54,23 @@ func commandProgram(argv []string) program {
 	}}
 }
 
+// remember keeps a pane's command, to offer it again. A phrase among its
+// arguments may be a prompt for an agent that it wraps, so such a command is
+// kept only once it has had time to start one.
+func (m *model) remember(p *slot, argv []string) {
+	if !hooks.MayHoldPrompt(argv) {
+		p.command = argv
+		return
+	}
+	epoch := p.epoch
+	m.after(patience, func() {
+		if p.epoch == epoch && !p.hosted && p.phase == running {
+			p.command = argv
+			m.changed()
+		}
+	})
+}
+
 // throughRCFiles runs argv in place of a shell that has read all its rc files.
 func throughRCFiles(shell string, argv ...string) []string {
 	// Outside single quotes these two escapes mean the same to sh and to fish.
@@ -190,6 +207,9 @@ func (p *slot) write(input []byte) error {
 		return fmt.Errorf("pane %s has no process; `paneward focus %[1]s` or its banner starts one", p.id)
 	}
 	p.typedAt = time.Now()
+	if p.hosted && p.role == shellRole && p.agent.owner.PID == 0 { // an agent has come and gone
+		p.screen.MendLineMode()
+	}
 	_, err := p.screen.Write(input)
 	return err
 }

@@ -14,6 +14,8 @@ const (
 	FailResume = "STANDIN_FAIL_RESUME"
 	// HoldStart names a hold to wait for before the first hook.
 	HoldStart = "STANDIN_HOLD_START"
+	// NoLiveFile leaves out the file that names a running agent's session.
+	NoLiveFile = "STANDIN_NO_LIVE_FILE"
 )
 
 // Start records one run of a stand-in, agent or launcher.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -168,7 +169,8 @@ func (s geminiStore) pattern(a *agent, id string) string {
 }
 
 func (geminiStore) header(a *agent) []string {
-	return []string{fmt.Sprintf(`{"sessionId":%s,"startTime":%s,"lastUpdated":%[2]s,"kind":"main"}`, q(a.id), q(now()))}
+	return []string{fmt.Sprintf(`{"sessionId":%s,"projectHash":"%x","startTime":%s,"lastUpdated":%[3]s,"kind":"main"}`,
+		q(a.id), sha256.Sum256([]byte(a.launchDir)), q(now()))}
 }
 
 func (geminiStore) prompt(_ *agent, text string) []string {

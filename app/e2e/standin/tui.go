@@ -76,9 +76,11 @@ func (t *tui) opened() {
 
 func (t *tui) setStatus(status string) {
 	t.status = status
-	if live := t.store.markLive(t.agent); live != t.liveFile {
-		os.Remove(t.liveFile)
-		t.liveFile = live
+	if os.Getenv(script.NoLiveFile) == "" {
+		if live := t.store.markLive(t.agent); live != t.liveFile {
+			os.Remove(t.liveFile)
+			t.liveFile = live
+		}
 	}
 	t.report(status)
 }
