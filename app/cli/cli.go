@@ -131,7 +131,26 @@ func newRoot() *cobra.Command {
 		})),
 		hidden(command("keeper", "Run the parent of the panes", cobra.NoArgs, func(e *env, _ []string) error { return keeper.Run(e.dir) })),
 	)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes wrong usage of cobra's own commands an error. Left
+// alone they print their help and succeed, and an rc file would source that.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error { return usage("say bash, zsh, fish or powershell") }
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		}
+	}
 }
 
 func attach(e *env, _ []string) error {
@@ -158,5 +177,8 @@ func isShellCall(args []string) bool {
 
 func actAsShell(args []string) error {
 	shell := pane.Shell(loadConfig().Shell, os.Environ())
+	if args[0] == "--login" {
+		args[0] = "-l" // which every shell knows
+	}
 	return exit{1, fmt.Errorf("run %s: %w", shell, syscall.Exec(shell, append([]string{shell}, args...), os.Environ()))}
 }

@@ -1,33 +1,23 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/config"
-	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/ui/theme"
-)
-
-const (
-	// patience bounds the wait for a server that is being replaced, or for the write lock.
-	patience  = 10 * time.Second
-	pollDelay = 5 * time.Millisecond
 )
 
 // env is what every command starts from.
@@ -59,79 +49,6 @@ func (e *env) host() hooks.Host {
 }
 
 func (e *env) build() wire.Build { return wire.BuildAt(e.dir.Self(), build.Version()) }
-
-// dial reaches the running server, waiting if the keeper is just replacing it.
-func (e *env) dial() (*net.UnixConn, error) {
-	for deadline := time.Now().Add(patience); ; time.Sleep(pollDelay) {
-		socket, err := e.dir.Dial(statedir.ServerSocket)
-		if !errors.Is(err, statedir.ErrNotRunning) {
-			return socket, err
-		}
-		if keeper.Expecting(e.dir) != nil || time.Now().After(deadline) {
-			return nil, fmt.Errorf("%w; `paneward` starts it", err)
-		}
-	}
-}
-
-// ask sends a command to the running server.
-func (e *env) ask(request wire.Message) (wire.Reply, error) {
-	socket, err := e.dial()
-	if err != nil {
-		return wire.Reply{}, err
-	}
-	reply, _, err := exchange(socket, request)
-	return reply, err
-}
-
-// create is ask for a command that makes something, and so starts the server if need be.
-func (e *env) create(request wire.Message) (wire.Reply, error) {
-	socket, err := e.dir.Connect(context.Background())
-	if err != nil {
-		return wire.Reply{}, err
-	}
-	reply, _, err := exchange(socket, request)
-	return reply, err
-}
-
-var errNoAnswer = errors.New("the server stopped before it answered; `paneward ls` shows what was done")
-
-func exchange(socket *net.UnixConn, request wire.Message) (reply wire.Reply, data []byte, err error) {
-	conn := wire.NewConn(socket)
-	defer conn.Close()
-	var answer wire.Message
-	if err = conn.Send(request); err == nil {
-		answer, err = conn.Receive()
-	}
-	switch {
-	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, os.ErrDeadlineExceeded):
-		return reply, nil, err
-	case err != nil:
-		return reply, nil, errNoAnswer
-	}
-	if reply, err = wire.Decode[wire.Reply](answer); err == nil && reply.Error != "" {
-		err = errors.New(reply.Error)
-	}
-	return reply, answer.Data, err
-}
-
-// write has the server carry out a request, or with no server runs offline as the database's only writer.
-func (e *env) write(request wire.Message, offline func(*journal.Store) (wire.Reply, error)) (wire.Reply, error) {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pollDelay) {
-		if socket, err := e.dir.Dial(statedir.ServerSocket); err == nil {
-			reply, _, err := exchange(socket, request)
-			return reply, err
-		}
-		var reply wire.Reply
-		err := e.asWriter(func(store *journal.Store) (err error) {
-			reply, err = offline(store)
-			return err
-		})
-		if !errors.Is(err, statedir.ErrLocked) {
-			return reply, err
-		}
-	}
-	return wire.Reply{}, fmt.Errorf("another paneward holds %s and does not answer; see %s", e.dir.Database(), e.dir.LogPath())
-}
 
 func (e *env) asWriter(use func(*journal.Store) error) error {
 	if err := e.dir.Create(); err != nil {
@@ -190,6 +107,12 @@ func printNotices(notices []string) {
 	for _, notice := range notices {
 		fmt.Fprintln(os.Stderr, "paneward: "+theme.Plain(notice))
 	}
+}
+
+// noticesOf ends a command that has nothing to print but the server's notices.
+func noticesOf(reply wire.Reply, err error) error {
+	printNotices(reply.Notices)
+	return err
 }
 
 // printCreated prints a new thing's id alone on stdout, for scripts.

@@ -58,12 +58,17 @@ func capture(args []string, began time.Time) {
 		return
 	}
 	if report, ok := e.host().Capture(agent, hooks.Call{Stdin: os.Stdin, Args: args[1:], Parent: os.Getppid(), At: began}); ok {
-		e.deliver(wire.Encode(wire.KindHook, report), report.Event, began.Add(serverLimit))
+		var awaitUntil time.Time
+		if report.Status != "" { // which the spool does not carry
+			awaitUntil = began.Add(serverLimit / 2)
+		}
+		e.deliver(wire.Encode(wire.KindHook, report), report.Event, awaitUntil, began.Add(serverLimit))
 	}
 }
 
 // deliver gets an event onto the disk: through the server, or else through the spool.
-func (e *env) deliver(request wire.Message, event journal.Event, deadline time.Time) {
+// A server that the keeper is replacing is waited for, until awaitUntil.
+func (e *env) deliver(request wire.Message, event journal.Event, awaitUntil, deadline time.Time) {
 	tell := func(request wire.Message) error {
 		socket, err := e.dir.Dial(statedir.ServerSocket)
 		if err != nil {
@@ -74,12 +79,23 @@ func (e *env) deliver(request wire.Message, event journal.Event, deadline time.T
 		_, _, err = exchange(socket, request)
 		return err
 	}
-	if tell(request) == nil || e.dir.Create() != nil || journal.Spool(e.dir.Path, event) != nil {
+	err := tell(request)
+	for err != nil && time.Now().Before(awaitUntil) && e.keeperListens() {
+		time.Sleep(pollDelay)
+		err = tell(request)
+	}
+	if err == nil || e.dir.Create() != nil || journal.Spool(e.dir.Path, event) != nil {
 		return
 	}
-	err := e.asWriter(func(store *journal.Store) error { return store.Drain(survey.Alive) })
+	err = e.asWriter(func(store *journal.Store) error { return store.Drain(survey.Alive) })
 	if errors.Is(err, statedir.ErrLocked) {
 		// A server may have started, and looked at the spool, a moment too early.
 		_ = tell(wire.Encode(wire.KindHook, hooks.Report{}))
 	}
+}
+
+// keeperListens asks the keeper nothing, since a hook cannot wait for an answer.
+func (e *env) keeperListens() bool {
+	socket, err := e.dir.Dial(statedir.KeeperSocket)
+	return err == nil && socket.Close() == nil
 }

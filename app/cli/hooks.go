@@ -32,6 +32,9 @@ func setupCommand(verb, short string, do func(hooks.Host, *hooks.Agent) (hooks.S
 		if err != nil {
 			return err
 		}
+		if e.home == "" {
+			return errors.New("the agents' configs cannot be found, because HOME is not set; set it")
+		}
 		if verb == "install" {
 			agents = slices.DeleteFunc(agents, func(a *hooks.Agent) bool { return len(names) == 0 && !onPath(host, a) })
 			if len(agents) == 0 {

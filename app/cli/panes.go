@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
@@ -113,8 +114,7 @@ func splitCommand() *cobra.Command {
 func targetCommand(use, short string, kind wire.Kind, count int) *cobra.Command {
 	return onPane(command(use, short, cobra.ExactArgs(count), func(e *env, args []string) error {
 		args = append(args, "")
-		_, err := e.ask(wire.Encode(kind, wire.Target{Pane: args[0], Workspace: args[1]}))
-		return err
+		return noticesOf(e.ask(wire.Encode(kind, wire.Target{Pane: args[0], Workspace: args[1]})))
 	}))
 }
 
@@ -150,11 +150,7 @@ func sendCommand() *cobra.Command {
 func captureCommand() *cobra.Command {
 	var history bool
 	cmd := command("capture PANE [--history]", "Print a pane's text", cobra.ExactArgs(1), func(e *env, args []string) error {
-		socket, err := e.dial()
-		if err != nil {
-			return err
-		}
-		_, text, err := exchange(socket, wire.Encode(wire.KindCapture, wire.Capture{Pane: args[0], History: history}))
+		_, text, err := persist(e.dial, wire.Encode(wire.KindCapture, wire.Capture{Pane: args[0], History: history}))
 		if err == nil {
 			_, err = e.out.Write(text)
 		}
@@ -164,10 +160,34 @@ func captureCommand() *cobra.Command {
 	return onPane(cmd)
 }
 
+// span is a flag's duration, in seconds if it has no unit.
+type span time.Duration
+
+func (s *span) Type() string { return "duration" }
+
+func (s *span) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return time.Duration(*s).String()
+}
+
+func (s *span) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		d, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || d < 0 {
+		return errors.New("give seconds, or a duration such as 500ms or 2m")
+	}
+	*s = span(d)
+	return nil
+}
+
 func waitCommand() *cobra.Command {
 	statuses := []string{string(hooks.Working), string(hooks.Blocked), string(hooks.Idle)}
 	var status string
-	var timeout time.Duration
+	var timeout span
 	cmd := command("wait PANE --status S [--timeout D]", "Wait until a pane's agent is working, blocked or idle", cobra.ExactArgs(1),
 		func(e *env, args []string) error {
 			if !slices.Contains(statuses, status) {
@@ -175,7 +195,7 @@ func waitCommand() *cobra.Command {
 			}
 			var deadline time.Time
 			if timeout != 0 {
-				deadline = time.Now().Add(timeout)
+				deadline = time.Now().Add(time.Duration(timeout))
 			}
 			for { // again after a restart of the server
 				socket, err := e.dial()
@@ -185,15 +205,15 @@ func waitCommand() *cobra.Command {
 				_ = socket.SetReadDeadline(deadline) // fails only on a closed socket, as the exchange then will
 				_, _, err = exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: args[0], Status: hooks.Status(status)}))
 				if errors.Is(err, os.ErrDeadlineExceeded) {
-					return fmt.Errorf("timed out: pane %s was not %s within %v", args[0], status, timeout)
+					return fmt.Errorf("timed out: pane %s was not %s within %v", args[0], status, time.Duration(timeout))
 				}
-				if !errors.Is(err, errNoAnswer) {
+				if !errors.Is(err, errNoAnswer) && !errors.Is(err, errNotTaken) {
 					return err
 				}
 			}
 		})
 	cmd.Flags().StringVar(&status, "status", "", "working, blocked or idle")
-	cmd.Flags().DurationVar(&timeout, "timeout", 0, "give up after this long, such as 30s (default: never)")
+	cmd.Flags().Var(&timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
 	_ = cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions(statuses, cobra.ShellCompDirectiveNoFileComp))
 	return onPane(cmd)
 }
@@ -218,14 +238,17 @@ func completePanes(_ *cobra.Command, args []string, _ string) (ids []string, _ c
 
 func quitCommand() *cobra.Command {
 	return command("quit", "Save, then stop every pane and the server", cobra.NoArgs, func(e *env, _ []string) error {
-		_, err := e.ask(wire.Message{Kind: wire.KindQuit})
-		return err
+		reply, err := e.ask(wire.Message{Kind: wire.KindQuit})
+		if errors.Is(err, keeper.ErrGaveUp) { // the panes still run, and only a server can save them
+			reply, err = e.create(wire.Message{Kind: wire.KindQuit})
+		}
+		return noticesOf(reply, err)
 	})
 }
 
 func restartCommand() *cobra.Command {
 	return command("restart", "Replace the server with this binary; the panes keep running", cobra.NoArgs, func(e *env, _ []string) error {
-		if _, err := e.ask(wire.Encode(wire.KindRestart, e.build())); err != nil {
+		if err := noticesOf(e.ask(wire.Encode(wire.KindRestart, e.build()))); err != nil {
 			return err
 		}
 		_, err := e.create(wire.Message{Kind: wire.KindStatus}) // return only once the new server answers

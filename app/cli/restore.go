@@ -34,9 +34,7 @@ func restoreCommand() *cobra.Command {
 				return usage("--json goes with --dry-run")
 			}
 			if pane != "" && !dryRun {
-				reply, err := e.create(wire.Encode(wire.KindResume, wire.Target{Pane: pane}))
-				printNotices(reply.Notices)
-				return err
+				return noticesOf(e.create(wire.Encode(wire.KindResume, wire.Target{Pane: pane})))
 			}
 			s, plan, err := e.plan(pane, args)
 			switch {
@@ -113,9 +111,7 @@ func (e *env) carriedBy(pane string) (s journal.Session, notices []string, err e
 			return s, nil, err
 		}
 	}
-	// Panes whose ids were lost compete for conversations, so they are judged together.
-	rivals := slices.DeleteFunc(restore.Candidates(state), func(other journal.Session) bool { return !other.IsPlaceholder() || other.Key == s.Key })
-	f := survey.Examine(e.host(), append(rivals, s), state.Session)[len(rivals)]
+	f := survey.Examine(e.host(), survey.WithRivals(state, s), state.Session)[0]
 	return f.Likeliest(), f.GuessNotices(), nil
 }
 

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/survey"
+)
+
+// job is an agent in a process group of its own.
+type job struct {
+	pid int
+	// foreground means that it was given the terminal, which has to be taken back.
+	foreground bool
+}
+
+func (e *env) startAgent(plan restore.Plan) (*job, error) {
+	// The hooks load even outside a pane, so that the next crash recovers this session too.
+	err := e.dir.Install()
+	environ, plugErr := e.bareHost().PaneEnv(plan.Environ(os.Environ()))
+	if err = errors.Join(err, plugErr); err != nil {
+		printNotices([]string{"this session may not be protected: " + err.Error()})
+	}
+	if err := os.Chdir(plan.Dir); err != nil {
+		return nil, err
+	}
+	path, found := survey.LookPath(plan.Argv[0], environ)
+	if !found {
+		return nil, fmt.Errorf("%s is not on PATH; install it, or set PATH in your shell's rc files", plan.Argv[0])
+	}
+
+	j := &job{foreground: haveTerminal()}
+	if j.foreground {
+		pane.DiscardInput(syscall.Stdin) // what was typed at the starting shell is no prompt
+	}
+	j.pid, err = syscall.ForkExec(path, plan.Argv, &syscall.ProcAttr{
+		Env: environ, Files: []uintptr{0, 1, 2},
+		Sys: &syscall.SysProcAttr{Setpgid: true, Foreground: j.foreground, Ctty: syscall.Stdin},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("start %s: %w", path, err)
+	}
+	return j, nil
+}
+
+func haveTerminal() bool {
+	group, err := unix.IoctlGetInt(syscall.Stdin, unix.TIOCGPGRP)
+	return err == nil && group == syscall.Getpgrp()
+}
+
+func giveTerminal(group int) {
+	signal.Ignore(syscall.SIGTTOU)
+	_ = unix.IoctlSetPointerInt(syscall.Stdin, unix.TIOCSPGRP, group) // the terminal may have hung up
+}
+
+// wait returns the agent's exit code, and whether it was stopped from outside
+// rather than failing by itself.
+func (j *job) wait(signals <-chan os.Signal) (code int, stopped bool) {
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, syscall.SIGCONT)
+	for statuses := j.statuses(); ; {
+		select {
+		case sig := <-signals:
+			number, _ := sig.(syscall.Signal)
+			stopped = true
+			j.signal(number)
+		case <-continued:
+			if haveTerminal() {
+				j.foreground = true
+				giveTerminal(j.pid)
+			}
+			j.signal(syscall.SIGCONT)
+		case status := <-statuses:
+			if status.Stopped() {
+				j.paused()
+				continue
+			}
+			if j.foreground {
+				giveTerminal(syscall.Getpgrp())
+			}
+			if code = status.ExitStatus(); status.Signaled() {
+				code = 128 + int(status.Signal())
+			}
+			outside := []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}
+			return code, stopped || slices.Contains(outside, syscall.Signal(code-128))
+		}
+	}
+}
+
+// paused continues an agent after Ctrl-Z, as a pane has no shell to say fg in.
+// One in the background has stopped for want of the terminal, and would only
+// stop again: then this process stops too, until its shell brings it forward.
+func (j *job) paused() {
+	if !j.foreground && !haveTerminal() {
+		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // this process exists
+		return
+	}
+	j.foreground = true
+	giveTerminal(j.pid)
+	j.signal(syscall.SIGCONT)
+}
+
+func (j *job) signal(sig syscall.Signal) { _ = syscall.Kill(-j.pid, sig) } // it may have just ended
+
+// statuses tells of each stop of the agent, and last of its end.
+func (j *job) statuses() <-chan syscall.WaitStatus {
+	statuses := make(chan syscall.WaitStatus)
+	go func() {
+		for {
+			var status syscall.WaitStatus
+			if _, err := syscall.Wait4(j.pid, &status, syscall.WUNTRACED, nil); errors.Is(err, syscall.EINTR) {
+				continue
+			}
+			if statuses <- status; !status.Stopped() {
+				return
+			}
+		}
+	}()
+	return statuses
+}
