@@ -100,7 +100,7 @@ func (p *Plan) command(agent *hooks.Agent, launch journal.Launch, w World) []str
 		if w.CanRun(inDir(launch.Dir, prefix[0])) {
 			return prefix
 		}
-		p.Notices = append(p.Notices, fmt.Sprintf("the launcher %s is not on PATH, so %s resumes without it", prefix[0], agent.Title))
+		p.Notices = append(p.Notices, fmt.Sprintf("%s is not on PATH, so %s resumes without that launcher", prefix[0], agent.Title))
 	}
 	if len(launch.Argv) > 0 && filepath.IsAbs(launch.Argv[0]) {
 		if w.CanRun(launch.Argv[0]) {
