@@ -109,7 +109,7 @@ func everyDialog(text string, n int) []Dialog {
 	for i := range n {
 		id, c := text+string(rune('a'+i)), Conversation{text, text, text, ago(i), []string{text, text}}
 		row := RecoverRow{ID: id, Workspace: text, Agent: text, Folder: text, Conversation: c, Bypass: true, Alternatives: []Conversation{c}, Notices: []string{text}}
-		session := SessionRow{text, id, text, text, text, text, text, ago(i), ""}
+		session := SessionRow{Agent: text, ID: id, AgentTitle: text, Title: text, Name: text, Folder: text, State: text, LastActive: ago(i)}
 		if i%2 == 1 {
 			row.Reason = text
 		}
