@@ -23,46 +23,60 @@ func (s *Store) Commit(changes ...Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	err := s.Write(func(tx *sql.Tx) error {
-		for _, change := range changes {
-			if err := putSessions(tx, change); err != nil {
-				return err
-			}
-			if err := appendEvent(tx, change.Event); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
+	if err := s.Write(func(tx *sql.Tx) error { return writeChanges(tx, changes) }); err != nil {
 		return fmt.Errorf("write the journal: %w", err)
 	}
 	return nil
 }
 
-// putSessions brings the sessions table up to date with a change.
-func putSessions(tx *sql.Tx, change Change) error {
-	for _, session := range change.Put {
-		body, err := json.Marshal(session)
-		if err != nil {
-			return err
+func writeChanges(tx *sql.Tx, changes []Change) error {
+	// Only the last value of each session is written, since a batch often has many.
+	latest := map[Key]*Session{}
+	var order []Key
+	highest := 0
+	for _, change := range changes {
+		for i, session := range change.Put {
+			latest[session.Key], order = &change.Put[i], append(order, session.Key)
+			highest = max(highest, paneNumber(session.Pane))
 		}
-		_, err = tx.Exec(`INSERT INTO sessions (agent, id, open, last_active, team, label, body) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-			ON CONFLICT DO UPDATE SET open = ?3, last_active = ?4, team = ?5, label = ?6, body = ?7`,
-			session.Agent, session.ID, session.Open(), session.LastActive.UnixMilli(), session.Name.Team, session.Name.Label, string(body))
-		if err != nil {
-			return err
+		for _, key := range change.Drop {
+			latest[key], order = nil, append(order, key)
 		}
-		if err := notePane(tx, session.Pane); err != nil {
+		if change.Event.Kind == PaneClosed {
+			highest = max(highest, paneNumber(change.Event.Pane))
+		}
+	}
+	for _, key := range order {
+		if session, owed := latest[key]; owed {
+			delete(latest, key)
+			if err := writeSession(tx, key, session); err != nil {
+				return err
+			}
+		}
+	}
+	for _, change := range changes {
+		if err := appendEvent(tx, change.Event); err != nil {
 			return err
 		}
 	}
-	for _, key := range change.Drop {
-		if _, err := tx.Exec(`DELETE FROM sessions WHERE agent = ? AND id = ?`, key.Agent, key.ID); err != nil {
-			return err
-		}
+	_, err := tx.Exec(`UPDATE store SET highest_pane = max(highest_pane, ?)`, highest)
+	return err
+}
+
+// writeSession drops the session if it is nil.
+func writeSession(tx *sql.Tx, key Key, session *Session) error {
+	if session == nil {
+		_, err := tx.Exec(`DELETE FROM sessions WHERE agent = ? AND id = ?`, key.Agent, key.ID)
+		return err
 	}
-	return nil
+	body, err := json.Marshal(session)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(`INSERT INTO sessions (agent, id, open, last_active, team, label, body) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT DO UPDATE SET open = ?3, last_active = ?4, team = ?5, label = ?6, body = ?7`,
+		key.Agent, key.ID, session.Open(), session.LastActive.UnixMilli(), session.Name.Team, session.Name.Label, string(body))
+	return err
 }
 
 func appendEvent(tx *sql.Tx, e Event) error {
@@ -73,32 +87,29 @@ func appendEvent(tx *sql.Tx, e Event) error {
 	if err != nil {
 		return err
 	}
-	var seq int64
-	if err := tx.QueryRow(`INSERT INTO events (body) VALUES (?) RETURNING seq`, string(body)).Scan(&seq); err != nil {
+	result, err := tx.Exec(`INSERT INTO events (body) VALUES (?)`, string(body))
+	if err != nil {
 		return err
 	}
 	if e.Kind == PaneClosed {
 		if _, err := tx.Exec(`INSERT INTO closed_panes (pane) VALUES (?)`, e.Pane); err != nil {
 			return err
 		}
-		if err := notePane(tx, e.Pane); err != nil {
-			return err
-		}
 	}
-	if seq%compactEvery == 0 {
-		return compact(tx, keptSessions)
+	seq, err := result.LastInsertId()
+	if err != nil || seq%compactEvery != 0 {
+		return err
 	}
-	return nil
+	return compact(tx, keptSessions)
 }
 
-// notePane keeps HighestPane true.
-func notePane(tx *sql.Tx, pane string) error {
+// paneNumber is 0 for a pane that is not one of ours.
+func paneNumber(pane string) int {
 	number, err := strconv.ParseInt(strings.TrimPrefix(pane, "p"), 10, 32)
 	if err != nil {
-		return nil //nolint:nilerr // Not one of our panes.
+		return 0
 	}
-	_, err = tx.Exec(`UPDATE store SET highest_pane = max(highest_pane, ?)`, number)
-	return err
+	return int(number)
 }
 
 // compact drops the oldest rows. SQLite reuses their pages, so the file stops growing.
