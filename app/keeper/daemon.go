@@ -198,6 +198,7 @@ func (d *daemon) handle(m wire.Message) error {
 		return d.expectRestart(m)
 	case kindRetire:
 		d.retired = true
+		_ = d.listener.Close() // so that nobody waits for a successor
 		d.tell(wire.Message{Kind: kindDone})
 	case kindShutdown:
 		d.shutdown()

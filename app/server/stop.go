@@ -87,6 +87,9 @@ func (m *model) shutDown() wire.Message {
 				m.record(journal.Event{Kind: journal.Suspended, Key: s.Key})
 			}
 		}
+		if m.recovery.unanswered() {
+			ending = journal.Crashed // so that the next launch still asks
+		}
 	case allClosed:
 		m.writer.then(func() { _ = m.history.Archive(m.richest, time.Now()) }) // the save archives the last one in any case
 	case terminated:

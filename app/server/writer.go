@@ -122,7 +122,7 @@ func (w *writer) run() {
 			retry.Reset(again)
 		}
 		if !w.unbacked.IsZero() {
-			backup.Reset(max(min(backupLull, backupLimit-time.Since(w.unbacked)), time.Until(w.restUntil)))
+			backup.Reset(w.untilBackup(time.Now()))
 		}
 	}
 }
@@ -210,6 +210,13 @@ func (w *writer) wrote() {
 	if w.unbacked.IsZero() {
 		w.unbacked = time.Now()
 	}
+}
+
+// untilBackup is how long the next backup may wait. A young run has less
+// patience, as it may have no backup at all, and builds its layout in a burst.
+func (w *writer) untilBackup(now time.Time) time.Duration {
+	limit := min(backupLimit, max(backupLull, w.unbacked.Sub(w.started)))
+	return max(min(backupLull, w.unbacked.Add(limit).Sub(now)), w.restUntil.Sub(now))
 }
 
 func (w *writer) startBackup() {
