@@ -217,7 +217,9 @@ func TestALookUpThatCannotReadItsSourceIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	for name, reopen := range map[string]func(*rig.Machine, *rig.Terminal) *rig.Terminal{
 		"on the next visit": func(_ *rig.Machine, term *rig.Terminal) *rig.Terminal {
-			term.Press(rig.Prefix, "1", rig.Prefix, "2")
+			term.Press(rig.Prefix, "1")
+			term.Expect("▌1")
+			term.Press(rig.Prefix, "2")
 			return term
 		},
 		"on the next launch": func(m *rig.Machine, _ *rig.Terminal) *rig.Terminal {

@@ -39,9 +39,11 @@ func Seed(host hooks.Host, pane string, queued snapshot.Import, captures []journ
 		record, err = queued.Record, nil
 	}
 	var seeding Seeding
-	switch captured, found := captureFor(queued.ForeignID, record, captures); {
-	case found:
-		seeding = fromCapture(host, captured.Observed(Alive), queued)
+	captured, found := captureFor(queued.ForeignID, record, captures)
+	switch captured = captured.Observed(Alive); {
+	// Between a goodbye and the next hello, as in a /clear, only the record shows that the agent still runs.
+	case found && (captured.Running() || !Alive(record.Owner)):
+		seeding = fromCapture(host, captured, queued)
 	case err != nil:
 		return Seeding{}, err
 	default:

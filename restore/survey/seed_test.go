@@ -77,6 +77,7 @@ func TestSeedingTakesTheLatestWordOnAPaneOfATmuxThatHasGone(t *testing.T) {
 		"cleared and not prompted again":   {recorded, sessions{captured(1, 8, journal.Ended, deadProcess), unprompted}, ""},
 		"a prompt that no hook told of":    {recorded, sessions{silent}, "9"},
 		"a capture that runs":              {recorded, sessions{captured(2, 9, journal.Live, self)}, "2 running"},
+		"in the middle of a clear":         {with(func(r *snapshot.Record) { r.Owner = self }), sessions{captured(1, 8, journal.Ended, self)}, "1 running"},
 		"a capture of an earlier agent":    {recorded, sessions{captured(2, 5, journal.Interrupted, journal.Process{PID: 6})}, "1"},
 		"the same pane id, another server": {recorded, sessions{nextDoor}, "1"},
 	} {
