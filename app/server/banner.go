@@ -125,9 +125,7 @@ func (m *model) acceptBanner(c *client) {
 	case b.accept != nil:
 		b.accept(c)
 	case len(m.notices) > 0 && m.notices[0].accept != nil:
-		accept := m.notices[0].accept
-		m.dismissNotice()
-		accept(c)
+		m.takeUpNotice(c)
 	default:
 		m.say(c, "There is nothing to resume in this pane")
 	}

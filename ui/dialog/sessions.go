@@ -22,8 +22,6 @@ type SessionRow struct {
 	Folder     string
 	State      string // "live", "interrupted", "ended" or "closed"
 	LastActive time.Time
-	// Reason, if set, is why the session cannot be picked.
-	Reason string
 }
 
 // Matches reports whether the dialog would show the row for a query.
@@ -111,7 +109,7 @@ func (s *Sessions) Update(msg tea.Msg) Intent {
 	case key == "esc":
 		return Cancel{}
 	case key == "enter" || again:
-		if i := s.current(); i != noRow && s.sessions[i].Reason == "" {
+		if i := s.current(); i != noRow {
 			return OpenSession{s.sessions[i].Agent, s.sessions[i].ID}
 		}
 	case s.move(msg, true):
@@ -133,9 +131,6 @@ func (s *Sessions) View() string {
 		id := theme.Plain(r.Agent + " " + r.ID)
 		folder := theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), max(s.inner()/3, s.inner()-theme.Width(separator+id)))
 		detail = styled(s.Theme.Muted, []string{theme.Plain(join(r.Name, r.Title)), join(folder, id)})
-		if r.Reason != "" {
-			detail[1] = s.Theme.Error.Bold(false).Render("Can't be resumed: " + theme.Plain(r.Reason))
-		}
 	}
 	return s.draw(s.body([]string{s.filter.View()}, empty, detail), s.hints(), s.position())
 }
@@ -143,7 +138,7 @@ func (s *Sessions) View() string {
 func (s *Sessions) hints() []key.Binding {
 	leave := hint("esc", "close")
 	switch i := s.current(); {
-	case i == noRow || s.sessions[i].Reason != "":
+	case i == noRow:
 		return []key.Binding{leave}
 	case s.sessions[i].State == "live":
 		return []key.Binding{hint("enter", "go to its pane"), leave}

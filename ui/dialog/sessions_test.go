@@ -7,9 +7,9 @@ import (
 
 func journaled() []SessionRow {
 	return []SessionRow{
-		{"claude", "97fe9235", "Claude Code", "Fix checkout rounding", "", "/home/dev/shop", "live", ago(2), ""},
-		{"codex", "0199aa10", "Codex", "Paginate the orders list", "reviewer", "/home/dev/api", "interrupted", ago(9), ""},
-		{"claude", "5c1d0e77", "Claude Code", "Port the settings page", "", "/srv/old-ui", "closed", ago(5000), "folder is missing"},
+		{"claude", "97fe9235", "Claude Code", "Fix checkout rounding", "", "/home/dev/shop", "live", ago(2)},
+		{"codex", "0199aa10", "Codex", "Paginate the orders list", "reviewer", "/home/dev/api", "interrupted", ago(9)},
+		{"claude", "5c1d0e77", "Claude Code", "Port the settings page", "", "/srv/old-ui", "closed", ago(5000)},
 	}
 }
 
@@ -37,8 +37,6 @@ func TestSessionsSayWhatEnterDoes(t *testing.T) {
 	wantIntent(t, clickOn(t, s, "reviewer"), nil)
 	expect(t, s, "enter resume")
 	wantIntent(t, clickOn(t, s, "reviewer"), OpenSession{"codex", "0199aa10"})
-	wantIntent(t, press(s, down, enter), nil)
-	expect(t, s, "Can't be resumed: folder is missing")
 }
 
 func TestLateTitlesJoinTheFilterWithoutMovingTheCursor(t *testing.T) {
