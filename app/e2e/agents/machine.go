@@ -135,19 +135,19 @@ func (m *Machine) Recover(sessions int) *rig.Terminal {
 	return term
 }
 
-// Commands lists the command lines of the machine's processes.
-func (m *Machine) Commands() (lines []string) {
-	for _, p := range m.Processes() {
-		argv, _ := proc.Argv(p.ID.PID) // it may just have ended
-		lines = append(lines, strings.Join(argv, " "))
-	}
-	return lines
+// ClaudePIDs lists the machine's Claude Code processes.
+func (m *Machine) ClaudePIDs() []int {
+	return m.pids(func(argv []string) bool { return filepath.Base(argv[0]) == Claude.Name })
 }
 
-// ClaudePIDs lists the machine's Claude Code processes.
-func (m *Machine) ClaudePIDs() (pids []int) {
+// CodexDaemons lists the processes of the machine's shared Codex daemon.
+func (m *Machine) CodexDaemons() []int {
+	return m.pids(func(argv []string) bool { return slices.Contains(argv, "app-server") })
+}
+
+func (m *Machine) pids(match func(argv []string) bool) (pids []int) {
 	for _, p := range m.Processes() {
-		if argv, _ := proc.Argv(p.ID.PID); len(argv) > 0 && filepath.Base(argv[0]) == Claude.Name {
+		if argv, _ := proc.Argv(p.ID.PID); len(argv) > 0 && match(argv) {
 			pids = append(pids, p.ID.PID)
 		}
 	}

@@ -99,13 +99,12 @@ func TestCodexIsTakenOverFromTmuxOnceItsDaemonLetsGo(t *testing.T) {
 	Codex.Say(old, "hello MARK-a", "a")
 
 	term := takeOver(m)
-	const locked = "open in another app" // for a minute
-	term.Expect(script.Reply("a"), locked)
-	rig.Eventually(t, "the daemon to let go", func() bool {
-		term.Press("r")
-		settle(term)
-		return !term.Shows(locked)
-	})
+	term.Expect(script.Reply("a"), "open in another app")
+	for _, daemon := range m.CodexDaemons() {
+		m.Kill(daemon) // or it would take a minute
+	}
+	term.Press("r")
+	term.ExpectGone("open in another app")
 	Codex.AwaitResumed(term, "a")
 	Codex.Say(term, "again MARK-b", "a", "b")
 	m.ExpectSession(m.AwaitBound("p1"), "live")

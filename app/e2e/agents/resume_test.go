@@ -123,8 +123,8 @@ func TestTwoPlainCodexInOneFolderKeepTheirOwnConversations(t *testing.T) {
 			}
 			outside := m.OpenShell()
 			Codex.Start(outside)
-			if !slices.ContainsFunc(m.Commands(), func(line string) bool { return strings.Contains(line, "app-server") }) {
-				t.Fatalf("Codex started no daemon: %q", m.Commands())
+			if len(m.CodexDaemons()) == 0 {
+				t.Fatal("Codex started no daemon")
 			}
 
 			term := m.Open()
