@@ -155,3 +155,12 @@ func TestRecognizeIsNotFooledByAMention(t *testing.T) {
 		}
 	}
 }
+
+func TestAPhraseMayBeAPromptUnlessItIsCodeForAShell(t *testing.T) {
+	for line, want := range map[string]bool{
+		"": false, "npm run dev": false, "sh -c make;·sleep·9": false,
+		"wrap fix·the·bug": true, "bash wrap.sh fix·the·bug": true, `sh -c wrap·"$0" fix·the·bug`: true,
+	} {
+		same(t, line, MayHoldPrompt(argv(line)), want)
+	}
+}

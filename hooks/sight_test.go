@@ -131,3 +131,16 @@ func TestCopilotIsKnownByItsInUseFile(t *testing.T) {
 	w.write(".copilot/session-state/"+idA+"/events.jsonl", `{"type":"user.message","data":{"content":"hi"}}`)
 	same(t, "history after a prompt", w.sight(copilot).HasHistory, true)
 }
+
+func TestLookingAgainRereadsOnlyWhatCanHaveChanged(t *testing.T) {
+	w := newWorld(t)
+	job := w.shell.job("claude", "--resume", idA)
+	last := w.sight(job)
+	last.HasHistory, job.dir = true, "/moved"
+	again, _ := w.SightAgain(job.ID.PID, last)
+	same(t, "the same process", fmt.Sprint(again), fmt.Sprint(last))
+
+	next := w.shell.job("claude", "--resume", idB, "--verbose")
+	again, _ = w.SightAgain(next.ID.PID, last)
+	same(t, "another process", fmt.Sprint(again), fmt.Sprint(w.sight(next)))
+}
