@@ -53,6 +53,9 @@ func (s *Store) BackupTime() time.Time {
 	return info.ModTime()
 }
 
+// BackupSize is the size of the backup in bytes, or zero if there is none.
+func (s *Store) BackupSize() int64 { return max(0, sizeOf(s.backupPath())) }
+
 // Checkpoint folds the write-ahead log into the main file, so that losing the
 // log would lose nothing.
 func (s *Store) Checkpoint() error {

@@ -130,6 +130,9 @@ func (m *model) launch() error {
 
 	m.state, m.writer = before.state, newWriter(m.store, before.Saver, m.log, m.started)
 	m.writer.report = func(trouble error, repaired string) {
+		if trouble == nil {
+			_ = m.dir.Install() // in case the disk refused it at the start
+		}
 		m.send(step(func() { m.storeReported(trouble, repaired) }))
 	}
 	for _, flag := range before.flags {

@@ -15,8 +15,8 @@ const (
 	// A backup follows a lull in writing, and is never more than backupLimit behind.
 	backupLull  = 2 * time.Second
 	backupLimit = time.Minute
-	// backupRest times a backup's duration passes before the next, so that a large file costs little.
-	backupRest = 200
+	// backupRate, in bytes a second, spaces backups out so that a large file costs little.
+	backupRate = 256 << 10
 )
 
 // writer is the one goroutine that writes the database, in the order asked.
@@ -41,7 +41,7 @@ type writer struct {
 	unbacked  time.Time // the first write that the backup lacks
 	restUntil time.Time
 	backups   sync.WaitGroup
-	backedUp  chan backupResult
+	backedUp  chan error
 }
 
 type batch struct {
@@ -51,14 +51,9 @@ type batch struct {
 	last    bool
 }
 
-type backupResult struct {
-	took time.Duration
-	err  error
-}
-
 func newWriter(store *journal.Store, saver *snapshot.Saver, log *slog.Logger, started time.Time) *writer {
 	return &writer{store: store, saver: saver, log: log, started: started,
-		wake: make(chan struct{}, 1), done: make(chan struct{}), backedUp: make(chan backupResult, 1)}
+		wake: make(chan struct{}, 1), done: make(chan struct{}), backedUp: make(chan error, 1)}
 }
 
 func (w *writer) ask(add func(*batch)) {
@@ -105,9 +100,9 @@ func (w *writer) run() {
 		case <-backup.C:
 			w.startBackup()
 			continue
-		case result := <-w.backedUp:
-			w.restUntil = time.Now().Add(min(result.took*backupRest, backupLimit))
-			w.repairIfDamaged(result.err)
+		case err := <-w.backedUp:
+			w.restUntil = time.Now().Add(min(time.Duration(w.store.BackupSize()/backupRate)*time.Second, backupLimit))
+			w.repairIfDamaged(err)
 		}
 		b := w.take()
 		again := w.write(b)
@@ -222,19 +217,18 @@ func (w *writer) untilBackup(now time.Time) time.Duration {
 func (w *writer) startBackup() {
 	w.backups.Wait()
 	select {
-	case result := <-w.backedUp:
-		w.repairIfDamaged(result.err)
+	case err := <-w.backedUp:
+		w.repairIfDamaged(err)
 	default:
 	}
 	w.unbacked = time.Time{}
 	_ = w.store.NoteAlive(time.Now()) // only dates a crash; a failing disk shows elsewhere
 	w.backups.Go(func() {
-		began := time.Now()
 		err := w.store.Backup()
 		if err != nil {
 			w.log.Warn("cannot back up the database", "error", err)
 		}
-		w.backedUp <- backupResult{time.Since(began), err}
+		w.backedUp <- err
 	})
 }
 

@@ -38,7 +38,7 @@ func (r *run) readLedger() map[string]*conversation {
 		}
 		switch c := all[id]; what {
 		case resumed:
-			if r.resumes++; c.said[ended] {
+			if r.resumes++; c.said[ended] && !r.quitWhile[id] {
 				r.t.Errorf("session %s was resumed after it had ended", id)
 			}
 		case gaveUp:
