@@ -1,0 +1,122 @@
+package e2e
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/paneward/paneward/app/e2e/rig"
+)
+
+// limitFiles makes the server's writes fail as on a full disk, until lift is called.
+func limitFiles(t *testing.T, m *rig.Machine) (lift func()) {
+	t.Helper()
+	var old unix.Rlimit
+	server := m.ServerPID()
+	if err := unix.Prlimit(server, unix.RLIMIT_FSIZE, nil, &old); err != nil {
+		t.Skipf("cannot limit the server's files: %v", err)
+	}
+	set := func(limit unix.Rlimit) {
+		if err := unix.Prlimit(server, unix.RLIMIT_FSIZE, &limit, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	set(unix.Rlimit{Max: old.Max})
+	return func() { set(old) }
+}
+
+// openWithOwnMounts runs a line of shell in a terminal and a mount namespace of its own.
+func openWithOwnMounts(t *testing.T, m *rig.Machine, line string) *rig.Terminal {
+	t.Helper()
+	m.Need("unshare")
+	m.Need("mount")
+	m.Setenv("STATE", m.Mkdir(m.State().Path))
+	if r := m.Exec(rig.Command{Argv: []string{"unshare", "-rm", "sh", "-c", "mount -t tmpfs none $STATE"}}); r.Code != 0 {
+		t.Skipf("cannot mount in a private namespace: %s", r.Stderr)
+	}
+	// Where paneward puts its sockets when it cannot write the state folder.
+	sum := sha256.Sum256([]byte(m.State().Path))
+	t.Cleanup(func() { _ = os.RemoveAll(fmt.Sprintf("/tmp/paneward-0-%x", sum[:8])) })
+	return m.OpenWindow(rig.Window{Argv: []string{"unshare", "-rm", "sh", "-c", line}})
+}
+
+func TestWhatAFullDiskRefusedIsWrittenOnceThereIsRoom(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	ids := agentWorkspaces(m, 2)
+	term := m.Open()
+	term.Expect("seen=p1")
+	lift := limitFiles(t, m)
+
+	m.Run("close", "p2")
+	term.Expect("Not saving", "disk is full")
+	if r := m.Try("new"); r.Code != 0 || !strings.Contains(r.Stderr, "not saved") {
+		t.Errorf("new: %+v", r)
+	}
+	m.Pane("p3").Converse("claude", "late")
+	if r := m.Try("restart"); r.Code != 1 || !strings.Contains(r.Stderr, "nothing can be saved") {
+		t.Errorf("restart: %+v", r)
+	}
+	if got := checkup(t, m); got["server"] != "failed" {
+		t.Errorf("doctor: %v", got)
+	}
+
+	lift()
+	term.ExpectGone("Not saving")
+	m.Crash()
+	m.Open().Expect("Recover sessions", "2 agent sessions", "MARK-p1", "MARK-late")
+	m.ExpectSession(ids[1], "closed")
+}
+
+func TestAQuitThatCannotSaveSaysSoAndTheNextLaunchRecovers(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	agentWorkspaces(m, 1)
+	term := m.Open()
+	term.Expect("seen=p1")
+	limitFiles(t, m)
+	m.Run("quit")
+	term.Expect("are not saved")
+	m.Open().Expect("Recover sessions", "MARK-p1")
+}
+
+func TestAFirstLaunchOnAFullDiskWorksAndSavesLater(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	term := openWithOwnMounts(t, m, `mount -t tmpfs -o size=4m none $STATE && { cat /dev/zero >$STATE/filler; exec paneward; }`)
+	term.Expect(rig.Prompt, "Not saving", "disk is full")
+	term.Enter("paneward doctor | grep -c failed; rm $STATE/filler")
+	term.ExpectMatch(`\b2 *$`)
+	term.ExpectGone("Not saving")
+	term.Enter("clear; paneward doctor | grep save")
+	term.Expect("just now, 1 pane")
+
+	term.Press(rig.Prefix, "c")
+	term.ExpectGone("just now")
+	term.Expect(rig.Prompt)
+	term.Enter("claude")
+	term.SessionID()
+	term.Say("MARK-a", "a")
+	term.Enter("RUN: paneward sessions --json | grep resumable")
+	term.Expect(`"resumable": true`)
+}
+
+func TestALaunchOnAReadOnlyDiskRecoversAndSavesLater(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	id := agentWorkspaces(m, 1)[0]
+	m.Crash()
+	term := openWithOwnMounts(t, m, `mount --bind $STATE $STATE && mount -o remount,bind,ro $STATE && exec paneward`)
+	term.Expect("Recover sessions", "Not saving")
+	term.Press("enter")
+	term.Expect(id, "seen=p1")
+	term.Press(rig.Prefix, "c")
+	term.Expect(rig.Prompt)
+	term.Enter("mount -o remount,bind,rw $STATE")
+	term.ExpectGone("Not saving")
+	m.AwaitSaved(2)
+}
