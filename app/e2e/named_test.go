@@ -27,7 +27,7 @@ func TestSpawnResumesTheNameHoweverItEnded(t *testing.T) {
 		"stop":                func(m *rig.Machine, _ rig.Pane, _ string) { m.Run("stop", "ada") },
 		"stop beside a shell": func(m *rig.Machine, _ rig.Pane, _ string) { m.NewWorkspace(); m.Run("stop", "ada") },
 		"closed pane":         func(m *rig.Machine, p rig.Pane, _ string) { m.Run("close", p.ID) },
-		"exit":                func(m *rig.Machine, p rig.Pane, id string) { p.Enter("/exit"); p.Expect(rig.Prompt) },
+		"exit":                func(_ *rig.Machine, p rig.Pane, _ string) { p.Enter("/exit"); p.Expect(rig.Prompt) },
 		"killed":              func(m *rig.Machine, _ rig.Pane, id string) { m.Kill(m.StartsOf(id)[0].PID) },
 		"quit":                func(m *rig.Machine, _ rig.Pane, _ string) { m.Run("quit") },
 		"crash":               func(m *rig.Machine, _ rig.Pane, _ string) { m.Crash() },

@@ -44,7 +44,7 @@ func (m *model) banner(p *slot) banner {
 		return m.newBanner(ui.Warning, p.notice, "",
 			"read", func(c *client) { m.message(c, "Resume notices", strings.ReplaceAll(p.notice, noticeGap, "\n\n")) },
 			"dismiss", func(*client) { p.notice = "" })
-	case p.agent.remedy != "" && !p.agent.remedyRead && s.Phase == journal.Live && !(p.agent.installable && m.flags[offerFlag(s.Agent)]):
+	case p.agent.remedy != "" && !p.agent.remedyRead && s.Phase == journal.Live && (!p.agent.installable || !m.flags[offerFlag(s.Agent)]):
 		return m.unprotectedBanner(p, s.Agent)
 	}
 	return banner{}
