@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,13 +34,7 @@ func importCommand() *cobra.Command {
 			if len(places) > 1 || source != "tmux" && socketName+socketPath != "" {
 				return usage("give one of FILE, -L and -S; the last two are for tmux")
 			}
-			path, err := "", error(nil)
-			if len(places) == 1 {
-				if path, err = filepath.Abs(places[0]); err != nil {
-					return err
-				}
-			}
-			result, err := importer.Read(host, source, path)
+			result, err := importer.Read(host, source, cmp.Or(places...))
 			if err != nil {
 				return err
 			}

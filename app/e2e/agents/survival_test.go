@@ -50,7 +50,8 @@ func TestVimKeepsUnsavedTextThroughTheServersDeath(t *testing.T) {
 	term.Expect(rig.Prompt)
 	term.Enter("vim -N -n -u NONE -i NONE notes")
 	term.Expect(`"notes" [New`)
-	term.Type("inot yet saved")
+	term.Press("i")
+	term.Type("not yet saved")
 	term.Expect("not yet saved")
 
 	m.AwaitNewServer(m.KillServer())
