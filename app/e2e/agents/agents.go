@@ -158,7 +158,15 @@ func (a Agent) Say(term *rig.Terminal, prompt string, marks ...string) {
 func (a Agent) Quit(term *rig.Terminal) {
 	term.TB().Helper()
 	a.Submit(term, a.quit)
-	term.ExpectMatch(regexp.QuoteMeta(rig.Prompt) + `\s*$`)
+	// Only recent typing shows that a silent agent was quit, and on a busy machine one can be slow to go.
+	shell, typed := regexp.MustCompile(`(?m)`+regexp.QuoteMeta(rig.Prompt)+`\s*$`), time.Now()
+	rig.Eventually(term.TB(), a.Name+" to quit", func() bool {
+		if time.Since(typed) > time.Second {
+			term.Press("backspace")
+			typed = time.Now()
+		}
+		return shell.MatchString(term.Text())
+	})
 }
 
 // settle waits for the screen to hold still, though not for ever, as some
