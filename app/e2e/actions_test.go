@@ -167,6 +167,17 @@ func TestASplitWithNoRoomIsRefusedAndATinyTerminalStillWorks(t *testing.T) {
 	m.Pane("p1").ExpectSize(80, 23)
 }
 
+func TestAPaneIsTitledAfterTheProgramThatHasItsKeyboard(t *testing.T) {
+	t.Parallel()
+	term := rig.New(t).Start(rig.Window{})
+	term.Chord("%")
+	term.Expect("p2 ~/project")
+	term.Enter("cat")
+	term.Expect("p2 cat")
+	term.Press("ctrl+d")
+	term.Expect("p2 ~/project")
+}
+
 func TestNamesAndTitlesReachTheTerminalOnlyAsText(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)

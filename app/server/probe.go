@@ -27,6 +27,7 @@ type sight struct {
 	cwd      string // of the foreground job
 	reported string // by OSC 7
 	branch   string
+	program  string // that has the keyboard, unless it is the pane's own process
 }
 
 // probe looks at a pane's folder, and for an agent that no hook has told of.
@@ -56,10 +57,15 @@ func (m *model) look(p *slot) {
 			dir = now.cwd
 		}
 		now.branch = gitBranch(dir)
+		job := foregroundJob(screen, process)
+		if job != process.ID().PID {
+			info, _ := proc.Lookup(job)
+			now.program = info.Name
+		}
 		var seen hooks.Sighting
 		var started time.Time
 		if !heard {
-			if seen, _ = host.SightAgain(foregroundJob(screen, process), known); seen.Agent != nil {
+			if seen, _ = host.SightAgain(job, known); seen.Agent != nil {
 				info, _ := proc.Lookup(seen.Owner.PID)
 				started = info.Started
 				if proc.Redirected(seen.Owner.PID) { // a pipe brings on print mode without any flag

@@ -96,7 +96,7 @@ func (m *model) start(p *slot, prog program, done answer) {
 	m.giveScreen(p, cols, rows)
 	p.epoch++
 	p.process, p.phase, p.role, p.problem = nil, running, prog.role, ""
-	p.agent, p.hosted, p.claimed, p.typedAt = agent{}, false, false, time.Time{}
+	p.agent, p.hosted, p.claimed, p.typedAt, p.sight.program = agent{}, false, false, time.Time{}, ""
 	m.changed()
 
 	epoch, id, dir, host, configured := p.epoch, p.id, cmp.Or(p.dir, m.host.Home), m.host, m.config.Shell

@@ -143,7 +143,7 @@ func (m *model) title(p *slot) string {
 	if len(p.command) > 0 && p.role == commandRole {
 		return cmp.Or(own, filepath.Base(p.command[0]))
 	}
-	return cmp.Or(own, theme.ShortPath(p.dir, m.host.Home))
+	return cmp.Or(own, p.sight.program, theme.ShortPath(p.dir, m.host.Home))
 }
 
 func (m *model) placeholder(p *slot) string {
