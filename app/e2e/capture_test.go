@@ -396,7 +396,7 @@ func TestHooksKeepWorkingAfterTheBinaryIsRebuiltOrMoved(t *testing.T) {
 	p := m.NewWorkspace()
 	p.Converse("claude", "a")
 	rig.Eventually(t, "paneward to keep itself", func() bool {
-		return m.Try("version").Code == 0 && m.Sh("ls "+m.State().Path+"/bin/kept 2>&1; true") == "paneward"
+		return m.Try("version").Code == 0 && m.Sh("ls ~/.cache/paneward/kept 2>&1; true") == "paneward"
 	})
 	installed, moved := filepath.Join(m.Bin, "paneward"), filepath.Join(m.Mkdir("opt"), "paneward")
 	for _, change := range []string{

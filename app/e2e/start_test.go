@@ -153,9 +153,8 @@ func TestAVeryLongStatePathWorksAndStaysPrivate(t *testing.T) {
 		if entry.IsDir() || strings.HasPrefix(path, state+"/bin/") {
 			want = 0o700
 		}
-		// The kept program may be a hard link, with the mode of the installed one.
 		info, err := entry.Info()
-		if err == nil && entry.Name() != "paneward" && info.Mode().Perm() != want {
+		if err == nil && info.Mode().Perm() != want {
 			t.Errorf("%s has mode %v", strings.TrimPrefix(path, state), info.Mode())
 		}
 		return err

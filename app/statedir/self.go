@@ -1,29 +1,40 @@
 package statedir
 
 import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
+	"strings"
 	"sync"
 )
 
-// hookScript finds its state folder from its own path, so its text is the same
-// everywhere. With no binary left it swallows the payload: an agent must never
-// see a hook fail.
-const hookScript = `#!/bin/sh
+// The two scripts in bin try the program that was launched last, then the kept copy.
+const (
+	// With no program left the hook swallows its payload: an agent must never see it fail.
+	hookScript = `#!/bin/sh
 # Agents run this to tell paneward about their sessions. paneward rewrites it.
-bin=${0%/*}
-export PANEWARD_STATE_DIR="${bin%/*}"
-for program in "$bin/paneward" "$bin/kept/paneward"; do
+export PANEWARD_STATE_DIR="${0%%/*/*}"
+for program in %s; do
 	[ -x "$program" ] && exec "$program" hook "$@"
 done
-command -v paneward >/dev/null 2>&1 && exec paneward hook "$@"
+program=$(command -v paneward) && [ "$program" != "${0%%/*}/paneward" ] && exec "$program" hook "$@"
 cat >/dev/null 2>&1
 exit 0
 `
+	selfScript = `#!/bin/sh
+# This makes paneward work in its own panes, even if it is not installed. paneward rewrites it.
+for program in %s; do
+	[ -x "$program" ] && exec "$program" "$@"
+done
+echo "paneward: the program has been removed; install it again" >&2
+exit 1
+`
+)
 
 // executable is where this program was when first asked; it may have moved since.
 var executable = sync.OnceValue(func() string {
@@ -37,13 +48,15 @@ var executable = sync.OnceValue(func() string {
 // HookScript returns the path that agents' hooks run. It never changes.
 func (d Dir) HookScript() string { return filepath.Join(d.Path, "bin", "hook") }
 
-func (d Dir) link() string { return filepath.Join(d.Path, "bin", "paneward") }
-func (d Dir) kept() string { return filepath.Join(d.Path, "bin", "kept", "paneward") }
+func (d Dir) selfScript() string { return filepath.Join(d.Path, "bin", "paneward") }
 
-// Self returns a path that runs paneward now: this program's own, else the one
-// launched last, else the kept copy. Ask again for each use.
+// kept is in the cache: at many megabytes, it should not compete with the database for room.
+func (d Dir) kept() string { return filepath.Join(cmp.Or(d.cache, d.Path), "kept", "paneward") }
+
+// Self returns a path that runs paneward now: this program's own, or else the
+// script that knows where to look. Ask again for each use.
 func (d Dir) Self() string {
-	for _, path := range []string{executable(), d.link(), d.kept()} {
+	for _, path := range []string{executable(), d.selfScript()} {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
 			return path
 		}
@@ -51,30 +64,33 @@ func (d Dir) Self() string {
 	return "paneward"
 }
 
-// Install writes the hook script and points bin/paneward at this program. When
-// both are right already it only reads, so every launch can afford it.
+// Install points the scripts in bin at this program. When they are right
+// already it only reads, so every launch can afford it.
 func (d Dir) Install() error {
-	if err := errors.Join(d.installScript(), d.installLink()); err != nil {
-		return fmt.Errorf("install the hook script: %w", err)
+	// A server whose file has gone must not undo what a newer launch wrote.
+	if _, err := os.Stat(executable()); err != nil {
+		return nil //nolint:nilerr // the scripts fall back to the kept copy
+	}
+	return d.install(executable())
+}
+
+func (d Dir) install(program string) error {
+	programs := quote(program) + " " + quote(d.kept())
+	for path, format := range map[string]string{d.HookScript(): hookScript, d.selfScript(): selfScript} {
+		script := fmt.Appendf(nil, format, programs)
+		if old, _ := os.ReadFile(path); bytes.Equal(old, script) {
+			continue
+		}
+		if err := replace(path, func(draft string) error { return os.WriteFile(draft, script, 0o700) }); err != nil {
+			return fmt.Errorf("install the hook script: %w", err)
+		}
 	}
 	return nil
 }
 
-func (d Dir) installScript() error {
-	if text, _ := os.ReadFile(d.HookScript()); string(text) == hookScript {
-		return nil
-	}
-	return replace(d.HookScript(), func(draft string) error { return os.WriteFile(draft, []byte(hookScript), 0o700) })
-}
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
-func (d Dir) installLink() error {
-	if target, _ := os.Readlink(d.link()); target == executable() {
-		return nil
-	}
-	return replace(d.link(), func(draft string) error { return os.Symlink(executable(), draft) })
-}
-
-// Keep saves this program in the folder for the day it is moved or deleted. Across
+// Keep saves this program for the day it is moved or deleted. Across
 // file systems that is a copy of many megabytes, so call it in the background.
 func (d Dir) Keep() error {
 	source, err := os.Stat(executable())
@@ -125,7 +141,7 @@ func replace(path string, write func(draft string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft := path + "." + strconv.Itoa(os.Getpid())
+	draft := path + "." + rand.Text()
 	defer func() { _ = os.Remove(draft) }()
 	if err := write(draft); err != nil {
 		return err

@@ -19,7 +19,8 @@ const EnvVar = "PANEWARD_STATE_DIR"
 // full or read-only, by moving to a private folder under /tmp; reporting that
 // nothing can be saved is left to whoever opens the database.
 type Dir struct {
-	Path string // absolute
+	Path  string // absolute
+	cache string // empty if the environment names none
 }
 
 // Resolve names the state folder from the environment, and touches nothing.
@@ -39,7 +40,16 @@ func Resolve(getenv func(string) string) (Dir, error) {
 	if err != nil {
 		return Dir{}, fmt.Errorf("find the state folder: %w; set %s to an absolute path", err, EnvVar)
 	}
-	return Dir{Path: path}, nil
+	return Dir{Path: path, cache: cacheFolder(getenv)}, nil
+}
+
+func cacheFolder(getenv func(string) string) string {
+	for _, base := range []string{getenv("XDG_CACHE_HOME"), filepath.Join(getenv("HOME"), ".cache")} {
+		if filepath.IsAbs(base) {
+			return filepath.Join(base, "paneward")
+		}
+	}
+	return ""
 }
 
 // Open resolves this process's state folder and creates it.

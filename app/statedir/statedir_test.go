@@ -177,14 +177,15 @@ func TestTheHookScriptOutlivesTheBinary(t *testing.T) {
 	expect := func(when, want string) {
 		t.Helper()
 		cmd := exec.Command(d.HookScript(), "claude")
-		cmd.Env, cmd.Stdin = []string{"PATH=" + t.TempDir()}, strings.NewReader("{}")
+		cmd.Env, cmd.Stdin = []string{"PATH=" + filepath.Dir(d.HookScript())}, strings.NewReader("{}")
 		if out, err := cmd.CombinedOutput(); err != nil || string(out) != want {
 			t.Errorf("%s: %q, %v", when, out, err)
 		}
 	}
 	expect("installed", "[hook claude]"+d.Path)
-	_ = os.Remove(d.link())
-	_ = os.Symlink("/moved/paneward", d.link())
+	if err := d.install("/moved/paneward"); err != nil {
+		t.Fatal(err)
+	}
 	expect("moved", "[hook claude]"+d.Path)
 	_ = os.Remove(d.kept())
 	expect("no binary at all", "")
