@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/cobra/doc"
 
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/client"
@@ -40,7 +39,7 @@ func Main(args []string) int {
 	if isShellCall(args) {
 		return report("", actAsShell(args))
 	}
-	root := newRoot()
+	root := Root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	return report(cmd.CommandPath(), err)
@@ -85,7 +84,8 @@ func hidden(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func newRoot() *cobra.Command {
+// Root is the tree of commands.
+func Root() *cobra.Command {
 	root := command("paneward", "A terminal workspace manager that brings every agent conversation back after a crash", nil, attach)
 	root.Long = "paneward keeps shells and coding agents in split panes, and after any crash brings\n" +
 		"every open conversation back in its own pane. With no command it starts or attaches;\n" +
@@ -117,12 +117,6 @@ func newRoot() *cobra.Command {
 		command("version", "Print the version and commit", cobra.NoArgs, func(e *env, _ []string) error {
 			return e.println("paneward " + build.Version())
 		}),
-		hidden(command("man DIR", "Write the man pages into a folder", cobra.ExactArgs(1), func(_ *env, args []string) error {
-			if err := os.MkdirAll(args[0], 0o755); err != nil {
-				return err
-			}
-			return doc.GenManTree(root, &doc.GenManHeader{Section: "1", Source: "paneward " + build.Version(), Manual: "paneward"}, args[0])
-		})),
 		hidden(command("server", "Run the server", cobra.NoArgs, func(e *env, _ []string) error {
 			if err := e.dir.Create(); err != nil {
 				return err
