@@ -1,6 +1,9 @@
 package journal
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 const (
 	// afterglow is how long stray activity may trail the end of a conversation.
@@ -57,11 +60,13 @@ func (f *step) earlier(e Event) []Session {
 		return nil
 	}
 	var earlier []Session
-	for _, s := range f.OwnedBy(e.Owner) {
-		if s.Key != e.Key && s.Agent == e.Agent {
-			earlier = append([]Session{s}, earlier...)
+	for _, s := range f.ownedBy(e.Owner) {
+		// Of those that have ended, only the last has anything to pass on.
+		if s.Key != e.Key && s.Agent == e.Agent && (s.Phase != Ended || len(earlier) == 0) {
+			earlier = append(earlier, *s)
 		}
 	}
+	slices.Reverse(earlier)
 	// A resumed agent may move on before it has ever named the resumed id.
 	for _, s := range f.inPane(e.Pane) {
 		if s.Key != e.Key && s.Agent == e.Agent && s.Resuming && s.Owner != e.Owner {

@@ -14,7 +14,9 @@ type State struct {
 	sessions map[Key]*Session
 	// byPane indexes live and interrupted sessions by each pane they sit in.
 	byPane map[string][]Key
-	closed map[string]bool
+	// byOwner indexes every session by each process that runs or ran it.
+	byOwner map[Process][]Key
+	closed  map[string]bool
 }
 
 // NewState resumes the fold from stored sessions and the panes closed so far.
@@ -22,6 +24,7 @@ func NewState(open []Session, closedPanes []string) *State {
 	st := &State{
 		sessions: make(map[Key]*Session, len(open)),
 		byPane:   make(map[string][]Key, len(open)),
+		byOwner:  make(map[Process][]Key, len(open)),
 		closed:   make(map[string]bool, len(closedPanes)),
 	}
 	for _, s := range open {
@@ -53,12 +56,7 @@ func (st *State) Session(key Key) (Session, bool) {
 
 // Sessions returns the sessions in memory, the most recently active first.
 func (st *State) Sessions() []Session {
-	order := slices.SortedFunc(maps.Values(st.sessions), byActivity)
-	all := make([]Session, len(order))
-	for i, s := range order {
-		all[i] = *s
-	}
-	return all
+	return values(slices.SortedFunc(maps.Values(st.sessions), byActivity))
 }
 
 // Merge recalls nothing but returns stored together with the sessions in
@@ -75,7 +73,10 @@ func (st *State) Merge(stored []Session) []Session {
 }
 
 func byActivity(a, b *Session) int {
-	return cmp.Or(b.LastActive.Compare(a.LastActive), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
+	if order := b.LastActive.Compare(a.LastActive); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID))
 }
 
 // Carried returns the session that a pane stands for. A pane can hold several,
@@ -101,16 +102,24 @@ func outranks(a, b *Session) bool {
 	return cmp.Or(b.Seated.Compare(a.Seated), byActivity(a, b)) < 0
 }
 
-// OwnedBy returns the sessions in memory that a process runs or has run.
-func (st *State) OwnedBy(owner Process) []Session {
-	var owned []Session
-	for _, s := range st.sessions {
-		if s.Owner == owner || s.otherSeat(owner) >= 0 {
-			owned = append(owned, *s)
-		}
+// OwnedBy returns the sessions in memory that a process runs or has run, the most recently active first.
+func (st *State) OwnedBy(owner Process) []Session { return values(st.ownedBy(owner)) }
+
+func (st *State) ownedBy(owner Process) []*Session {
+	owned := make([]*Session, len(st.byOwner[owner]))
+	for i, key := range st.byOwner[owner] {
+		owned[i] = st.sessions[key]
 	}
-	slices.SortFunc(owned, func(a, b Session) int { return byActivity(&a, &b) })
+	slices.SortFunc(owned, byActivity)
 	return owned
+}
+
+func values(sessions []*Session) []Session {
+	all := make([]Session, len(sessions))
+	for i, s := range sessions {
+		all[i] = *s
+	}
+	return all
 }
 
 // IsClosed reports whether the user closed the pane.
@@ -140,23 +149,41 @@ func (st *State) inPane(pane string) []Session {
 func (st *State) put(s Session) {
 	st.drop(s.Key)
 	st.sessions[s.Key] = &s
-	for _, pane := range s.panes() {
-		st.byPane[pane] = append(st.byPane[pane], s.Key)
-	}
+	index(st.byPane, s.panes(), s.Key)
+	index(st.byOwner, s.owners(), s.Key)
 }
 
 func (st *State) drop(key Key) {
-	old := st.sessions[key]
-	if old == nil {
-		return
+	if old := st.sessions[key]; old != nil {
+		delete(st.sessions, key)
+		unindex(st.byPane, old.panes(), key)
+		unindex(st.byOwner, old.owners(), key)
 	}
-	delete(st.sessions, key)
-	for _, pane := range old.panes() {
-		st.byPane[pane] = slices.DeleteFunc(st.byPane[pane], func(k Key) bool { return k == key })
-		if len(st.byPane[pane]) == 0 {
-			delete(st.byPane, pane)
+}
+
+func index[T comparable](by map[T][]Key, under []T, key Key) {
+	for _, entry := range under {
+		by[entry] = append(by[entry], key)
+	}
+}
+
+func unindex[T comparable](by map[T][]Key, under []T, key Key) {
+	for _, entry := range under {
+		if by[entry] = slices.DeleteFunc(by[entry], func(k Key) bool { return k == key }); len(by[entry]) == 0 {
+			delete(by, entry)
 		}
 	}
+}
+
+// owners lists the session's processes, dead or alive, each once.
+func (s Session) owners() []Process {
+	var owners []Process
+	for _, seat := range append([]Seat{s.Seat}, s.Others...) {
+		if seat.Owner.PID != 0 && !slices.Contains(owners, seat.Owner) {
+			owners = append(owners, seat.Owner)
+		}
+	}
+	return owners
 }
 
 // panes lists the panes that carry the session, each once.

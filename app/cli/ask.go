@@ -71,24 +71,30 @@ func persist(dial func() (*net.UnixConn, error), request wire.Message) (wire.Rep
 }
 
 func exchange(socket *net.UnixConn, request wire.Message) (reply wire.Reply, data []byte, err error) {
-	conn := wire.NewConn(socket)
-	defer conn.Close()
-	var answer wire.Message
-	if err = conn.Send(request); err == nil {
-		answer, err = conn.Receive()
-	}
-	switch {
-	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, os.ErrDeadlineExceeded):
+	answer, err := roundTrip(socket, request)
+	if err != nil {
 		return reply, nil, err
-	case err != nil:
-		return reply, nil, errNoAnswer
-	case answer.Kind == wire.KindRestarting:
-		return reply, nil, errNotTaken
 	}
 	if reply, err = wire.Decode[wire.Reply](answer); err == nil && reply.Error != "" {
 		err = errors.New(reply.Error)
 	}
 	return reply, answer.Data, err
+}
+
+func roundTrip(socket *net.UnixConn, request wire.Message) (answer wire.Message, err error) {
+	conn := wire.NewConn(socket)
+	defer conn.Close()
+	if err = conn.Send(request); err == nil {
+		answer, err = conn.Receive()
+	}
+	switch {
+	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, os.ErrDeadlineExceeded):
+	case err != nil:
+		err = errNoAnswer
+	case answer.Kind == wire.KindRestarting:
+		err = errNotTaken
+	}
+	return answer, err
 }
 
 // write has the server carry out a request, or with no server runs offline as the database's only writer.

@@ -76,7 +76,7 @@ func (e *env) deliver(request wire.Message, event journal.Event, awaitUntil, dea
 		}
 		// Closing is the only deadline that also ends a write to a frozen server.
 		defer time.AfterFunc(time.Until(deadline), func() { _ = socket.Close() }).Stop()
-		_, _, err = exchange(socket, request)
+		_, err = roundTrip(socket, request) // the answer says only that the event was taken, and decoding costs
 		return err
 	}
 	err := tell(request)
