@@ -21,7 +21,7 @@ type scenario struct {
 }
 
 var scenarios = []scenario{
-	{name: "echo", run: echo},
+	{name: "echo", run: echo, repeats: 1},
 	{name: "flood", run: flood},
 	{name: "cat-plain", run: cat("cat-plain", "plain.log"), repeats: 1},
 	{name: "cat-color", run: cat("cat-color", "color.log"), repeats: 1},
