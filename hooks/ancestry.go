@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	// An agent starts its hook itself or through `sh -c`; a user's script may add one more.
-	shellsAboveHook = 2
+	// An agent starts its hook itself or through `sh -c`; a user may add a script and a relay.
+	stepsAboveHook  = 4
 	deepestAncestry = 32
+	// relays only run a command and wait for it.
+	relays words = "timeout gtimeout setsid flock time"
 )
 
 // run is one running agent.
@@ -27,24 +29,39 @@ type run struct {
 	// env and command are those of the innermost layer.
 	env     vars
 	command command
+	// presumed means that nothing but its hook says which agent this is.
+	presumed bool
 }
 
 func (r *run) inner() process { return r.layers[0] }
 func (r *run) outer() process { return r.layers[len(r.layers)-1] }
 
-// caller finds the agent that ran a hook whose parent is pid.
-func (h Host) caller(pid int) (process, bool) {
-	for range shellsAboveHook + 1 {
-		p, ok := h.processes().lookup(pid)
-		if ok && p.agent() != nil {
-			return p, true
+// caller finds the agent that ran a's hook, whose parent is pid, or else nil.
+func (h Host) caller(a *Agent, pid int) *run {
+	for range stepsAboveHook + 1 {
+		switch p, ok := h.processes().lookup(pid); {
+		case !ok:
+			return nil
+		case p.agent() != nil:
+			return h.trace(p)
+		case p.isShell(), relays.has(p.name()):
+			pid = p.Parent
+		default:
+			return h.presume(a, p)
 		}
-		if !ok || !p.isShell() {
-			break
-		}
-		pid = p.Parent
 	}
-	return process{}, false
+	return nil
+}
+
+// presume takes a pane's own program for the agent whose hook it runs, as a
+// link or a build under another name would otherwise go unprotected.
+func (h Host) presume(a *Agent, p process) *run {
+	p.known = a
+	r := h.trace(p)
+	if r.presumed = len(r.layers) == 1; h.pane(r) == "" || h.nested(r) {
+		return nil
+	}
+	return r
 }
 
 // trace describes the run whose innermost process is p.

@@ -102,13 +102,13 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 	c := circumstances{env: parseVars(h.Env)}
 	c.store = a.Store(h.Home, c.env)
 	// Processes come first: an agent that is dying may not outlive the read.
-	p, found := h.caller(call.Parent)
-	if found {
-		c.run = h.trace(p)
-	}
+	c.run = h.caller(a, call.Parent)
 	input := call.payload()
-	if found && c.run.agent != a {
-		return Report{}, false
+	var p process
+	if c.run != nil {
+		if p = c.run.inner(); c.run.agent != a {
+			return Report{}, false
+		}
 	}
 	s := a.dialect.hear(input, c)
 	if s.kind == "" || !a.ValidID(s.id) {
@@ -117,7 +117,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 
 	report := Report{Status: s.status, Event: s.event(a, call.At)}
 	e := &report.Event
-	if found && !s.shared {
+	if c.run != nil && !s.shared {
 		if c.run.command.batch || h.nested(c.run) {
 			return Report{}, false
 		}

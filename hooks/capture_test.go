@@ -206,6 +206,23 @@ func TestAnAgentInTmuxIsBoundToThatPane(t *testing.T) {
 	same(t, "pane inside an editor", shell.job("nvim").job("claude").on(10).prompt("claude").Event.Pane, "")
 }
 
+func TestAnAgentUnderAnotherNameBindsItsPane(t *testing.T) {
+	for _, line := range []string{"cl --model o", "/opt/claude-2.1 --model o", "node /src/dist/cli.js --model o"} {
+		renamed := newWorld(t).shell.job(argv(line)...)
+		e := renamed.prompt("claude").Event
+		same(t, line, journal.Seat{Pane: e.Pane, Owner: e.Owner}, journal.Seat{Pane: "p1", Owner: journal.Process(renamed.ID)})
+		same(t, line, e.Launch, journal.Launch{Argv: argv("claude --model o"), Dir: project})
+	}
+	outside := newWorld(t).daemon("editor").prompt("claude").Event
+	same(t, "outside a pane", outside.Owner, journal.Process{})
+}
+
+func TestAHookMayRunUnderATimeout(t *testing.T) {
+	claude := newWorld(t).shell.job("claude")
+	e := claude.job("sh", "-c", "a hook").on(0).run("timeout", "5", "sh", "hook").prompt("claude").Event
+	same(t, "seat", journal.Seat{Pane: e.Pane, Owner: e.Owner}, journal.Seat{Pane: "p1", Owner: journal.Process(claude.ID)})
+}
+
 func TestWithNoAgentNearbyASessionIsStillRecorded(t *testing.T) {
 	e := newWorld(t).shell.job("claude").run("go", "test").prompt("claude").Event
 	same(t, "seat", journal.Seat{Pane: e.Pane, Owner: e.Owner}, journal.Seat{})

@@ -63,7 +63,7 @@ func (claude) hear(p payload, c circumstances) signal {
 		Cursor string `json:"cursor_version"`
 	}
 	// Cursor and Copilot run the hooks in Claude's settings too.
-	foreign := c.run == nil && c.env["COPILOT_CLI"] != ""
+	foreign := (c.run == nil || c.run.presumed) && c.env["COPILOT_CLI"] != ""
 	if !p.into(&e) || e.Cursor != "" || foreign {
 		return signal{}
 	}

@@ -16,7 +16,10 @@ func (h Host) launch(r *run) journal.Launch {
 	a, outer := r.agent, r.outer()
 	dir, env := h.processes().cwd(outer.ID.PID), r.env
 	cmd := a.grammar.parse(outer.args)
-	executable := outer.spelling(a.Executable, dir, env)
+	executable := a.Executable
+	if !r.presumed { // a stranger may need its wrapper, or more than these arguments
+		executable = outer.spelling(a.Executable, dir, env)
+	}
 	if _, err := os.Stat(absolute(dir, cmd.dir)); err != nil {
 		cmd.dir = "" // the agent has moved there already
 	}

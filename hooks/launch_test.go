@@ -164,3 +164,8 @@ func TestAPhraseMayBeAPromptUnlessItIsCodeForAShell(t *testing.T) {
 		same(t, line, MayHoldPrompt(argv(line)), want)
 	}
 }
+
+func TestAPermissionRuleIsNoSecret(t *testing.T) {
+	line := argv("claude --disallowedTools Bash(gh·auth:*) Bash(pass:*) --allowedTools Bash(pwd:*)")
+	same(t, "argv", newWorld(t).shell.job(line...).prompt("claude").Event.Launch.Argv, line)
+}

@@ -78,20 +78,34 @@ func (h Host) undeclared(r *run, cmd command) []string {
 	}
 	// Many a shell script merely ends by running an agent. It would ignore the
 	// id and start afresh, so a script must show that it passes its words on.
+	dir := h.processes().cwd(parent.ID.PID)
+	script := absolute(dir, parent.path)
 	forwards := len(own) < len(parent.args) || len(own) > 0 && Recognize(own[len(own)-1:]) == r.agent
-	if parent.isShell() && !forwards || slices.ContainsFunc(own, func(w string) bool { return r.agent.spoilsPrefix(w, cmd) }) {
+	if parent.isShell() && !forwards && !r.agent.getsArgumentsOf(script) ||
+		slices.ContainsFunc(own, func(w string) bool { return r.agent.spoilsPrefix(w, cmd) }) {
 		return nil
 	}
 
-	dir := h.processes().cwd(parent.ID.PID)
 	if parent.interpreter != "" {
-		script := absolute(dir, parent.path)
 		if info, err := os.Stat(script); err != nil || info.Mode()&0o111 == 0 {
 			return slices.Concat([]string{parent.argv[0], script}, own)
 		}
 	}
 	env := parseVars(h.processes().environ(parent.ID.PID))
 	return append([]string{parent.spelling(filepath.Base(parent.path), dir, env)}, own...)
+}
+
+// getsArgumentsOf reports whether a shell script runs the agent with "$@".
+func (a *Agent) getsArgumentsOf(script string) bool {
+	for line := range strings.Lines(strings.ReplaceAll(string(readSmall(script)), "\\\n", " ")) {
+		before, _, found := strings.Cut(line, ` "$@"`)
+		if found && !strings.Contains(before, "#") && slices.ContainsFunc(strings.Fields(before), func(word string) bool {
+			return filepath.Base(strings.Trim(word, `"'`)) == a.Executable
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // spoilsPrefix reports whether a wrapper's own word selects a session, or may be a secret or a prompt.

@@ -62,6 +62,8 @@ func TestADeclaredLauncherIsFoundThroughShells(t *testing.T) {
 func TestAnUndeclaredLauncherIsRecordedOnlyIfSafeToRunAgain(t *testing.T) {
 	w := newWorld(t)
 	script := w.write("bin/wrap")
+	relay := w.write("bin/work", "shift 2", `TEAM=a "$HOME/bin/claude" --verbose \`, `  "$@"`)
+	setup := w.write("bin/setup", `make "$@"`, `# claude "$@"`, "claude")
 	w.shell.with("PATH=" + filepath.Dir(script))
 	for _, c := range []struct{ parent, agent, prefix string }{
 		{"router run -- claude --model opus fix·it", "claude --model opus fix·it", "router run -- claude"},
@@ -70,6 +72,8 @@ func TestAnUndeclaredLauncherIsRecordedOnlyIfSafeToRunAgain(t *testing.T) {
 		{"sh " + script + " --model opus", "claude --model opus", "wrap"},
 		{"python3 tools/wrap.py -v", "claude", "python3 " + project + "/tools/wrap.py -v"},
 		{"sh " + script, "claude --model opus", ""},
+		{"sh " + relay + " --team a", "claude --verbose", "work --team a"},
+		{"sh " + setup, "claude", ""},
 		{"zsh -c claude", "claude", ""},
 		{"sudo claude", "claude", ""},
 		{"npm·exec·claude", "claude", ""},

@@ -18,6 +18,8 @@ type program struct {
 	args []string
 	// interpreter is set if path is a script.
 	interpreter string
+	// known is the agent that it is, whatever its name.
+	known *Agent
 }
 
 func programOf(argv []string) program {
@@ -60,7 +62,7 @@ func (p program) isShell() bool { return shells.has(p.name()) || shells.has(p.in
 func (p program) agent() *Agent {
 	name := p.name()
 	for _, a := range All() {
-		if name == a.Executable || a.paths.some(func(piece string) bool { return strings.Contains(p.path, piece) }) {
+		if a == p.known || name == a.Executable || a.paths.some(func(piece string) bool { return strings.Contains(p.path, piece) }) {
 			return a
 		}
 	}

@@ -79,6 +79,9 @@ func secretAt(word, after string) bool {
 		end := strings.IndexAny(address, "@/ \"'")
 		return end >= 0 && address[end] == '@'
 	}
+	if strings.HasPrefix(after, ":*") { // a permission rule, such as Bash(gh auth:*)
+		return false
+	}
 	next := strings.TrimLeft(after, `"'\ `)
 	assigned := strings.HasPrefix(next, ":") || strings.HasPrefix(next, "=")
 	return (assigned || isFlag(word) || word == "Bearer") && secretName(word)
