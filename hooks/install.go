@@ -55,7 +55,7 @@ func (h Host) edit(a *Agent, change func(editor, []byte) ([]byte, error)) (Setup
 	setup := Setup{Agent: a.Name, Path: w.path, Automatic: w.automatic, Note: w.note}
 	before, err := w.read()
 	if err != nil {
-		return setup, err
+		return setup, w.blocked("read", err)
 	}
 	after, err := change(w.editor, before)
 	if err != nil {
@@ -63,7 +63,7 @@ func (h Host) edit(a *Agent, change func(editor, []byte) ([]byte, error)) (Setup
 	}
 	if !bytes.Equal(before, after) {
 		if err := replaceFile(w.path, after, true); err != nil {
-			return setup, fmt.Errorf("change the hooks of %s: %w", a.Title, err)
+			return setup, w.blocked("written", err)
 		}
 		setup.Changed = true
 	}
@@ -99,6 +99,14 @@ func (w wiring) installed() (bool, error) {
 
 func (w wiring) refuse(cause error) error {
 	return fmt.Errorf("%s was left alone: %w; mend the file and try again", w.path, cause)
+}
+
+// blocked names the real file in place of the draft that the error may be about.
+func (w wiring) blocked(verb string, cause error) error {
+	if failure, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = failure.Err
+	}
+	return fmt.Errorf("%s cannot be %s: %w; check the file and its folder, and try again", linkTarget(w.path), verb, cause)
 }
 
 // replaceFile swaps in new text at once, or deletes the file if text is nil. It

@@ -70,6 +70,18 @@ func TestUninstallGivesBackTheUsersFileByteForByte(t *testing.T) {
 	}
 }
 
+func TestInstallLeavesACommentOnItsLine(t *testing.T) {
+	const original = "{\r\n\t\"hooks\": {\r\n\t\t\"AfterAgent\": [\r\n\t\t\t{} // mine\r\n\t\t] // only this\r\n\t}\r\n}"
+	w := newWorld(t)
+	path := w.write(".gemini/settings.json", original)
+	w.install("gemini")
+	if got := text(path); !strings.Contains(got, "{}, // mine\r\n") || !strings.Contains(got, "], // only this\r\n") {
+		t.Errorf("a comment has moved:\n%s", got)
+	}
+	w.uninstall("gemini")
+	same(t, "file", text(path), original)
+}
+
 func TestUninstallSparesWhatTheUserPutBesideOurHook(t *testing.T) {
 	w := newWorld(t)
 	ours := `{"command": ` + quoteJSON(w.command("claude")) + `}`
@@ -107,6 +119,13 @@ func TestAFileThatCannotBeUnderstoodIsLeftAlone(t *testing.T) {
 		}
 		same(t, "file", text(path), c.original)
 	}
+}
+
+func TestAConfigThatCannotBeReachedIsNamedWithARemedy(t *testing.T) {
+	w := newWorld(t)
+	path := filepath.Dir(w.write(".gemini/settings.json/stray"))
+	_, err := w.Install(agent("gemini"))
+	same(t, "error", err.Error(), path+" cannot be read: not a regular file; check the file and its folder, and try again")
 }
 
 func TestTheHookCommandSurvivesAnyPath(t *testing.T) {

@@ -73,6 +73,18 @@ func (d *document) margin(depth int) hujson.Extra {
 	return hujson.Extra(d.newline + strings.Repeat(d.indent, depth))
 }
 
+// nextLine is what goes before a container's new last item. It takes from
+// closing a comment that ends the line before, so that it stays on that line.
+func (d *document) nextLine(closing *hujson.Extra, depth int) hujson.Extra {
+	end := bytes.IndexAny(*closing, "\r\n")
+	if end < 0 || !bytes.HasPrefix(bytes.TrimSpace((*closing)[:end]), []byte("//")) {
+		return d.margin(depth)
+	}
+	comment := (*closing)[:end]
+	*closing = (*closing)[end:]
+	return slices.Concat(comment, d.margin(depth))
+}
+
 func as[T hujson.ValueTrimmed](v *hujson.Value, what, kind string) (T, error) {
 	t, ok := v.Value.(T)
 	if !ok {
@@ -97,7 +109,7 @@ func (d *document) ensure(o *hujson.Object, depth int, key string, value hujson.
 		return found
 	}
 	added := hujson.ObjectMember{
-		Name:  hujson.Value{BeforeExtra: d.margin(depth), Value: hujson.String(key)},
+		Name:  hujson.Value{BeforeExtra: d.nextLine(&o.AfterExtra, depth), Value: hujson.String(key)},
 		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: value},
 	}
 	if n := len(o.Members); n == 0 && len(o.AfterExtra) == 0 {
@@ -130,7 +142,7 @@ func (j jsonHooks) add(text []byte) ([]byte, error) {
 			continue
 		}
 		// Ours goes last, since Codex remembers its trust in a hook by position.
-		entry := hujson.Value{BeforeExtra: d.margin(3), Value: hujson.Literal(fmt.Sprintf(j.entry, quoteJSON(j.command)))}
+		entry := hujson.Value{BeforeExtra: d.nextLine(&entries.AfterExtra, 3), Value: hujson.Literal(fmt.Sprintf(j.entry, quoteJSON(j.command)))}
 		if n := len(entries.Elements); n == 0 && len(entries.AfterExtra) == 0 {
 			entries.AfterExtra = d.margin(2)
 		} else if n > 0 && entries.Elements[n-1].AfterExtra != nil {
@@ -211,13 +223,13 @@ func cut[T any](items []T, closing *hujson.Extra, doomed func(*hujson.Value) boo
 		first, last := ends(&items[i])
 		trailingComma = last.AfterExtra != nil
 		if !doomed(last) {
-			first.BeforeExtra, comments = slices.Concat(comments, first.BeforeExtra), nil
+			first.BeforeExtra, comments = handOn(comments, first.BeforeExtra), nil
 			kept = append(kept, items[i])
 		} else if len(bytes.TrimSpace(first.BeforeExtra)) > 0 {
 			comments = append(comments, first.BeforeExtra...)
 		}
 	}
-	*closing = slices.Concat(comments, *closing)
+	*closing = handOn(comments, *closing)
 	if len(kept) == 0 {
 		if len(bytes.TrimSpace(*closing)) == 0 {
 			*closing = nil
@@ -230,6 +242,14 @@ func cut[T any](items []T, closing *hujson.Extra, doomed func(*hujson.Value) boo
 		last.AfterExtra = hujson.Extra{}
 	}
 	return kept
+}
+
+// handOn puts a removed item's comments before what follows, without its empty line.
+func handOn(comments, next hujson.Extra) hujson.Extra {
+	if bytes.IndexAny(next, "\r\n") == 0 {
+		comments = bytes.TrimRight(comments, " \t\r\n")
+	}
+	return slices.Concat(comments, next)
 }
 
 func quoteJSON(s string) string { return string(orZero(json.Marshal(s))) }
