@@ -79,6 +79,21 @@ func command(use, short string, args cobra.PositionalArgs, run func(e *env, args
 	}
 }
 
+// takes accepts from least to most arguments, and calls a missing one what the usage line does.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return errors.New("missing " + strings.Join(strings.Fields(cmd.Use)[1+len(args):1+least], " and "))
+		case len(args) > most:
+			return fmt.Errorf("unexpected %q; the form is `%s`", args[most], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+func exactly(count int) cobra.PositionalArgs { return takes(count, count) }
+
 func hidden(cmd *cobra.Command) *cobra.Command {
 	cmd.Hidden = true
 	return cmd
@@ -114,16 +129,16 @@ func Root() *cobra.Command {
 		}
 	}
 	root.AddCommand(
-		command("version", "Print the version and commit", cobra.NoArgs, func(e *env, _ []string) error {
+		command("version", "Print the version and commit", exactly(0), func(e *env, _ []string) error {
 			return e.println("paneward " + build.Version())
 		}),
-		hidden(command("server", "Run the server", cobra.NoArgs, func(e *env, _ []string) error {
+		hidden(command("server", "Run the server", exactly(0), func(e *env, _ []string) error {
 			if err := e.dir.Create(); err != nil {
 				return err
 			}
 			return server.Run(e.dir, e.bareHost(), e.build())
 		})),
-		hidden(command("keeper", "Run the parent of the panes", cobra.NoArgs, func(e *env, _ []string) error { return keeper.Run(e.dir) })),
+		hidden(command("keeper", "Run the parent of the panes", exactly(0), func(e *env, _ []string) error { return keeper.Run(e.dir) })),
 	)
 	refuseUnknownTopics(root)
 	return root

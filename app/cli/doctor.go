@@ -51,7 +51,7 @@ func (d *diagnosis) add(name string, status verdict, detail, remedy string) {
 
 func doctorCommand() *cobra.Command {
 	var asJSON bool
-	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config and each agent's protection", cobra.NoArgs, func(e *env, _ []string) error {
+	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config and each agent's protection", exactly(0), func(e *env, _ []string) error {
 		d := &diagnosis{StateDir: e.dir.Path, Log: e.dir.LogPath()}
 		e.checkStore(d)
 		e.checkFolder(d)

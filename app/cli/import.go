@@ -19,9 +19,9 @@ import (
 
 func importCommand() *cobra.Command {
 	var socketName, socketPath string
-	var dryRun bool
+	var dryRun, asJSON bool
 	sources := importer.Sources()
-	cmd := command("import "+strings.Join(sources, "|")+" [FILE] [--dry-run]", "Bring over another tool's layout and conversations", cobra.RangeArgs(1, 2),
+	cmd := command("import "+strings.Join(sources, "|")+" [FILE] [--dry-run] [--json]", "Bring over another tool's layout and conversations", takes(1, 2),
 		func(e *env, args []string) error {
 			source, host := args[0], e.host()
 			if !slices.Contains(sources, source) {
@@ -38,7 +38,15 @@ func importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return e.carryOver(result, dryRun)
+			switch result, err = e.carryOver(result, dryRun); {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(e, e.listImport(result))
+			case dryRun:
+				return e.printImport("Would import ", result)
+			}
+			return e.printImport("Imported ", result)
 		})
 	cmd.Flags().StringVarP(&socketName, "socket-name", "L", "", "the tmux server's socket name")
 	cmd.Flags().StringVarP(&socketPath, "socket", "S", "", "the tmux server's socket path")
@@ -49,39 +57,61 @@ func importCommand() *cobra.Command {
 		}
 		return sources, cobra.ShellCompDirectiveNoFileComp
 	}
-	return cmd
+	return jsonFlag(cmd, &asJSON)
 }
 
-// carryOver hands the server what no earlier import brought, and says what that is.
-func (e *env) carryOver(result importer.Result, dryRun bool) error {
+// carryOver hands the server what no earlier import brought, and returns that part.
+func (e *env) carryOver(result importer.Result, dryRun bool) (importer.Result, error) {
 	saved, err := e.savedLayout()
 	if err != nil {
-		return err
+		return result, err
 	}
 	captures, err := e.sessions()
 	if err != nil {
-		return err
+		return result, err
 	}
-	result = result.Without(saved.Imported)
-	if dryRun {
-		return e.printImport("Would import ", survey.WithCaptures(result, captures))
+	if result = result.Without(saved.Imported); !dryRun && len(result.Layout.Panes) > 0 {
+		_, err = e.create(wire.Encode(wire.KindImport, result.Layout))
 	}
-	if len(result.Layout.Panes) > 0 {
-		if _, err := e.create(wire.Encode(wire.KindImport, result.Layout)); err != nil {
-			return err
-		}
+	return survey.WithCaptures(result, captures), err
+}
+
+// listedImport is what `import --json` prints.
+type listedImport struct {
+	Origin  string         `json:"origin"`
+	Panes   []importedPane `json:"panes"`
+	Skipped []string       `json:"skipped"`
+	Notes   []string       `json:"notes"`
+}
+
+type importedPane struct {
+	Workspace string `json:"workspace"`
+	Cwd       string `json:"cwd"`
+	Agent     string `json:"agent"`
+	SessionID string `json:"session_id"`
+	Resumable bool   `json:"resumable"`
+}
+
+func (e *env) listImport(result importer.Result) listedImport {
+	listed := listedImport{result.Origin, []importedPane{}, append([]string{}, result.Skipped...), append([]string{}, result.Notes...)}
+	for _, p := range result.Layout.Panes {
+		r := p.Import.Record
+		listed.Panes = append(listed.Panes, importedPane{e.workspaceOf(result.Layout, p.ID), p.Dir, r.Agent, r.ID, r.Resumable()})
 	}
-	return e.printImport("Imported ", survey.WithCaptures(result, captures))
+	return listed
+}
+
+func (e *env) workspaceOf(layout snapshot.Layout, pane string) string {
+	if at := slices.IndexFunc(layout.Workspaces, func(w snapshot.Workspace) bool { return w.Tree.Has(pane) }); at >= 0 {
+		return restore.SavedName(layout, layout.Workspaces[at], e.home)
+	}
+	return "Dock"
 }
 
 func (e *env) printImport(verb string, result importer.Result) (err error) {
 	var rows [][]string
 	for _, p := range result.Layout.Panes {
-		name := "Dock"
-		if at := slices.IndexFunc(result.Layout.Workspaces, func(w snapshot.Workspace) bool { return w.Tree.Has(p.ID) }); at >= 0 {
-			name = restore.SavedName(result.Layout, result.Layout.Workspaces[at], e.home)
-		}
-		rows = append(rows, []string{name, theme.ShortPath(p.Dir, e.home), p.Import.Record.Agent, conversation(p.Import.Record)})
+		rows = append(rows, []string{e.workspaceOf(result.Layout, p.ID), theme.ShortPath(p.Dir, e.home), p.Import.Record.Agent, conversation(p.Import.Record)})
 	}
 	if len(rows) > 0 {
 		err = e.printTable("WORKSPACE FOLDER AGENT CONVERSATION", rows)

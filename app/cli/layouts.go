@@ -56,7 +56,7 @@ func snapshotsCommand() *cobra.Command {
 	})
 
 	var workspace string
-	restoreCmd := command("restore ID|NAME [--workspace W]", "Add a saved layout's workspaces to the present ones", cobra.ExactArgs(1), func(e *env, args []string) error {
+	restoreCmd := command("restore ID|NAME [--workspace W]", "Add a saved layout's workspaces to the present ones", exactly(1), func(e *env, args []string) error {
 		reply, err := e.create(wire.Encode(wire.KindRestoreSnapshot, wire.Snapshot{Ref: args[0], Workspace: workspace}))
 		if err != nil {
 			return err
@@ -66,8 +66,8 @@ func snapshotsCommand() *cobra.Command {
 	})
 	restoreCmd.Flags().StringVar(&workspace, "workspace", "", "restore only this workspace, by id or name")
 	cmd.AddCommand(restoreCmd,
-		command("save NAME", "Keep the present layout under a name, and print its id", cobra.ExactArgs(1), saveSnapshot),
-		command("delete ID|NAME", "Delete a saved layout", cobra.ExactArgs(1), func(e *env, args []string) error {
+		command("save NAME", "Keep the present layout under a name, and print its id", exactly(1), saveSnapshot),
+		command("delete ID|NAME", "Delete a saved layout", exactly(1), func(e *env, args []string) error {
 			_, err := e.write(wire.Encode(wire.KindDeleteSnapshot, wire.Snapshot{Ref: args[0]}), func(store *journal.Store) (wire.Reply, error) {
 				return wire.Reply{}, snapshot.NewStore(store).Delete(args[0])
 			})

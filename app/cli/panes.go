@@ -32,7 +32,7 @@ func (e *env) listing() (wire.Listing, error) {
 
 func lsCommand() *cobra.Command {
 	var asJSON bool
-	return jsonFlag(command("ls [--json]", "List workspaces and panes", cobra.NoArgs, func(e *env, _ []string) error {
+	return jsonFlag(command("ls [--json]", "List workspaces and panes", exactly(0), func(e *env, _ []string) error {
 		listing, err := e.listing()
 		if err != nil {
 			return err
@@ -68,7 +68,7 @@ func afterDashes(before int) cobra.PositionalArgs {
 		if len(args) > before {
 			return fmt.Errorf("unexpected %q; put what is to be run after --", args[before])
 		}
-		return cobra.ExactArgs(before)(cmd, args)
+		return exactly(before)(cmd, args)
 	}
 }
 
@@ -112,7 +112,7 @@ func splitCommand() *cobra.Command {
 
 // targetCommand sends its arguments, a pane and perhaps a workspace, and prints nothing.
 func targetCommand(use, short string, kind wire.Kind, count int) *cobra.Command {
-	return onPane(command(use, short, cobra.ExactArgs(count), func(e *env, args []string) error {
+	return onPane(command(use, short, exactly(count), func(e *env, args []string) error {
 		args = append(args, "")
 		return noticesOf(e.ask(wire.Encode(kind, wire.Target{Pane: args[0], Workspace: args[1]})))
 	}))
@@ -134,7 +134,7 @@ func sendCommand() *cobra.Command {
 	// Agents take an Enter that comes in the same breath as text for part of a paste.
 	const breath = 150 * time.Millisecond
 	var enter bool
-	cmd := command("send PANE TEXT [--enter]", "Type text into a pane", cobra.ExactArgs(2), func(e *env, args []string) error {
+	cmd := command("send PANE TEXT [--enter]", "Type text into a pane", exactly(2), func(e *env, args []string) error {
 		reply, err := e.ask(wire.Encode(wire.KindSend, wire.Send{Pane: args[0], Text: []byte(args[1]), Enter: enter}))
 		if err != nil || !reply.EnterOwed {
 			return err
@@ -149,7 +149,7 @@ func sendCommand() *cobra.Command {
 
 func captureCommand() *cobra.Command {
 	var history bool
-	cmd := command("capture PANE [--history]", "Print a pane's text", cobra.ExactArgs(1), func(e *env, args []string) error {
+	cmd := command("capture PANE [--history]", "Print a pane's text", exactly(1), func(e *env, args []string) error {
 		_, text, err := persist(e.dial, wire.Encode(wire.KindCapture, wire.Capture{Pane: args[0], History: history}))
 		if err == nil {
 			_, err = e.out.Write(text)
@@ -188,7 +188,7 @@ func waitCommand() *cobra.Command {
 	statuses := []string{string(hooks.Working), string(hooks.Blocked), string(hooks.Idle)}
 	var status string
 	var timeout span
-	cmd := command("wait PANE --status S [--timeout D]", "Wait until a pane's agent is working, blocked or idle", cobra.ExactArgs(1),
+	cmd := command("wait PANE --status S [--timeout D]", "Wait until a pane's agent is working, blocked or idle", exactly(1),
 		func(e *env, args []string) error {
 			if !slices.Contains(statuses, status) {
 				return usage("--status must be working, blocked or idle")
@@ -237,7 +237,7 @@ func completePanes(_ *cobra.Command, args []string, _ string) (ids []string, _ c
 }
 
 func quitCommand() *cobra.Command {
-	return command("quit", "Save, then stop every pane and the server", cobra.NoArgs, func(e *env, _ []string) error {
+	return command("quit", "Save, then stop every pane and the server", exactly(0), func(e *env, _ []string) error {
 		reply, err := e.ask(wire.Message{Kind: wire.KindQuit})
 		if errors.Is(err, keeper.ErrGaveUp) { // the panes still run, and only a server can save them
 			reply, err = e.create(wire.Message{Kind: wire.KindQuit})
@@ -247,7 +247,7 @@ func quitCommand() *cobra.Command {
 }
 
 func restartCommand() *cobra.Command {
-	return command("restart", "Replace the server with this binary; the panes keep running", cobra.NoArgs, func(e *env, _ []string) error {
+	return command("restart", "Replace the server with this binary; the panes keep running", exactly(0), func(e *env, _ []string) error {
 		if err := noticesOf(e.ask(wire.Encode(wire.KindRestart, e.build()))); err != nil {
 			return err
 		}

@@ -85,7 +85,7 @@ func spawnCommand() *cobra.Command {
 
 func stopCommand() *cobra.Command {
 	var stop wire.Stop
-	cmd := command("stop NAME [--team T] [--done]", "Stop a named agent and close its pane", cobra.ExactArgs(1), func(e *env, args []string) error {
+	cmd := command("stop NAME [--team T] [--done]", "Stop a named agent and close its pane", exactly(1), func(e *env, args []string) error {
 		stop.Name.Label = args[0]
 		if err := restore.CheckName(stop.Name); err != nil {
 			return exit{2, err}

@@ -131,7 +131,9 @@ func (r Result) Without(imported []string) Result {
 		}
 	}
 	r.Layout = r.Layout.Without(func(pane string) bool { return carried[pane] })
-	r.Carried += len(carried)
+	if r.Carried += len(carried); r.Carried > 0 && len(r.Layout.Panes) == 0 {
+		r.Notes = nil // they are about panes that do not come over
+	}
 	return r
 }
 
@@ -190,6 +192,9 @@ func read(host hooks.Host, name, path string) (*builder, error) {
 	}
 	if errors.Is(err, fs.ErrNotExist) && !b.named {
 		return nil, fmt.Errorf("found nothing from %s in its usual place (%w); name the file to import", name, err)
+	}
+	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errNoServer) {
+		return nil, fmt.Errorf("import from %s: %w; check the path, or give none to look in the usual place", name, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("import from %s: %w", name, err)
