@@ -76,6 +76,7 @@ func (s Session) givesWayTo(e Event) bool {
 func (f *step) set(s Session) {
 	if s.IsPlaceholder() && (s.Phase == Ended || s.Phase == Closed) {
 		f.forget(s.Key) // with no id there is nothing to list or resume
+		f.contest(s)
 		return
 	}
 	if old := f.sessions[s.Key]; old != nil && reflect.DeepEqual(*old, s) {
@@ -83,6 +84,19 @@ func (f *step) set(s Session) {
 	}
 	f.put(s)
 	f.Put = append(f.Put, s)
+}
+
+// contest marks the placeholders that could be given the conversation of one that is gone for good.
+func (f *step) contest(gone Session) {
+	if kind := f.Event.Kind; kind == Started || kind == Prompted || kind == Active {
+		return // it has told its id, so the journal knows whose that is
+	}
+	for _, s := range f.Sessions() {
+		if s.IsPlaceholder() && s.Agent == gone.Agent && s.Launch.Dir == gone.Launch.Dir && (s.Phase == Live || s.Left.After(gone.Seated)) {
+			s.Contested = true
+			f.set(s)
+		}
+	}
 }
 
 func (f *step) forget(key Key) {

@@ -10,13 +10,13 @@ func (f *step) place(e Event) {
 	}
 	if !known {
 		s = Session{Key: e.Key, Launch: e.Launch, Mode: e.Mode, Transcript: e.Transcript, Name: e.Name,
-			Gone: true, Left: e.At, LastActive: e.At}
+			Gone: true, Seated: e.At, Left: e.At, LastActive: e.At}
 	}
-	if s.Phase == Ended {
-		s.Gone = true // its owner may be alive, but has moved on
+	if s.Phase == Ended && !s.Gone {
+		s.Owner, s.Gone = Process{}, true // it has moved on, and is heard like any other if it comes back
 	}
 	if s.Phase != Interrupted || s.Pane != e.Pane {
-		s.Phase, s.Pane, s.Seated, s.Unclear = Interrupted, e.Pane, e.At, false
+		s.Phase, s.Pane, s.Unclear = Interrupted, e.Pane, false
 	}
 	s.Resumable, s.Suspended = s.Resumable || e.HasHistory, false
 	f.set(s)
@@ -29,7 +29,7 @@ func (f *step) identify(e Event) {
 		return
 	}
 	f.forget(s.Key)
-	s.Key, s.Transcript, s.Resumable = e.Key, e.Transcript, true
+	s.Key, s.Transcript, s.Resumable, s.Contested = e.Key, e.Transcript, true, false
 	f.set(s)
 }
 

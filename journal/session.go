@@ -54,10 +54,13 @@ type Session struct {
 	// Suspended means that it resumes on the first visit: a clean quit stopped
 	// it, or the user chose to recover it.
 	Suspended bool `json:"suspended,omitempty"`
+	// Contested means that the user left another agent with no id in the same
+	// folder, so a conversation found for this placeholder may be that one's.
+	Contested bool `json:"contested,omitempty"`
 	// Failure is why the last resume failed.
 	Failure string `json:"failure,omitempty"`
 
-	// Seated is when the session took its seat; Left is when it stopped being live.
+	// Seated is when the session last got a process; Left is when it stopped being live.
 	Seated     time.Time `json:"seated,omitzero"`
 	Left       time.Time `json:"left,omitzero"`
 	LastActive time.Time `json:"last_active,omitzero"`
@@ -82,11 +85,12 @@ func (s Session) Seats() []Seat {
 func (s Session) Running() bool { return s.Phase != Ended && len(s.Seats()) > 0 }
 
 // Observed returns the session as it stands once dead processes are taken
-// into account, for readers that cannot journal their exits.
+// into account, for readers that cannot journal their exits. When they died
+// is not known, so Left is zero.
 func (s Session) Observed(alive func(Process) bool) Session {
 	for _, seat := range s.Seats() {
 		if !alive(seat.Owner) {
-			s = s.exited(Event{Owner: seat.Owner, At: s.LastActive})
+			s = s.exited(Event{Owner: seat.Owner})
 		}
 	}
 	return s

@@ -59,8 +59,8 @@ func (st *State) Sessions() []Session {
 	return values(slices.SortedFunc(maps.Values(st.sessions), byActivity))
 }
 
-// Merge recalls nothing but returns stored together with the sessions in
-// memory, which win, the most recently active first.
+// Merge returns stored together with the sessions in memory, which win, the
+// most recently active first.
 func (st *State) Merge(stored []Session) []Session {
 	all := st.Sessions()
 	for _, s := range stored {

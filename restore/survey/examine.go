@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/discover"
 )
@@ -99,15 +101,27 @@ func matches(host hooks.Host, s journal.Session, lookup Lookup) []hooks.Conversa
 	if err != nil {
 		return nil
 	}
-	query := discover.Query{Agent: agent, Home: host.Home, Launch: s.Launch, From: s.Seated}
-	if s.Owner.PID != 0 { // otherwise nobody saw it end
-		query.To = s.Left
-	}
+	query := discover.Query{Agent: agent, Home: host.Home, Launch: s.Launch, From: s.Seated, To: goneBy(s)}
 	query.Taken = func(id string) bool {
 		_, known := lookup(journal.Key{Agent: s.Agent, ID: id})
 		return known
 	}
 	return discover.Candidates(query)
+}
+
+// goneBy is when an agent had died at the latest, or zero if that is not known.
+// A death in a power cut is journaled only at the next launch, which may be days later.
+func goneBy(s journal.Session) time.Time {
+	if s.Owner.PID == 0 {
+		return time.Time{}
+	}
+	if s.Owner.Boot != "" && s.Owner.Boot != proc.Boot() {
+		// A machine that boots with its clock unset shows a boot older than the agent.
+		if first, err := proc.Lookup(1); err == nil && first.Started.After(s.Seated) && (s.Left.IsZero() || first.Started.Before(s.Left)) {
+			return first.Started
+		}
+	}
+	return s.Left
 }
 
 // share hands out conversations that several placeholders match. Those with
@@ -137,7 +151,7 @@ func share(lost []*Finding) {
 		}
 		first := f.Matches[free]
 		f.Matches = slices.Insert(slices.Delete(f.Matches, free, free+1), 0, first)
-		f.Guess = len(f.Matches) > 1 || suitors[first.ID] > 1
+		f.Guess = len(f.Matches) > 1 || suitors[first.ID] > 1 || f.Session.Contested
 		given[first.ID] = true
 	}
 }
