@@ -46,6 +46,9 @@ func Reconcile(layout snapshot.Layout, st *journal.State, alive func(journal.Pro
 		if carried.Key != s.Key {
 			pane = NewPaneID(&layout.NextPane)
 			apply(journal.Event{Kind: journal.Placed, Key: s.Key, Pane: pane})
+			if s.Suspended { // a new pane does not change how it comes back
+				apply(journal.Event{Kind: journal.Suspended, Key: s.Key})
+			}
 		}
 		layout.Panes = append(layout.Panes, snapshot.Pane{ID: pane, Dir: s.Launch.Dir, Session: s.Key})
 		layout.Workspaces = append(layout.Workspaces,

@@ -80,6 +80,9 @@ func Spawn(r SpawnRequest, sessions []journal.Session, w World) Spawning {
 		return Spawning{Session: s}
 	case !s.Resumable && !s.IsPlaceholder():
 		return Spawning{StartFresh, s, "starting " + r.Name.Label + " fresh, as its last session was never prompted"}
+	case s.Failure != "":
+		return Spawning{StartFresh, s, fmt.Sprintf("starting %s fresh, as its last session failed to resume: %s; `paneward restore %s %s` tries that again",
+			r.Name.Label, s.Failure, s.Agent, s.ID)}
 	}
 	if _, err := Resume(s, w); err != nil {
 		return Spawning{StartFresh, s, fmt.Sprintf("starting %s fresh, as its last session cannot be resumed: %v", r.Name.Label, err)}

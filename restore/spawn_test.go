@@ -35,6 +35,7 @@ func TestSpawnChoosesBetweenRunningResumedAndFresh(t *testing.T) {
 		"its work is done":   {func(_ *SpawnRequest, s *journal.Session) { s.Retired = true }, StartFresh, ""},
 		"never prompted":     {func(_ *SpawnRequest, s *journal.Session) { s.Resumable = false }, StartFresh, "never prompted"},
 		"its folder is gone": {func(_ *SpawnRequest, s *journal.Session) { s.Launch.Dir = "/gone" }, StartFresh, "folder is missing: /gone"},
+		"its resume failed":  {func(_ *SpawnRequest, s *journal.Session) { s.Failure = "claude exited with status 1" }, StartFresh, "exited with status 1"},
 	} {
 		request, newest := SpawnRequest{Name: ada}, older
 		newest.ID, newest.Seated = "99999999-2222-4333-8444-555555555555", time.Unix(2, 0)
