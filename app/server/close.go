@@ -32,7 +32,7 @@ func (m *model) closePanes(panes []*slot, done answer) {
 	undo := closedPanes{home: home, was: *home}
 	for _, p := range panes {
 		s, _ := m.state.Carried(p.id)
-		undo.panes = append(undo.panes, snapshot.Pane{ID: p.id, Dir: p.dir, Command: p.command, Session: s.Key})
+		undo.panes = append(undo.panes, snapshot.Pane{ID: p.id, Dir: p.dir, Command: p.command, Session: s.Key, Import: p.queued})
 		m.record(journal.Event{Kind: journal.PaneClosed, Pane: p.id})
 		m.pacer.Remove(p.id)
 		m.lift(p)
@@ -69,7 +69,7 @@ func (m *model) reopen(c *client) error {
 	renamed := map[string]string{}
 	for _, old := range undo.panes {
 		p := m.newSlot(old.Dir)
-		p.command, renamed[old.ID] = old.Command, p.id
+		p.command, p.queued, renamed[old.ID] = old.Command, old.Import, p.id
 		if s, known := m.state.Session(old.Session); known && s.Phase == journal.Closed && s.Resumable {
 			m.record(journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.id})
 			m.record(journal.Event{Kind: journal.Suspended, Key: s.Key})

@@ -61,14 +61,16 @@ func (m *model) ownerExited(owner journal.Process) {
 	died := false
 	for _, s := range m.state.OwnedBy(owner) {
 		p := m.panes[s.Pane]
-		typed := p != nil && p.typedWithin(typingWindow) && !p.agent.leftItsFile()
+		// The shell of a later launch proves nothing about an agent that was slow to die.
+		witness := p != nil && (p.hosted || p.claimed)
+		typed := witness && p.typedWithin(typingWindow) && !p.agent.leftItsFile()
 		m.record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner, Typed: typed})
 		now, _ := m.state.Session(s.Key)
 		died = died || now.Phase == journal.Interrupted
 		switch {
-		case p == nil || s.Phase != journal.Live || now.Phase != journal.Interrupted:
+		case !witness || s.Phase != journal.Live || now.Phase != journal.Interrupted:
 		case now.Unclear:
-			m.after(outlive, func() { m.settleUnclear(p, now) })
+			m.outlastGoodbye(p, owner)
 		case now.IsPlaceholder() && typed:
 			m.dismissIfEmpty(now)
 		}
@@ -104,11 +106,24 @@ func (m *model) dismissIfEmpty(s journal.Session) {
 	})
 }
 
-// settleUnclear ends a session whose pane has outlived its unclear goodbye.
-func (m *model) settleUnclear(p *slot, then journal.Session) {
-	now, _ := m.state.Session(then.Key)
-	if p.phase == running && now.Unclear && !now.Suspended && now.Owner == then.Owner {
-		m.record(journal.Event{Kind: journal.Dismissed, Key: now.Key})
+// outlastGoodbye ends a dead agent's session once its pane has outlived its
+// unclear goodbye, if that was its last word. The wait passes to the next server.
+func (m *model) outlastGoodbye(p *slot, owner journal.Process) {
+	inDoubt := func(s journal.Session) bool {
+		return s.Phase == journal.Interrupted && s.Unclear && !s.Suspended && s.Seat == journal.Seat{Pane: p.id, Owner: owner}
+	}
+	for _, s := range m.state.OwnedBy(owner) {
+		if owner.PID == 0 || !inDoubt(s) {
+			continue
+		}
+		p.doubted = owner
+		m.leaveNote(p)
+		// A pane whose process died with no server to see it gets time to show that.
+		m.after(max(time.Until(s.Left.Add(outlive)), time.Second), func() {
+			if now, _ := m.state.Session(s.Key); p.phase == running && inDoubt(now) {
+				m.record(journal.Event{Kind: journal.Dismissed, Key: s.Key})
+			}
+		})
 	}
 }
 
@@ -116,6 +131,9 @@ func (m *model) settleUnclear(p *slot, then journal.Session) {
 func (m *model) agentLeft(p *slot, died bool) {
 	owner := p.agent.owner
 	p.agent, p.notice = agent{}, ""
+	if died { // what was typed to the agent must not explain its shell's exit, as at a shutdown
+		p.typedAt = time.Time{}
+	}
 	m.leaveNote(p)
 	m.redraw()
 	if p.role != shellRole || p.process == nil || p.process.ID() == proc.ID(owner) {

@@ -18,20 +18,21 @@ import (
 // is one line of JSON, followed after a restart by the screen. A newer server
 // reads an older one's notes, so fields are added and never changed.
 type note struct {
-	Role   role            `json:"role"`
-	Modes  vt.Modes        `json:"modes"`
-	Name   journal.Name    `json:"name,omitzero"`
-	Hosted bool            `json:"hosted,omitempty"`
-	Agent  journal.Process `json:"agent,omitzero"`
-	Heard  bool            `json:"heard,omitempty"`
-	Status hooks.Status    `json:"status,omitempty"`
+	Role    role            `json:"role"`
+	Modes   vt.Modes        `json:"modes"`
+	Name    journal.Name    `json:"name,omitzero"`
+	Hosted  bool            `json:"hosted,omitempty"`
+	Agent   journal.Process `json:"agent,omitzero"`
+	Heard   bool            `json:"heard,omitempty"`
+	Status  hooks.Status    `json:"status,omitempty"`
+	Doubted journal.Process `json:"doubted,omitzero"`
 	// Unsent is input that the process had not taken yet.
 	Unsent []byte `json:"unsent,omitempty"`
 }
 
 func (p *slot) note(unsent []byte) []byte {
 	line, _ := json.Marshal(note{Role: p.role, Modes: p.screen.Terminal().Modes(), Name: p.name, Hosted: p.hosted, // plain data cannot fail
-		Agent: p.agent.owner, Heard: p.agent.heard, Status: p.agent.status, Unsent: unsent})
+		Agent: p.agent.owner, Heard: p.agent.heard, Status: p.agent.status, Doubted: p.doubted, Unsent: unsent})
 	return append(line, '\n')
 }
 
@@ -87,6 +88,8 @@ func (m *model) adoptIdle(saved snapshot.Layout, parcel []byte) {
 	}
 }
 
+const textLost = "paneward: this pane's text was lost in a crash of the server; its process still runs\r\n"
+
 // adopt takes over a process that outlived the last server.
 func (m *model) adopt(held keeper.Held, crashes int) {
 	if m.state.IsClosed(held.Pane) {
@@ -105,6 +108,9 @@ func (m *model) adopt(held keeper.Held, crashes int) {
 	if terminal := p.screen.Terminal(); len(screen) > 0 {
 		terminal.Write(screen)
 	} else {
+		if n.Agent.PID == 0 && !n.Modes.AltScreen { // the others repaint
+			terminal.Write([]byte(textLost))
+		}
 		terminal.SetModes(n.Modes)
 	}
 	p.role, p.name, p.hosted, p.claimed = cmp.Or(n.Role, shellRole), n.Name, n.Hosted, true
@@ -116,6 +122,8 @@ func (m *model) adopt(held keeper.Held, crashes int) {
 	_, _ = p.screen.Write(n.Unsent) // it fitted before
 	tty, _ := proc.Device(held.Process.TTY())
 	m.attach(p, held.Process, tty)
+	m.outlastGoodbye(p, n.Doubted)
+	m.outlastGoodbye(p, n.Agent) // it may have left while there was no server
 	if len(screen) == 0 {
 		p.screen.Nudge()
 	}

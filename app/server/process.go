@@ -103,7 +103,11 @@ func (m *model) start(p *slot, prog program, done answer) {
 	if p.env != nil {
 		host.Env = p.env
 	}
-	m.do(func() step {
+	run := m.do
+	if prog.role == resumeRole { // it reads its session from disk, where an id just found may not be yet
+		run = m.read
+	}
+	run(func() step {
 		if prog.dir != nil {
 			dir = prog.dir()
 		}

@@ -51,11 +51,12 @@ type slot struct {
 	typedAt time.Time
 
 	agent     agent
-	name      journal.Name // of the named agent that was started here
-	hosted    bool         // the process is an agent, or started one
-	preparing bool         // a resume or a seeding is being worked out
-	claimed   bool         // the resume got as far as its claim
-	seeded    bool         // the queue entry was looked up in this launch, though it may still be there
+	doubted   journal.Process // the last agent to leave with an unclear goodbye
+	name      journal.Name    // of the named agent that was started here
+	hosted    bool            // the process is an agent, or started one
+	preparing bool            // a resume or a seeding is being worked out
+	claimed   bool            // the resume got as far as its claim
+	seeded    bool            // the queue entry was looked up in this launch, though it may still be there
 	// elsewhere is the queued conversation, while the tool that it comes from still runs it.
 	elsewhere journal.Session
 	notice    string
