@@ -29,6 +29,15 @@ type listener struct {
 	*statedir.Listener
 	replies  sync.WaitGroup // that are being sent
 	draining sync.Mutex
+	// taken holds what was in the spool last time. It stays there while the disk
+	// refuses writes, and hearing it again could undo what came after it.
+	taken map[spoolEntry]bool
+}
+
+type spoolEntry struct {
+	journal.Key
+	kind journal.Kind
+	at   int64
 }
 
 func (l *listener) run(m *model) {
@@ -83,7 +92,13 @@ func (l *listener) drain(m *model) {
 	if len(spooled.Events) == 0 {
 		return
 	}
+	before := l.taken
+	l.taken = make(map[spoolEntry]bool, len(spooled.Events))
 	for _, e := range spooled.Events {
+		entry := spoolEntry{e.Key, e.Kind, e.At.UnixNano()}
+		if l.taken[entry] = true; before[entry] {
+			continue
+		}
 		stored, _ := m.stored(e.Key)
 		m.send(step(func() {
 			m.recall(stored)

@@ -35,10 +35,11 @@ type writer struct {
 
 	// The rest belongs to the goroutine.
 	owed      batch
-	trouble   error     // why that is not written yet
-	started   time.Time // of this run
-	noted     bool      // the run is on record
-	unbacked  time.Time // the first write that the backup lacks
+	spooled   journal.Spooled // files to remove once that is written
+	trouble   error           // why that is not written yet
+	started   time.Time       // of this run
+	noted     bool            // the run is on record
+	unbacked  time.Time       // the first write that the backup lacks
 	restUntil time.Time
 	backups   sync.WaitGroup
 	backedUp  chan error
@@ -166,6 +167,7 @@ func (w *writer) pay() error {
 			return err
 		}
 		w.owed.changes = nil
+		w.discard(w.spooled)
 		w.wrote()
 	}
 	if w.owed.layout == nil {
@@ -189,12 +191,13 @@ func (w *writer) caveats() []string {
 	return []string{"the latest changes are not saved: " + w.trouble.Error()}
 }
 
-// discard, for a task, removes spool files whose events have been committed.
-// While the disk refuses writes they stay, and replaying them does no harm.
+// discard, for a task, removes spool files as soon as their events have been committed.
 func (w *writer) discard(spooled journal.Spooled) {
 	if len(w.owed.changes) > 0 {
+		w.spooled = spooled
 		return
 	}
+	w.spooled = journal.Spooled{}
 	if err := spooled.Remove(); err != nil {
 		w.log.Warn("cannot clear the spool", "error", err)
 	}
