@@ -20,7 +20,7 @@ flags := -trimpath -ldflags '-s -w -X $(stamp).version=$(VERSION) -X $(stamp).co
 build := CGO_ENABLED=0 go build $(flags)
 man   := CGO_ENABLED=0 go run $(flags) ./app/cli/man
 
-.PHONY: build run install test test-agents torture bench lint cross dist clean
+.PHONY: build run install test test-agents torture soak bench lint cross dist clean
 
 build:
 	$(build) -o .build/paneward .
@@ -44,6 +44,9 @@ test-agents:
 
 torture:
 	PANEWARD_TORTURE_ROUNDS=$(ROUNDS) go test -tags torture -count=1 -timeout 0 -v $(TESTFLAGS) ./app/e2e/torture/...
+
+soak:
+	go test -count=1 -timeout 30m -v -run Soak $(TESTFLAGS) ./app/e2e -soak 300
 
 bench: build
 	go run ./app/bench -paneward .build/paneward $(BENCHFLAGS)

@@ -62,12 +62,13 @@ func echo(s *session) figures {
 // from locking on to a frame clock. It stops early after 30 s.
 func (s *session) typeKeys() float64 {
 	var samples []float64
+	jitter := rand.New(rand.NewPCG(1, 2))
 	deadline := time.Now().Add(30 * time.Second)
 	for n := 0; len(samples) < s.keys && time.Now().Before(deadline); n++ {
 		line := fmt.Sprintf("#%d:", n) // a comment, so Enter is harmless
 		s.expect(line, line)
 		for key := 'a'; key < 'z' && time.Now().Before(deadline); key++ {
-			s.pause(20*time.Millisecond + rand.N(20*time.Millisecond))
+			s.pause(20*time.Millisecond + time.Duration(jitter.Int64N(int64(20*time.Millisecond))))
 			line += string(key)
 			samples = append(samples, millis(s.expect(string(key), line)))
 		}
