@@ -27,10 +27,20 @@ func (h Hint) short() Hint {
 	return Hint{strings.Replace(strings.Replace(h.Key, "ctrl+", "^", 1), "backspace", "bksp", 1), h.Verb}
 }
 
+// headline leaves out the subject if that is what it takes to show the rest.
+func (b Banner) headline(width int) string {
+	fits := func(text string) bool { return theme.Width(joinParts(text, b.Resume.short().String())) <= width }
+	whole := theme.Plain(b.Headline)
+	if brief := "…" + strings.TrimLeft(strings.TrimPrefix(whole, b.Subject), ": "); !fits(whole) && fits(brief) {
+		return brief
+	}
+	return whole
+}
+
 // fit shortens the banner to a width, and returns its dismiss hint apart from
 // the text before it. What happened and how to resume are the last to go.
 func (b Banner) fit(width int) (text, dismiss string) {
-	headline, detail := theme.Plain(b.Headline), theme.Plain(b.Detail)
+	headline, detail := b.headline(width), theme.Plain(b.Detail)
 	keep := headline
 	forms := [][2]Hint{{b.Resume, b.Dismiss}, {b.Resume.short(), b.Dismiss.short()}}
 	if b.Resume == (Hint{}) {

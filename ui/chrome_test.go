@@ -66,12 +66,24 @@ func TestBannerKeepsWhatMattersAsItNarrows(t *testing.T) {
 			t.Errorf("at %d got %q, want %q", width, got, want)
 		}
 	}
+	titled := interrupted
+	titled.Subject = "Claude Code"
+	for width, want := range map[int]string{
+		45: "Claude Code was interrupted · ^b enter resume",
+		38: "…was interrupted · ctrl+b enter resume",
+		34: "…was interrupted · ^b enter resume",
+		30: "Claude Code… · ^b enter resume",
+	} {
+		if got := joinParts(titled.fit(width)); got != want {
+			t.Errorf("with a subject, at %d got %q, want %q", width, got, want)
+		}
+	}
 	failed := Banner{Headline: "Could not start", Detail: "zsh: no such file or directory", Dismiss: Hint{"ctrl+b backspace", "close"}}
 	if got := joinParts(failed.fit(60)); got != "Could not start · zsh: no such file or dire… · ^b bksp close" {
 		t.Errorf("got %q", got)
 	}
 	for width := range 110 {
-		for _, b := range []Banner{interrupted, failed, {Headline: "Exited"}} {
+		for _, b := range []Banner{interrupted, titled, failed, {Headline: "Exited"}} {
 			if got := joinParts(b.fit(width)); theme.Width(got) > width {
 				t.Errorf("%q is wider than %d", got, width)
 			}

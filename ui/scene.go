@@ -72,6 +72,8 @@ type Banner struct {
 	Headline, Detail string
 	Resume, Dismiss  Hint // either may be zero
 	Tone             Tone
+	// Subject, if Headline starts with it, is the first to go: the pane's title says it too.
+	Subject string
 }
 
 // Workspace is one entry of the sidebar.

@@ -99,6 +99,8 @@ func (m *model) scene(c *client, geometry ui.Geometry) *ui.Scene {
 	for _, box := range geometry.Panes {
 		p := m.panes[box.ID]
 		view := ui.Pane{Title: m.title(p), Status: m.shownStatus(p), Banner: m.banner(p).Banner}
+		s, _ := m.state.Carried(p.id)
+		view.Banner.Subject = hooks.Title(cmp.Or(p.elsewhere.Agent, s.Agent))
 		switch {
 		case p.screen == nil || p.phase == deferred:
 			view.Placeholder = m.placeholder(p)

@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/paneward/paneward/pane/input"
@@ -132,5 +133,15 @@ func BenchmarkPickerKeyWith1000Rows(b *testing.B) {
 	for b.Loop() {
 		press(p, " ")
 		p.View()
+	}
+}
+
+func TestPickerHasRoomForALongPathAndItsRemedy(t *testing.T) {
+	rows := lostSessions()[3:]
+	rows[0].Notices = []string{"transcript is missing: /home/dev/.claude/projects/-home-dev-ui/97fe9235-1c1e-4b5e-9c55-0a4f6d2b7e11.jsonl; put it back, then resume again"}
+	picker := NewPicker(testEnv(), crashed, rows, 3)
+	picker.SetSize(80, 24)
+	if view := picker.View(); !strings.Contains(view, " ~/.claude/") || !strings.Contains(view, "resume again") {
+		t.Errorf("got\n%s", view)
 	}
 }

@@ -140,7 +140,10 @@ func (p *Picker) warnings(e *pickerEntry) []string {
 	// Only the mark is coloured: a sentence in yellow is hard to read on white.
 	add := func(text string) {
 		lead := p.Theme.Warning.Render("▌") + " "
-		for _, line := range clip(wrap(text, max(1, p.inner()-2)), 2) {
+		if p.Home != "" {
+			text = strings.ReplaceAll(text, " "+p.Home+"/", " ~/")
+		}
+		for _, line := range clip(wrap(text, max(1, p.inner()-2)), 3) {
 			lines = append(lines, lead+line)
 		}
 	}
