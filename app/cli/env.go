@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/config"
@@ -132,18 +131,24 @@ func printJSON[T any](e *env, value T) error {
 }
 
 // printTable prints rows under a header, with every cell as plain text.
+// text/tabwriter would misplace what follows a wide character.
 func (e *env) printTable(header string, rows [][]string) error {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range append([][]string{strings.Fields(header)}, rows...) {
+	const gap = 2
+	rows = append([][]string{strings.Fields(header)}, rows...)
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = theme.Plain(cell)
+			widths[i] = max(widths[i], theme.Width(row[i])+gap)
 		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
-	err := table.Flush()
-	for line := range strings.Lines(text.String()) {
-		err = errors.Join(err, e.println(strings.TrimRight(line, " \n")))
+	var text strings.Builder
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = theme.Pad(cell, widths[i])
+		}
+		text.WriteString(strings.TrimRight(strings.Join(row, ""), " ") + "\n")
 	}
+	_, err := io.WriteString(e.out, text.String())
 	return err
 }
