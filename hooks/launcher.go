@@ -72,10 +72,7 @@ func (h Host) undeclared(r *run, cmd command) []string {
 		notLaunchers.has(strings.Fields(parent.name() + " .")[0]) || strings.HasPrefix(parent.path, "npm ") {
 		return nil
 	}
-	own, passed := parent.args, agent.args
-	for len(own) > 0 && len(passed) > 0 && own[len(own)-1] == passed[len(passed)-1] {
-		own, passed = own[:len(own)-1], passed[:len(passed)-1]
-	}
+	own := ownWords(parent.args, agent.args)
 	// Many a shell script merely ends by running an agent. It would ignore the
 	// id and start afresh, so a script must show that it passes its words on.
 	dir := h.processes().cwd(parent.ID.PID)
@@ -93,6 +90,22 @@ func (h Host) undeclared(r *run, cmd command) []string {
 	}
 	env := parseVars(h.processes().environ(parent.ID.PID))
 	return append([]string{parent.spelling(filepath.Base(parent.path), dir, env)}, own...)
+}
+
+// ownWords returns a wrapper's arguments less the tail that it passed on, even
+// if it put more after them.
+func ownWords(args, passed []string) []string {
+	own, rest := args, passed
+	for len(own) > 0 && len(rest) > 0 && own[len(own)-1] == rest[len(rest)-1] {
+		own, rest = own[:len(own)-1], rest[:len(rest)-1]
+	}
+	for i, word := range own {
+		// A bare word could be there by chance.
+		if at := slices.Index(passed, word); isFlag(word) && at >= 0 && slices.Equal(args[i:], passed[at:min(at+len(args)-i, len(passed))]) {
+			return args[:i]
+		}
+	}
+	return own
 }
 
 // getsArgumentsOf reports whether a shell script runs the agent with "$@".

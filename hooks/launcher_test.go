@@ -68,6 +68,8 @@ func TestAnUndeclaredLauncherIsRecordedOnlyIfSafeToRunAgain(t *testing.T) {
 	for _, c := range []struct{ parent, agent, prefix string }{
 		{"router run -- claude --model opus fix·it", "claude --model opus fix·it", "router run -- claude"},
 		{"router --team a --model opus", "claude --added --model opus", "router --team a"},
+		{"router --team a --model opus fix·it", "claude --model opus fix·it --added", "router --team a"},
+		{"router --team a", "claude --agent a --added", "router --team a"},
 		{"router", "claude", "router"},
 		{"sh " + script + " --model opus", "claude --model opus", "wrap"},
 		{"python3 tools/wrap.py -v", "claude", "python3 " + project + "/tools/wrap.py -v"},
