@@ -7,8 +7,6 @@ import (
 	"github.com/paneward/paneward/app/e2e/rig"
 )
 
-var smallWindow = rig.Window{Cols: 80, Rows: 24}
-
 func TestKeysSplitAndMoveTheFocusAsInTmux(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
@@ -176,25 +174,4 @@ func TestAPaneIsTitledAfterTheProgramThatHasItsKeyboard(t *testing.T) {
 	term.Expect("p2 cat")
 	term.Press("ctrl+d")
 	term.Expect("p2 ~/project")
-}
-
-func TestNamesAndTitlesReachTheTerminalOnlyAsText(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	term := m.Start(rig.Window{})
-	const sequences = "\x1b]52;c;eA==\a\x1b[5m"
-	p := m.NewWorkspace("--name", "odd"+sequences, "--cwd", m.Mkdir("dir"+sequences))
-	p.Split()
-	m.Run("focus", p.ID)
-	p.Enter(`printf '\033]2;ti\302\2335mtle\007'`)
-	term.ExpectMatch(`p2 ti.*tle`)
-	term.Chord("w")
-	term.Expect("Workspaces")
-	term.Chord("&")
-	term.Expect("Close workspace?")
-	for _, bad := range []string{"\x1b]52", "\x1b[5m", "\u009b"} {
-		if strings.Contains(term.Raw(), bad) {
-			t.Errorf("%q reached the terminal", bad)
-		}
-	}
 }

@@ -50,7 +50,7 @@ func TestAMovedPaneKeepsProcessAndSessionAndIsRecoveredWhereItWent(t *testing.T)
 
 	m.Crash()
 	term = m.Open()
-	term.Expect("Recover sessions")
+	term.Expect(pickerTitle)
 	term.Press("enter")
 	term.Expect(id, "seen=a,b")
 	m.ExpectShape("w1 [p2]", "dock [p1]")

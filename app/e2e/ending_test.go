@@ -15,15 +15,6 @@ import (
 // takeHandsOff waits until the last typing is too long ago to explain an exit.
 func takeHandsOff() { time.Sleep(3200 * time.Millisecond) }
 
-// wantWorkingShell types at a pane, and waits for a shell to echo and run it.
-func wantWorkingShell(p rig.Pane) {
-	p.TB().Helper()
-	rig.Eventually(p.TB(), "a working shell in "+p.ID, func() bool {
-		p.Enter("echo works | tr a-z A-Z")
-		return p.Shows("tr a-z A-Z\nWORKS\n")
-	})
-}
-
 func TestHowAnAgentLeavesDecidesWhetherItIsOfferedAgain(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -146,7 +137,7 @@ func TestClosingAWorkspaceClosesAllOfItsSessions(t *testing.T) {
 	m.NewWorkspace()
 	term := m.Open()
 	term.Expect("seen=a", "seen=b")
-	term.Press(rig.Prefix, "&")
+	term.Chord("&")
 	term.Expect("Close workspace")
 	term.Press("y")
 	m.ExpectShape("w2 [p3]")
@@ -166,7 +157,7 @@ func TestAKilledAgentLeavesAWorkingShellUnderTheBanner(t *testing.T) {
 			term, p := m.Open(), m.Pane("p1")
 			p.Converse(c[1], "a")
 			m.Kill(latestRun(t, m).PID)
-			term.Expect("Claude Code was interrupted")
+			term.Expect(claudeBanner)
 			term.ExpectGone(script.Ready)
 			wantWorkingShell(p)
 
@@ -227,7 +218,7 @@ func TestShellsThatDieJustBeforePanewardAllComeBack(t *testing.T) {
 	}
 	rig.Eventually(t, "every shell to exit", func() bool { return strings.Count(m.Run("ls"), "exited") == 10 })
 	m.Signal(m.ServerPID(), syscall.SIGTERM)
-	rig.Eventually(t, "everything to stop", func() bool { return len(m.Processes()) == 0 })
+	expectNoProcessLeft(t, m)
 
 	m.Open()
 	m.ExpectShape(before.Shape()...)

@@ -83,8 +83,8 @@ func TestEveryDialogAndBannerShowsItsPointAndItsKeys(t *testing.T) {
 			}
 			m.Setenv(script.FailResume, id)
 			term = m.OpenWindow(window)
-			dialog("recover", "Recover sessions", "folder is missing")
-			look("interrupted", "Claude Code was interrupted", "enter resume")
+			dialog("recover", pickerTitle, "folder is missing")
+			look("interrupted", claudeBanner, "enter resume")
 			term.Chord("enter")
 			look("failed", "failed to resume", "enter retry")
 			term.Chord("3")

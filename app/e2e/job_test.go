@@ -21,15 +21,15 @@ func TestEveryOpenConversationComesBackAfterACrashAndTheClosedOneDoesNot(t *test
 		term.Say("hello MARK-"+pane, pane)
 	}
 	talk("p1", "claude --effort low")
-	term.Press(rig.Prefix, "c")
+	term.Chord("c")
 	talk("p2", "claude")
-	term.Press(rig.Prefix, "c")
+	term.Chord("c")
 	talk("p3", "claude --permission-mode plan")
-	term.Press(rig.Prefix, "%")
+	term.Chord("%")
 	talk("p4", "claude")
-	term.Press(rig.Prefix, `"`)
+	term.Chord(`"`)
 	talk("p5", "claude")
-	term.Press(rig.Prefix, "x")
+	term.Chord("x")
 	term.Expect("Close pane?")
 	term.Press("y")
 	m.ExpectSession(ids["p5"], "closed")
@@ -37,7 +37,7 @@ func TestEveryOpenConversationComesBackAfterACrashAndTheClosedOneDoesNot(t *test
 
 	m.Crash()
 	term = m.Open()
-	term.Expect("Recover sessions", "MARK-p1", "MARK-p2", "MARK-p3", "MARK-p4")
+	term.Expect(pickerTitle, "MARK-p1", "MARK-p2", "MARK-p3", "MARK-p4")
 	if term.Shows("MARK-p5") {
 		t.Error("the closed conversation is offered")
 	}
@@ -51,7 +51,7 @@ func TestEveryOpenConversationComesBackAfterACrashAndTheClosedOneDoesNot(t *test
 	}
 	m.Pane("p3").Expect("mode=plan")
 	m.Pane("p1").ExpectState("deferred")
-	term.Press(rig.Prefix, "1")
+	term.Chord("1")
 	term.Expect(ids["p1"], "seen=p1")
 	term.Say("again MARK-later", "p1", "later")
 

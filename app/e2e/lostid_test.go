@@ -42,10 +42,7 @@ func (o office) twoConversations(agent string) string {
 	o.startMute(p, agent)
 	earlier := o.ids["p1"]
 	p.Say("hello MARK-earlier", "earlier")
-	p.Enter("/clear")
-	p.ExpectGone(earlier)
-	o.ids["p1"] = p.SessionID()
-	p.Say("hello MARK-p1", "p1")
+	o.ids["p1"] = p.Clear("p1")
 	return earlier
 }
 
@@ -98,7 +95,7 @@ func TestAnAutomaticStartLeavesAGuessToTheBanner(t *testing.T) {
 		if len(o.Starts()) != 1 {
 			o.t.Error("the guess was started unasked")
 		}
-		term.Press(rig.Prefix, "enter")
+		term.Chord("enter")
 		o.expectBack("p1")
 	})
 }
@@ -135,10 +132,7 @@ func TestTwoPanesWithLostIDsInOneFolderGetOneConversationEach(t *testing.T) {
 
 func TestYesterdaysTranscriptIsNotGivenToAnUnpromptedAgent(t *testing.T) {
 	o := newMuteOffice(t)
-	outside := o.OpenShell()
-	outside.Enter("gemini")
-	outside.SessionID()
-	outside.Say("hello MARK-old", "old")
+	o.OpenShell().Converse("gemini", "old")
 	found, _ := filepath.Glob(o.Path(".gemini/tmp/*/chats/*"))
 	old, yesterday := found[0], time.Now().AddDate(0, 0, -1)
 	o.WriteFile(old, strings.ReplaceAll(o.ReadFile(old), time.Now().UTC().Format(time.DateOnly), yesterday.UTC().Format(time.DateOnly)))
@@ -181,11 +175,8 @@ func TestALiveSessionOrLockFileSparesTheGuess(t *testing.T) {
 			t.Parallel()
 			o := office{rig.New(t), t, map[string]string{}}
 			p := o.NewWorkspace()
-			earlier := p.Converse(command, "earlier")
-			p.Enter("/clear")
-			p.ExpectGone(earlier)
-			o.ids["p1"] = p.SessionID()
-			p.Say("hello MARK-p1", "p1")
+			p.Converse(command, "earlier")
+			o.ids["p1"] = p.Clear("p1")
 			rig.Eventually(t, "the new id to be noted", func() bool { return o.Session(o.ids["p1"]).Resumable })
 
 			o.Run("quit")

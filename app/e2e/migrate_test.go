@@ -7,78 +7,8 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/app/e2e/script"
 	"github.com/paneward/paneward/pane/proc"
 )
-
-func expectOutput(t *testing.T, output string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(output, part) {
-			t.Errorf("%q is missing from:\n%s", part, output)
-		}
-	}
-}
-
-// openWide opens a terminal in which a banner has room for the conversation's title.
-func openWide(m *rig.Machine) *rig.Terminal { return m.OpenWindow(rig.Window{Cols: 180, Rows: 30}) }
-
-// talkElsewhere leaves behind a conversation that paneward has never heard of.
-func talkElsewhere(m *rig.Machine, mark string) string {
-	term := m.OpenShell()
-	term.Enter("claude")
-	id := term.SessionID()
-	term.Say("hello MARK-"+mark, mark)
-	m.Kill(m.StartsOf(id)[0].PID)
-	return id
-}
-
-// queuedPanes lists the panes that are on the queue on disk.
-func queuedPanes(m *rig.Machine) (ids []string) {
-	for _, p := range m.Saved().Panes {
-		if p.Import != nil {
-			ids = append(ids, p.ID)
-		}
-	}
-	return ids
-}
-
-const supersetFile = ".superset/app-state.json"
-
-// writeSuperset saves two tabs, shop with panes a and b in view, and api with pane c.
-func writeSuperset(m *rig.Machine, sessions string) string {
-	return m.WriteFile(supersetFile, fmt.Sprintf(`{"tabsState":{"tabs":[
-{"id":"t1","name":"shop","workspaceId":"w","layout":{"direction":"row","first":"a","second":"b"}},
-{"id":"t2","name":"api","workspaceId":"w","layout":"c"}],
-"panes":{"a":{"id":"a","tabId":"t1","type":"terminal","cwd":%s},"b":{"id":"b","tabId":"t1","type":"terminal","cwd":%[1]s},
-"c":{"id":"c","tabId":"t2","type":"terminal","cwd":%[1]s}},"activeTabIds":{"w":"t1"}},"v1AgentSessions":%s}`, script.Quote(m.Project), sessions))
-}
-
-// inAPITab is Superset's record of a prompted Claude in pane c, which comes over as p3.
-func inAPITab(id string) string {
-	return fmt.Sprintf(`{"c":{"agentId":"claude","agentSessionId":%q,"prompted":true}}`, id)
-}
-
-// importedConversation imports Superset's two tabs, with a conversation in p3.
-func importedConversation(t *testing.T) (m *rig.Machine, id string) {
-	t.Helper()
-	m = rig.New(t)
-	id = talkElsewhere(m, "a")
-	writeSuperset(m, inAPITab(id))
-	m.Run("import", "superset")
-	return m, id
-}
-
-func writeCmux(m *rig.Machine, terminal string) string {
-	return m.WriteFile("Library/Application Support/cmux/session-com.cmuxterm.app.json", fmt.Sprintf(`{"version":1,"windows":[{"tabManager":{"workspaces":[
-{"customTitle":"shop","currentDirectory":%s,"layout":{"type":"pane","pane":{"panelIds":["A"]}},
-"panels":[{"id":"A","type":"terminal","terminal":%s}]}]}}]}`, script.Quote(m.Project), terminal))
-}
-
-func writeResurrect(m *rig.Machine, command string) string {
-	return m.WriteFile(".tmux/resurrect/last", "pane\tshop\t0\t1\t:*\t0\thost\t:"+m.Project+"\t1\tclaude\t:"+command+
-		"\nwindow\tshop\t0\t:code\t1\t:*\tb25d,80x24,0,0,0\toff\n")
-}
 
 func TestAConversationComesOverFromEachKindOfFile(t *testing.T) {
 	t.Parallel()
@@ -121,12 +51,12 @@ func TestAConversationComesOverFromEachKindOfFile(t *testing.T) {
 			term := openWide(m)
 			term.Expect(rig.Prompt)
 			m.Run("focus", c.pane)
-			term.Expect(importedBanner, "MARK-a", rig.Prompt)
+			term.Expect(claudeBanner, "MARK-a", rig.Prompt)
 			term.Screenshot("imported")
 			if len(m.Starts()) != 1 {
 				t.Error("the agent started unasked")
 			}
-			term.Press(rig.Prefix, "enter")
+			term.Chord("enter")
 			term.Expect(id, "seen=a", c.flags)
 			m.ExpectSession(id, "live")
 			if m.ReadFile(path) != before {
@@ -151,13 +81,13 @@ func TestTheQueueOutlastsEveryKindOfEndAndTheLatestRecordWins(t *testing.T) {
 	term.Expect(rig.Prompt)
 	expectOutput(t, m.Run("import", "superset"), "Imported 0 workspaces")
 	m.Pane("p3").ExpectState("deferred")
-	term.Press(rig.Prefix, "2")
-	term.Expect(importedBanner, "MARK-later")
+	term.Chord("2")
+	term.Expect(claudeBanner, "MARK-later")
 
 	// From here on it is a session like any other.
 	m.Crash()
 	term = m.Open()
-	term.Expect("Recover sessions", "MARK-later")
+	term.Expect(pickerTitle, "MARK-later")
 	term.Press("enter")
 	m.Pane("p3").Expect(later, "seen=later")
 }
@@ -173,10 +103,7 @@ func TestTheRecordOfTheImportServesOnceTheSourceHasGone(t *testing.T) {
 func TestAnAgentIsTakenOverFromCmuxThoughCmuxForgetsItAtOnce(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	old := m.OpenShell()
-	old.Enter("claude")
-	id := old.SessionID()
-	old.Say("hello MARK-a", "a")
+	id := m.OpenShell().Converse("claude", "a")
 	process, err := proc.Lookup(m.StartsOf(id)[0].PID)
 	if err != nil {
 		t.Fatal(err)
@@ -188,7 +115,7 @@ func TestAnAgentIsTakenOverFromCmuxThoughCmuxForgetsItAtOnce(t *testing.T) {
 
 	term := m.Open()
 	term.Expect("Claude Code is still running in cmux")
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	term.Expect("Stop it in cmux")
 	m.WriteFile(store, `{"sessions":{}}`)
 	term.Press("y")
@@ -217,9 +144,9 @@ func TestALookUpThatCannotReadItsSourceIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	for name, reopen := range map[string]func(*rig.Machine, *rig.Terminal) *rig.Terminal{
 		"on the next visit": func(_ *rig.Machine, term *rig.Terminal) *rig.Terminal {
-			term.Press(rig.Prefix, "1")
+			term.Chord("1")
 			term.Expect("▌1")
-			term.Press(rig.Prefix, "2")
+			term.Chord("2")
 			return term
 		},
 		"on the next launch": func(m *rig.Machine, _ *rig.Terminal) *rig.Terminal {
@@ -234,13 +161,13 @@ func TestALookUpThatCannotReadItsSourceIsTriedAgain(t *testing.T) {
 			rig.EventuallyEqual(t, "the queue", func() []string { return queuedPanes(m) }, []string{"p3"})
 			whole := m.ReadFile(supersetFile)
 			m.WriteFile(supersetFile, whole[:len(whole)/2])
-			term.Press(rig.Prefix, "2")
+			term.Chord("2")
 			term.Expect("cannot look up the session of pane p3")
 			m.Pane("p3").Expect(rig.Prompt)
 
 			m.WriteFile(supersetFile, whole)
 			term = reopen(m, term)
-			term.Expect(importedBanner)
+			term.Expect(claudeBanner)
 			term.ExpectGone("cannot look up")
 		})
 	}
@@ -272,18 +199,18 @@ func TestResumingAnImportedPaneAsksFirstIfItIsBusy(t *testing.T) {
 	t.Parallel()
 	m, id := importedConversation(t)
 	term := m.Open()
-	term.Press(rig.Prefix, "2")
-	term.Expect(importedBanner, rig.Prompt)
+	term.Chord("2")
+	term.Expect(claudeBanner, rig.Prompt)
 	term.Enter("sh -c 'echo busy-$((1+1)); sleep 600'")
 	term.Expect("busy-2")
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	term.Expect("Stop what runs here")
 	term.Press("n")
 	term.ExpectGone("Stop what runs here")
 	if len(m.StartsOf(id)) != 1 {
 		t.Fatal("it resumed though the user said no")
 	}
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	term.Expect("Stop what runs here")
 	term.Press("y")
 	term.Expect(id, "seen=a")
@@ -293,10 +220,10 @@ func TestADismissedImportStaysDismissed(t *testing.T) {
 	t.Parallel()
 	m, id := importedConversation(t)
 	term := m.Open()
-	term.Press(rig.Prefix, "2")
-	term.Expect(importedBanner)
+	term.Chord("2")
+	term.Expect(claudeBanner)
 	term.Click(term.Find("dismiss"))
-	term.ExpectGone(importedBanner)
+	term.ExpectGone(claudeBanner)
 	m.ExpectSession(id, "ended")
 
 	m.Crash()
@@ -379,12 +306,11 @@ func TestOnlyTheFirstLaunchSaysThatThereIsSomethingToImport(t *testing.T) {
 	term := m.Open()
 	term.Expect(hint, rig.Prompt)
 	term.Screenshot("import-hint")
-	term.Press(rig.Prefix, "backspace")
+	term.Chord("backspace")
 	term.ExpectGone(hint)
 
 	m.Run("quit")
-	term = m.Open()
-	term.Expect(rig.Prompt)
+	term = m.Start(rig.Window{})
 	if strings.Contains(term.Raw(), hint) {
 		t.Error("the hint came again")
 	}
@@ -396,7 +322,7 @@ func TestTheFirstLaunchsHintImports(t *testing.T) {
 	writeSuperset(m, inAPITab(talkElsewhere(m, "a")))
 	term := m.Open()
 	term.Expect("Found superset to import")
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	term.Expect("Import from", "cmux (not found)")
 	term.Press("enter")
 	term.Expect("2 workspaces, 3 panes and 1 resumable")

@@ -6,13 +6,9 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/app/e2e/script"
 )
 
-const (
-	importedBanner  = "Claude Code was interrupted"
-	elsewhereBanner = "Claude Code is still running in tmux"
-)
+const elsewhereBanner = "Claude Code is still running in tmux"
 
 // startInTmux starts a stand-in at a tmux pane's shell, and returns its session's id.
 func startInTmux(pane rig.TmuxPane, command string) string {
@@ -22,43 +18,10 @@ func startInTmux(pane rig.TmuxPane, command string) string {
 	return pane.SessionID()
 }
 
-func sayInTmux(pane rig.TmuxPane, mark string) {
-	pane.TB().Helper()
-	pane.Enter("hello MARK-" + mark)
-	pane.Expect(script.Reply(mark))
-}
-
-func talkInTmux(pane rig.TmuxPane, command, mark string) string {
-	pane.TB().Helper()
-	id := startInTmux(pane, command)
-	sayInTmux(pane, mark)
-	return id
-}
-
-// clearInTmux moves the stand-in on to a new conversation, and prompts that.
-func clearInTmux(pane rig.TmuxPane, old, mark string) (id string) {
-	pane.TB().Helper()
-	pane.Enter("/clear")
-	rig.Eventually(pane.TB(), "a new conversation", func() bool { id = pane.SessionID(); return id != old })
-	sayInTmux(pane, mark)
-	return id
-}
-
 func quitInTmux(pane rig.TmuxPane) {
 	pane.TB().Helper()
 	pane.Enter("/exit")
 	pane.ExpectMatch(`dev\$\s*\z`)
-}
-
-// expectNothingSeeded visits an imported pane, whose shell starts only once its session has been looked up.
-func expectNothingSeeded(m *rig.Machine, id string) {
-	pane := m.Pane(id)
-	pane.TB().Helper()
-	m.Run("focus", id)
-	pane.Expect(rig.Prompt)
-	if agent := pane.Info().Agent; agent.Kind != "" {
-		pane.TB().Errorf("pane %s carries %+v, want nothing", id, agent)
-	}
 }
 
 // withAndWithoutHooks runs a test as if `hooks install` had been run before the agents started, and as if not.
@@ -81,7 +44,7 @@ func TestAnAgentInTmuxIsJournaledWithNoServer(t *testing.T) {
 	m := rig.New(t)
 	m.Run("hooks", "install", "claude")
 	tmux := m.StartTmux()
-	id := talkInTmux(tmux.Pane("%0"), "claude", "a")
+	id := tmux.Pane("%0").Converse("claude", "a")
 	if s := m.Session(id); s.State != "live" || !s.Resumable || m.ServerPID() != 0 {
 		t.Errorf("the session is %+v, and the server %d", s, m.ServerPID())
 	}
@@ -99,7 +62,7 @@ func TestTmuxsLayoutComesOverAndTmuxIsLeftAsItWas(t *testing.T) {
 	tmux.Run("rename-window", "code")
 	tmux.Open("split-window", "-h", "-c", notes).Expect(rig.Prompt)
 	tmux.Open("new-window", "-n", "logs", "echo once >>~/ran; echo up; sleep 600").Expect("up")
-	id := talkInTmux(tmux.Pane("%0"), "claude", "a")
+	id := tmux.Pane("%0").Converse("claude", "a")
 	state := func() string { return tmux.Run("list-panes", "-a", "-F", "#{pane_pid} #{window_layout}") }
 	before := state()
 
@@ -127,15 +90,15 @@ func TestTheLaterConversationComesOverFromTmuxAndFinishedOnesDoNot(t *testing.T)
 	t.Parallel()
 	withAndWithoutHooks(t, func(t *testing.T, m *rig.Machine, tmux rig.Tmux) {
 		moving, quitting, unprompted := tmux.Pane("%0"), tmux.Open("new-window"), tmux.Open("new-window")
-		early := talkInTmux(moving, "claude --effort low", "early")
-		done := talkInTmux(quitting, "claude", "done")
+		early := moving.Converse("claude --effort low", "early")
+		done := quitting.Converse("claude", "done")
 		startInTmux(unprompted, "claude")
 		expectOutput(t, m.Run("import", "tmux"), "2 resumable conversations", "never prompted")
 
 		m.ExpectSession(done, "live")
 		quitInTmux(quitting)
 		m.ExpectSession(done, "ended")
-		late := clearInTmux(moving, early, "late")
+		late := moving.Clear("late")
 		m.ExpectSession(late, "live")
 		tmux.Kill()
 
@@ -143,9 +106,9 @@ func TestTheLaterConversationComesOverFromTmuxAndFinishedOnesDoNot(t *testing.T)
 		expectNothingSeeded(m, "p2")
 		expectNothingSeeded(m, "p3")
 		m.Run("focus", "p1")
-		term.Expect(importedBanner, "MARK-late")
+		term.Expect(claudeBanner, "MARK-late")
 		m.ExpectSession(late, "interrupted")
-		term.Press(rig.Prefix, "enter")
+		term.Chord("enter")
 		term.Expect(late, "seen=late", "--effort low")
 		m.ExpectSession(early, "ended")
 	})
@@ -155,7 +118,7 @@ func TestAnAgentStillInTmuxIsOfferedOnceItHasGone(t *testing.T) {
 	t.Parallel()
 	withAndWithoutHooks(t, func(t *testing.T, m *rig.Machine, tmux rig.Tmux) {
 		old := tmux.Pane("%0")
-		early := talkInTmux(old, "claude", "early")
+		old.Converse("claude", "early")
 		m.Run("import", "tmux")
 		term := openWide(m)
 		term.Expect(elsewhereBanner, "MARK-early")
@@ -163,15 +126,15 @@ func TestAnAgentStillInTmuxIsOfferedOnceItHasGone(t *testing.T) {
 		if r := m.Try("restore", "--pane", "p1"); r.Code != 1 || !strings.Contains(r.Stderr, "still running in tmux") {
 			t.Errorf("restore gave %+v", r)
 		}
-		term.Press(rig.Prefix, "enter")
+		term.Chord("enter")
 		term.Expect("Stop it in tmux")
 		term.Press("n")
 		term.ExpectGone("Stop it in tmux")
 
-		late := clearInTmux(old, early, "late")
+		late := old.Clear("late")
 		term.Expect(elsewhereBanner, "MARK-late")
 		tmux.Kill()
-		term.Expect(importedBanner)
+		term.Expect(claudeBanner)
 		m.Run("restore", "--pane", "p1")
 		term.Expect(late, "seen=late")
 	})
@@ -183,7 +146,7 @@ func TestTheBannerGoesWhenTheAgentIsQuitInTmux(t *testing.T) {
 		t.Run(agent, func(t *testing.T) {
 			t.Parallel()
 			withAndWithoutHooks(t, func(t *testing.T, m *rig.Machine, tmux rig.Tmux) {
-				talkInTmux(tmux.Pane("%0"), agent, "a")
+				tmux.Pane("%0").Converse(agent, "a")
 				m.Run("import", "tmux")
 				term := m.Open()
 				term.Expect("is still running in tmux")
@@ -206,10 +169,10 @@ func TestAnAgentInTmuxIsStoppedAndResumedHereIfTheUserAgrees(t *testing.T) {
 			withAndWithoutHooks(t, func(t *testing.T, m *rig.Machine, tmux rig.Tmux) {
 				tmux.Pane("%0").Expect(rig.Prompt)
 				m.Run("import", "tmux")
-				id := talkInTmux(tmux.Pane("%0"), agent, "a") // later than the import
+				id := tmux.Pane("%0").Converse(agent, "a") // later than the import
 				term := m.Open()
 				term.Expect("is still running in tmux")
-				term.Press(rig.Prefix, "enter")
+				term.Chord("enter")
 				term.Expect("Stop it in tmux")
 				term.Press("y")
 				term.Expect(id, "seen=a")
@@ -232,7 +195,7 @@ func TestAnAgentInTmuxGetsNoBannerUntilItIsPrompted(t *testing.T) {
 		if r := m.Try("restore", "--pane", "p1"); r.Code != 1 || !strings.Contains(r.Stderr, "not been prompted") {
 			t.Errorf("restore gave %+v", r)
 		}
-		sayInTmux(tmux.Pane("%0"), "a")
+		tmux.Pane("%0").Say("hello MARK-a", "a")
 		term.Expect(elsewhereBanner)
 	})
 }
@@ -240,11 +203,11 @@ func TestAnAgentInTmuxGetsNoBannerUntilItIsPrompted(t *testing.T) {
 func TestAnAgentKilledInTmuxIsOfferedThoughItsPaneStands(t *testing.T) {
 	t.Parallel()
 	withAndWithoutHooks(t, func(_ *testing.T, m *rig.Machine, tmux rig.Tmux) {
-		id := talkInTmux(tmux.Pane("%0"), "claude", "a")
+		id := tmux.Pane("%0").Converse("claude", "a")
 		m.Run("import", "tmux")
 		m.ExpectSession(id, "live")
 		m.Kill(m.StartsOf(id)[0].PID)
-		m.Open().Expect(importedBanner)
+		m.Open().Expect(claudeBanner)
 	})
 }
 
@@ -253,17 +216,17 @@ func TestCaptureInTmuxGoesOnAfterTheImportWithNoServer(t *testing.T) {
 	m := rig.New(t)
 	m.Run("hooks", "install", "claude")
 	tmux := m.StartTmux()
-	early := talkInTmux(tmux.Pane("%0"), "claude", "early")
+	tmux.Pane("%0").Converse("claude", "early")
 	m.Run("import", "tmux")
 	m.Run("quit")
-	late := clearInTmux(tmux.Pane("%0"), early, "late")
+	late := tmux.Pane("%0").Clear("late")
 	m.Crash()
 
 	// The new server's %0 is another pane.
-	talkInTmux(m.StartTmux().Pane("%0"), "claude", "other")
+	m.StartTmux().Pane("%0").Converse("claude", "other")
 	term := m.Open()
-	term.Expect(importedBanner)
-	term.Press(rig.Prefix, "enter")
+	term.Expect(claudeBanner)
+	term.Chord("enter")
 	term.Expect(late, "seen=late")
 }
 
@@ -273,14 +236,14 @@ func TestALaunchPrunesTheCapturesThatNoImportCanBringOver(t *testing.T) {
 	m.Run("hooks", "install", "claude")
 	tmux := m.StartTmux()
 	queuedPane := tmux.Open("new-window")
-	queued := talkInTmux(queuedPane, "claude", "queued")
+	queued := queuedPane.Converse("claude", "queued")
 	tmux.Run("select-window", "-t", "%0")
 	m.Run("import", "tmux")
 	m.Run("quit")
 
 	gonePane := tmux.Open("new-window")
-	gone := talkInTmux(gonePane, "claude", "gone")
-	standing := talkInTmux(tmux.Open("new-window"), "claude", "standing")
+	gone := gonePane.Converse("claude", "gone")
+	standing := tmux.Open("new-window").Converse("claude", "standing")
 	m.Kill(m.StartsOf(standing)[0].PID)
 	for id, pane := range map[string]rig.TmuxPane{queued: queuedPane, gone: gonePane} {
 		tmux.Run("kill-pane", "-t", pane.ID)
@@ -291,7 +254,7 @@ func TestALaunchPrunesTheCapturesThatNoImportCanBringOver(t *testing.T) {
 	m.ExpectSession(gone, "")
 	m.ExpectSession(queued, "interrupted")
 	m.ExpectSession(standing, "interrupted")
-	if term.Shows("Recover sessions") {
+	if term.Shows(pickerTitle) {
 		t.Error("what was captured in tmux is offered before its pane is visited")
 	}
 }
@@ -311,11 +274,11 @@ func TestTheFirstLaunchOffersARunningTmuxButNotItsLeftoverSocket(t *testing.T) {
 func TestDismissingAnAgentThatStillRunsInTmuxIsRemembered(t *testing.T) {
 	t.Parallel()
 	withAndWithoutHooks(t, func(t *testing.T, m *rig.Machine, tmux rig.Tmux) {
-		id := talkInTmux(tmux.Pane("%0"), "claude", "a")
+		id := tmux.Pane("%0").Converse("claude", "a")
 		m.Run("import", "tmux")
 		term := m.Open()
 		term.Expect(elsewhereBanner)
-		term.Press(rig.Prefix, "backspace")
+		term.Chord("backspace")
 		term.ExpectGone(elsewhereBanner)
 		rig.EventuallyEqual(t, "the queue", func() []string { return queuedPanes(m) }, nil)
 		m.ExpectSession(id, "live")

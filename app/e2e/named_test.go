@@ -200,10 +200,9 @@ func TestBadNamesAreRefused(t *testing.T) {
 func TestThePaletteSpawnsAndStops(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	ask := func(command, question, answer string) {
-		term.Press(rig.Prefix, ":")
+		term.Chord(":")
 		term.Enter(command)
 		term.Expect(question)
 		term.Enter(answer)

@@ -20,7 +20,7 @@ func TestAVisitBootsThreeAtATime(t *testing.T) {
 	term.Expect(claudeBanner)
 	o.expectDeferred("p2", "p3", "p4", "p5")
 
-	term.Press(rig.Prefix, "2")
+	term.Chord("2")
 	rig.EventuallyEqual(t, "the states", func() (states []string) {
 		for _, p := range o.Ls().Workspaces[1].Panes {
 			states = append(states, p.State)
@@ -119,7 +119,7 @@ func TestAFailedResumeStaysOnScreenAndIsNotRetriedUnasked(t *testing.T) {
 	o.expectBack("p2")
 	o.expectResumes("p1", "p2", "p2", "p2")
 
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	o.expectBack("p1")
 	o.Pane("p1").ExpectState("running")
 }
@@ -143,7 +143,7 @@ func TestThreeFailuresInARowPauseTheRest(t *testing.T) {
 	}
 
 	o.WriteFile("mended", "")
-	term.Press(rig.Prefix, "r")
+	term.Chord("r")
 	term.Expect("5 agent sessions left for later")
 	term.Press("a", "enter")
 	term.ExpectGone("Three resumes failed")

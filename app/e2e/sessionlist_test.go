@@ -14,7 +14,7 @@ func TestTheCommandAndTheDialogFilterSessionsAlike(t *testing.T) {
 	named.Say("hello MARK-p3", "p3")
 	rig.Eventually(t, "its prompt to be noted", func() bool { return o.Session(o.ids["p3"]).Resumable })
 	term := o.Open()
-	term.Press(rig.Prefix, "r")
+	term.Chord("r")
 	term.Expect("─ Sessions ─", "violet/reviewer", "hello MARK-p2")
 	term.Screenshot("sessions")
 
@@ -49,7 +49,7 @@ func TestEnterJumpsToALiveSessionAndResumesADeadOne(t *testing.T) {
 	o.Run("restart") // closed sessions are now only on disk
 	term := o.Open()
 	open := func(pane string) {
-		term.Press(rig.Prefix, "r")
+		term.Chord("r")
 		term.Type("MARK-" + pane)
 		term.ExpectMatch(`> hello MARK-` + pane + ` .* (live|closed)`)
 		term.Press("enter")

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"database/sql"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,40 +8,16 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/journal"
 )
-
-// editStore changes the database behind paneward's back. Nothing may be running.
-func editStore(t *testing.T, m *rig.Machine, statement string) {
-	t.Helper()
-	store, _, err := journal.Open(m.State().Path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer store.Close()
-	if err := store.Write(func(tx *sql.Tx) error { _, err := tx.Exec(statement); return err }); err != nil {
-		t.Fatal(err)
-	}
-}
-
-// agentWorkspaces opens workspaces named ws1 and up, each with a conversation marked like its pane.
-func agentWorkspaces(m *rig.Machine, count int) (ids []string) {
-	for n := 1; n <= count; n++ {
-		pane := m.NewWorkspace("--name", fmt.Sprint("ws", n))
-		ids = append(ids, pane.Converse("claude", pane.ID))
-	}
-	return ids
-}
 
 func TestNamesRatiosFocusFoldersAndTheDockComeBackAndCommandsAreOnlyOffered(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	m.NewWorkspace("--name", "api ☕", "--cwd", m.Mkdir("api")).Split("--down", "--", "sh", "-c", "echo ran >>runs; cat")
 	m.Run("split", "--dock")
 	m.Run("focus", "p3")
-	term.Press(rig.Prefix, "ctrl+up")
+	term.Chord("ctrl+up")
 	rig.Eventually(t, "the new ratio on disk", func() bool { return m.Saved().Workspaces[1].Tree.Ratio != 0.5 })
 	rig.Eventually(t, "the command to run", func() bool { return m.ReadFile("api/runs") != "" })
 	before := m.Saved()
@@ -114,10 +89,10 @@ func TestFiveAgentsOutliveALayoutThatFailsToLoadAndQuickRelaunches(t *testing.T)
 	m.Run("restart")
 	m.Crash()
 	editStore(t, m, `UPDATE current_snapshot SET body = '{"workspaces":[{"id":"w1"}]}'`)
-	m.Open().Expect("Recover sessions", "was unusable")
+	m.Open().Expect(pickerTitle, "was unusable")
 	for range 2 {
 		m.Crash()
-		m.Open().Expect("Recover sessions", "5 agent sessions")
+		m.Open().Expect(pickerTitle, "5 agent sessions")
 	}
 	for i, w := range m.Ls().Workspaces {
 		if w.Name != fmt.Sprint("ws", i+1) || w.Panes[0].Agent.SessionID != ids[i] {
@@ -162,15 +137,15 @@ func TestRestoringASnapshotAddsToThePresentAndRepeatsNoSession(t *testing.T) {
 		t.Errorf("archived %+v, and pids %v became %v", newest, pids, panePIDs(m))
 	}
 	m.Run("focus", "p5")
-	term.Expect("Claude Code was interrupted", rig.Prompt)
+	term.Expect(claudeBanner, rig.Prompt)
 	if len(m.Starts()) != 3 {
 		t.Errorf("an agent started unasked: %+v", m.Starts())
 	}
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	term.Expect(ids[1], "seen=p2")
 
 	m.Crash()
-	m.Open().Expect("Recover sessions", "3 agent sessions")
+	m.Open().Expect(pickerTitle, "3 agent sessions")
 	if got := m.Session(ids[2]).Pane; got != "p6" {
 		t.Errorf("the session that had ended is in pane %q", got)
 	}
@@ -217,7 +192,7 @@ func TestTheSnapshotsDialogSavesDrawsRestoresAndDeletes(t *testing.T) {
 	m.NewWorkspace("--name", "docs")
 	term := m.Open()
 	term.Expect("seen=a")
-	term.Press(rig.Prefix, "s")
+	term.Chord("s")
 	term.Expect("No snapshots yet")
 	term.Press("s")
 	term.Expect("Save the present layout as")
@@ -229,71 +204,15 @@ func TestTheSnapshotsDialogSavesDrawsRestoresAndDeletes(t *testing.T) {
 	term.Press("right", "w")
 	m.ExpectShape("w1 [p1 p2 p3]", "w2 [p4]", "w3 [p5]")
 	term.Expect("Added 1 workspace with 1 pane")
-	term.Press(rig.Prefix, "s")
+	term.Chord("s")
 	term.Expect("monday")
 	term.Press("down", "enter")
 	m.ExpectShape("w1 [p1 p2 p3]", "w2 [p4]", "w3 [p5]", "w4 [p6 p7 p8]", "w5 [p9]")
 
-	term.Press(rig.Prefix, "s")
+	term.Chord("s")
 	term.Expect("monday")
 	term.Press("end", "d")
 	term.Expect("Delete snapshot?")
 	term.Press("y")
 	term.ExpectGone("monday")
-}
-
-func TestReopeningAPanePutsItBackWithItsConversation(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
-	term.Press(rig.Prefix, "u")
-	term.Expect("nothing has been closed")
-	middle := m.Pane("p1").Split()
-	middle.Split()
-	id := middle.Converse("claude --effort low", "a")
-	m.Run("close", middle.ID)
-	term.Press(rig.Prefix, "u")
-	m.ExpectShape("w1 [p1 p4 p3]")
-	m.Pane("p4").Expect("seen=a")
-	term.Enter("MARK-b")
-	m.Pane("p4").Expect("seen=a,b")
-
-	m.Crash()
-	if s := m.Session(id); s.State != "interrupted" || s.Pane != "p4" {
-		t.Errorf("after a crash: %+v", s)
-	}
-}
-
-func TestReopeningWaitsForTheClosedAgentToGo(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
-	// Its goodbye takes until it is killed.
-	m.WriteFile(".claude/settings.json", `{"hooks":{"SessionEnd":[{"hooks":[{"command":"sleep 60"}]}]}}`)
-	pane := m.NewWorkspace()
-	id := pane.Converse("claude", "a")
-	m.Run("close", pane.ID)
-	term.Press(rig.Prefix, "u")
-	term.Expect(id, "seen=a")
-}
-
-func TestReopeningAWorkspaceBringsAllOfItBack(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
-	left := m.NewWorkspace("--name", "shop")
-	right := left.Split()
-	left.Converse("claude", "a")
-	right.Converse("claude", "b")
-	m.Run("focus", "shop")
-	term.Press(rig.Prefix, "&")
-	term.Expect("Close workspace")
-	term.Press("y")
-	m.ExpectShape("w1 [p1]")
-	term.Press(rig.Prefix, "u")
-	m.ExpectShape("w1 [p1]", "w3 [p4 p5]")
-	term.Expect("shop", "seen=a", "seen=b")
 }

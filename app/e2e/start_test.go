@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/app/e2e/script"
 	"github.com/paneward/paneward/pane/proc"
 )
 
@@ -107,19 +106,16 @@ func TestCommandsAskATerminalNothing(t *testing.T) {
 func TestTheTerminalIsRestoredHoweverPanewardEnds(t *testing.T) {
 	t.Parallel()
 	for name, end := range map[string]func(*rig.Machine, *rig.Terminal){
-		"detach":            func(_ *rig.Machine, term *rig.Terminal) { term.Press(rig.Prefix, "d") },
+		"detach":            func(_ *rig.Machine, term *rig.Terminal) { term.Chord("d") },
 		"quit":              func(m *rig.Machine, _ *rig.Terminal) { m.Run("quit") },
 		"last pane closed":  func(m *rig.Machine, _ *rig.Terminal) { m.Run("close", "p1") },
 		"client terminated": func(m *rig.Machine, term *rig.Terminal) { m.Signal(term.PID(), syscall.SIGTERM) },
 		"server terminated": func(m *rig.Machine, _ *rig.Terminal) { m.Signal(m.ServerPID(), syscall.SIGTERM) },
 		"server and keeper killed": func(m *rig.Machine, _ *rig.Terminal) {
-			pids := rig.JSON[struct {
-				Server int `json:"server_pid"`
-				Keeper int `json:"keeper_pid"`
-			}](m, "doctor")
-			m.Signal(pids.Server, syscall.SIGSTOP)
-			m.Kill(pids.Keeper)
-			m.Kill(pids.Server)
+			pids := m.Doctor()
+			m.Signal(pids.ServerPID, syscall.SIGSTOP)
+			m.Kill(pids.KeeperPID)
+			m.Kill(pids.ServerPID)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -180,22 +176,5 @@ func TestNoOutputOfAPaneAndNoSizeOfTheTerminalStopsIt(t *testing.T) {
 	term.Expect("survived0")
 	if m.ServerPID() != server {
 		t.Error("the server was replaced")
-	}
-}
-
-func TestNamesAndTitlesStayText(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	const clipboard = "\x1b]52;c;aGk=\x07"
-	p := m.NewWorkspace("--name", "odd"+clipboard, "--cwd", m.Mkdir("dir"+clipboard), "--", "claude", "title"+clipboard+" MARK-a")
-	p.Expect(script.Reply("a"))
-	m.Crash()
-	term := m.Open()
-	term.Expect("Recover sessions", "odd", "title")
-	if out := m.Run("ls") + m.Run("sessions") + m.Run("restore", "--pane", p.ID, "--dry-run"); strings.ContainsAny(out, "\x1b\x07") {
-		t.Errorf("the commands printed %q", out)
-	}
-	if strings.Contains(term.Raw(), "\x1b]52;") {
-		t.Error("a name reached the terminal as an escape sequence")
 	}
 }

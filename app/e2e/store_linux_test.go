@@ -68,7 +68,7 @@ func TestWhatAFullDiskRefusedIsWrittenOnceThereIsRoom(t *testing.T) {
 	lift()
 	term.ExpectGone("Not saving")
 	m.Crash()
-	m.Open().Expect("Recover sessions", "2 agent sessions", "MARK-p1", "MARK-late")
+	m.Open().Expect(pickerTitle, "2 agent sessions", "MARK-p1", "MARK-late")
 	m.ExpectSession(ids[1], "closed")
 }
 
@@ -81,7 +81,7 @@ func TestAQuitThatCannotSaveSaysSoAndTheNextLaunchRecovers(t *testing.T) {
 	limitFiles(t, m)
 	m.Run("quit")
 	term.Expect("are not saved")
-	m.Open().Expect("Recover sessions", "MARK-p1")
+	m.Open().Expect(pickerTitle, "MARK-p1")
 }
 
 func TestAFirstLaunchOnAFullDiskWorksAndSavesLater(t *testing.T) {
@@ -95,7 +95,7 @@ func TestAFirstLaunchOnAFullDiskWorksAndSavesLater(t *testing.T) {
 	term.Enter("clear; paneward doctor | grep save")
 	term.Expect("just now, 1 pane")
 
-	term.Press(rig.Prefix, "c")
+	term.Chord("c")
 	term.ExpectGone("just now")
 	term.Expect(rig.Prompt)
 	term.Enter("claude")
@@ -111,10 +111,10 @@ func TestALaunchOnAReadOnlyDiskRecoversAndSavesLater(t *testing.T) {
 	id := agentWorkspaces(m, 1)[0]
 	m.Crash()
 	term := openWithOwnMounts(t, m, `mount --bind $STATE $STATE && mount -o remount,bind,ro $STATE && exec paneward`)
-	term.Expect("Recover sessions", "Not saving")
+	term.Expect(pickerTitle, "Not saving")
 	term.Press("enter")
 	term.Expect(id, "seen=p1")
-	term.Press(rig.Prefix, "c")
+	term.Chord("c")
 	term.Expect(rig.Prompt)
 	term.Enter("mount -o remount,bind,rw $STATE")
 	term.ExpectGone("Not saving")

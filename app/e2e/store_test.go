@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"bytes"
-	"encoding/json"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -15,11 +14,7 @@ import (
 // checkup runs doctor, and returns the status of each check. Whatever is not ok must have a remedy.
 func checkup(t *testing.T, m *rig.Machine) map[string]string {
 	t.Helper()
-	var h health
-	r := m.Try("doctor", "--json")
-	if err := json.Unmarshal([]byte(r.Stdout), &h); err != nil {
-		t.Fatalf("%v: %+v", err, r)
-	}
+	h := m.Doctor()
 	statuses, failed := map[string]string{}, false
 	for _, c := range h.Checks {
 		statuses[c.Name], failed = c.Status, failed || c.Status == "failed"
@@ -27,8 +22,8 @@ func checkup(t *testing.T, m *rig.Machine) map[string]string {
 			t.Errorf("no remedy: %+v", c)
 		}
 	}
-	if failed != (r.Code == 1) {
-		t.Errorf("doctor exits with %d after %v", r.Code, statuses)
+	if failed != (h.Code == 1) {
+		t.Errorf("doctor exits with %d after %v", h.Code, statuses)
 	}
 	return statuses
 }
@@ -108,7 +103,7 @@ func TestLosingTheLogCostsOnlyWhatCameAfterTheLastBackup(t *testing.T) {
 		t.Fatal(err)
 	}
 	term := m.Open()
-	term.Expect("Recover sessions", "write-ahead log was missing")
+	term.Expect(pickerTitle, "write-ahead log was missing")
 	term.Press("enter")
 	term.Expect(id, "seen=p1")
 }
@@ -136,7 +131,7 @@ func TestDamageWhileRunningLosesNeitherSessionsNorCloses(t *testing.T) {
 			m.AwaitSaved(3)
 
 			m.Crash()
-			m.Open().Expect("Recover sessions", "2 agent sessions", "MARK-p1", "MARK-late")
+			m.Open().Expect(pickerTitle, "2 agent sessions", "MARK-p1", "MARK-late")
 			m.ExpectSession(ids[1], "closed")
 		})
 	}

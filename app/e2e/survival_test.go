@@ -13,25 +13,6 @@ import (
 	"github.com/paneward/paneward/pane/vt"
 )
 
-// health is the output of doctor.
-type health struct {
-	ServerPID int `json:"server_pid"`
-	KeeperPID int `json:"keeper_pid"`
-	Checks    []struct{ Name, Status, Detail, Remedy string }
-}
-
-func panePIDs(m *rig.Machine) (pids []int) {
-	for _, p := range m.Ls().Panes() {
-		pids = append(pids, p.PID)
-	}
-	return pids
-}
-
-func expectNoProcessLeft(t *testing.T, m *rig.Machine) {
-	t.Helper()
-	rig.EventuallyEqual(t, "the number of processes", func() int { return len(m.Processes()) }, 0)
-}
-
 // installUpgrade puts a later build in place of the one on PATH, as `make install` does.
 func installUpgrade(t *testing.T, m *rig.Machine) {
 	t.Helper()
@@ -45,8 +26,7 @@ func installUpgrade(t *testing.T, m *rig.Machine) {
 func TestATurnInFlightOutlivesTheServer(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	id := m.Pane("p1").Converse("claude", "a")
 	term.Enter("HOLD-slow MARK-b")
 	m.Pane("p1").ExpectStatus("working")
@@ -63,7 +43,7 @@ func TestATurnInFlightOutlivesTheServer(t *testing.T) {
 	if after := panePIDs(m); !slices.Equal(after, before) || len(m.Starts()) != 1 {
 		t.Errorf("pids %v became %v, and the agent started %d times", before, after, len(m.Starts()))
 	}
-	if term.Shows("Recover sessions") || term.Shows("was interrupted") {
+	if term.Shows(pickerTitle) || term.Shows("was interrupted") {
 		t.Error("a running agent is offered")
 	}
 }
@@ -74,9 +54,8 @@ func TestAPanicOfTheServerIsLoggedAndCostsNothing(t *testing.T) {
 	m.AllowPanic()
 	m.NewWorkspace()
 	pane := m.NewWorkspace()
-	term := m.Open()
-	term.Expect(rig.Prompt)
-	term.Press(rig.Prefix, "n")
+	term := m.Start(rig.Window{})
+	term.Chord("n")
 	pane.Converse("claude", "a")
 	term.Expect("seen=a")
 
@@ -109,8 +88,7 @@ func TestVimKeepsUnsavedTextAndRepaintsAfterEachKill(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
 	m.Need("vim")
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	term.Enter("vim -u NONE -N -n notes.txt")
 	term.Expect("notes.txt", "~\n")
 	term.Type("iunsaved")
@@ -132,8 +110,7 @@ func TestVimKeepsUnsavedTextAndRepaintsAfterEachKill(t *testing.T) {
 func TestAPanesModesOutliveTheServer(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	term.Enter(`printf '\033[?1h\033[?2004h\033[?1003h\033[?1006h'; cat`)
 	rig.Eventually(t, "the pane's mouse mode", func() bool { return term.Modes().Mouse == vt.MouseMotion })
 	m.NewWorkspace() // a word with the keeper, which comes after the note of those modes
@@ -161,7 +138,7 @@ func TestOutputEventsAndExitsFromTheGapSurvive(t *testing.T) {
 	first := agent.Converse("claude", "a")
 	build := m.NewWorkspace("--", "sh", "-c", "until test -e go; do sleep 0.05; done; echo last words; exit 7")
 	buildPID := build.Info().PID
-	keeper := rig.JSON[health](m, "doctor").KeeperPID
+	keeper := m.Doctor().KeeperPID
 	agent.Enter("HOLD-gap")
 	agent.ExpectStatus("working")
 	agentPID := m.StartsOf(first)[0].PID
@@ -182,7 +159,7 @@ func TestOutputEventsAndExitsFromTheGapSurvive(t *testing.T) {
 	build.ExpectState("exited")
 	m.ExpectSession(heard, "interrupted")
 	term := m.Open()
-	term.Expect("Claude Code was interrupted")
+	term.Expect(claudeBanner)
 	m.Run("focus", build.ID)
 	term.Expect("The process exited", "exit status 7")
 }
@@ -190,8 +167,7 @@ func TestOutputEventsAndExitsFromTheGapSurvive(t *testing.T) {
 func TestARestartCarriesScreensScrollbackAndExitedPanes(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	term.Enter(`seq 3000; printf '\033[31m漢字 done\033[0m\n'`)
 	term.Expect("3000", "漢字 done\n")
 	failed := m.NewWorkspace("--", "sh", "-c", "echo why it failed; exit 3")
@@ -238,7 +214,7 @@ func TestANewerClientOffersTheRestartThatUpgradesTheServer(t *testing.T) {
 	}
 	term := m.Open()
 	term.Expect("newer than the running server", "restart")
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	m.AwaitNewServer(old)
 	term.Expect("The server was restarted")
 	term.Enter("echo still $((6*7))")
@@ -253,7 +229,7 @@ func TestPanesOutliveTheKeeperAndThenTheServer(t *testing.T) {
 	m := rig.New(t)
 	pane := m.NewWorkspace()
 	pane.Converse("claude", "a")
-	pids, old := panePIDs(m), rig.JSON[health](m, "doctor").KeeperPID
+	pids, old := panePIDs(m), m.Doctor().KeeperPID
 	m.Kill(old)
 	pane.Say("MARK-b", "a", "b")
 	pids = append(pids, m.NewWorkspace().Info().PID)
@@ -270,10 +246,9 @@ func TestPanesOutliveTheKeeperAndThenTheServer(t *testing.T) {
 func TestWhenServerAndKeeperBothDieTheTerminalIsGivenBackAndRecoveryRuns(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	id := m.Pane("p1").Converse("claude", "a")
-	both := rig.JSON[health](m, "doctor")
+	both := m.Doctor()
 	m.Signal(both.KeeperPID, syscall.SIGSTOP)
 	m.Kill(both.ServerPID)
 	m.Kill(both.KeeperPID)
@@ -281,7 +256,7 @@ func TestWhenServerAndKeeperBothDieTheTerminalIsGivenBackAndRecoveryRuns(t *test
 	term.ExpectRestored()
 
 	term = m.Open()
-	term.Expect("Recover sessions")
+	term.Expect(pickerTitle)
 	term.Press("enter")
 	term.Expect(id, "seen=a")
 }
@@ -292,9 +267,9 @@ func TestThePickerComesBackWhenTheServerDiesUnderIt(t *testing.T) {
 	id := m.NewWorkspace().Converse("claude", "a")
 	m.Crash()
 	term := m.Open()
-	term.Expect("Recover sessions")
+	term.Expect(pickerTitle)
 	m.KillServer()
-	term.Expect("The server crashed", "Recover sessions")
+	term.Expect("The server crashed", pickerTitle)
 	term.Press("enter")
 	term.Expect(id, "seen=a")
 }
@@ -312,8 +287,7 @@ func TestQuitLeavesNoProcessEvenAfterACrashOfTheServer(t *testing.T) {
 func TestAServerThatKeepsDyingIsGivenUpOnAndItsPanesWait(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term := m.Open()
-	term.Expect(rig.Prompt)
+	term := m.Start(rig.Window{})
 	pid := m.Pane("p1").Info().PID
 	crashLoop := func() {
 		rig.Eventually(t, "the keeper to give up", func() bool {

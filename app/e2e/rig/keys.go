@@ -3,7 +3,6 @@ package rig
 import (
 	"time"
 
-	"github.com/paneward/paneward/app/e2e/script"
 	"github.com/paneward/paneward/pane/input"
 )
 
@@ -23,13 +22,6 @@ func (t *Terminal) Enter(line string) {
 	t.t.Helper()
 	t.Type(line)
 	t.Press("enter")
-}
-
-// Say gives the stand-in a prompt, and waits for the reply that lists these marks.
-func (t *Terminal) Say(prompt string, marks ...string) {
-	t.t.Helper()
-	t.Enter(prompt)
-	t.Expect(script.Reply(marks...))
 }
 
 // Press presses keys by the names that the config uses: "x", "%", "esc",

@@ -70,6 +70,23 @@ type Plan struct {
 	Notices []string          `json:"notices"`
 }
 
+// Health is the output of doctor, with its exit code.
+type Health struct {
+	ServerPID int `json:"server_pid"`
+	KeeperPID int `json:"keeper_pid"`
+	Checks    []struct{ Name, Status, Detail, Remedy string }
+	Code      int `json:"-"`
+}
+
+// Doctor runs doctor, which fails when it finds a problem and reports all the same.
+func (m *Machine) Doctor() Health {
+	m.t.Helper()
+	r := m.Try("doctor", "--json")
+	h := decode[Health](m.t, r.Stdout)
+	h.Code = r.Code
+	return h
+}
+
 // Ls lists workspaces and panes.
 func (m *Machine) Ls() Layout {
 	m.t.Helper()

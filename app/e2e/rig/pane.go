@@ -1,9 +1,5 @@
 package rig
 
-import (
-	"github.com/paneward/paneward/app/e2e/script"
-)
-
 // Pane is a pane as a script reaches it, through paneward's commands. It need
 // not be on any terminal's screen, and stays good across a crash.
 type Pane struct {
@@ -16,7 +12,9 @@ type Pane struct {
 func (m *Machine) Pane(id string) Pane {
 	// A pane that cannot be read shows why, since it may be about to appear.
 	read := func() string { r := m.Try("capture", id); return r.Stdout + r.Stderr }
-	return Pane{screen: screen{t: m.t, name: "pane " + id, read: read}, ID: id, m: m}
+	p := Pane{screen: screen{t: m.t, name: "pane " + id, read: read}, ID: id, m: m}
+	p.enter = p.Enter
+	return p
 }
 
 // NewWorkspace runs `paneward new` and returns the pane.
@@ -35,24 +33,6 @@ func (p Pane) Split(args ...string) Pane {
 func (p Pane) Enter(line string) {
 	p.t.Helper()
 	p.m.Run("send", "--enter", "--", p.ID, line)
-}
-
-// Say gives the stand-in a prompt, and waits for the reply that lists these marks.
-func (p Pane) Say(prompt string, marks ...string) {
-	p.t.Helper()
-	p.Enter(prompt)
-	p.Expect(script.Reply(marks...))
-}
-
-// Converse starts a stand-in at the pane's shell, prompts it once with
-// MARK-mark, and returns its session's id.
-func (p Pane) Converse(command, mark string) string {
-	p.t.Helper()
-	p.Expect(Prompt)
-	p.Enter(command)
-	id := p.SessionID()
-	p.Say("hello MARK-"+mark, mark)
-	return id
 }
 
 // Info returns what ls says of the pane, or the zero PaneInfo.

@@ -102,10 +102,7 @@ func (m *Machine) process(pid int) proc.ID {
 // ServerPID returns the server's pid, or 0 if none runs.
 func (m *Machine) ServerPID() int {
 	m.t.Helper()
-	// doctor fails when it finds a problem, and reports all the same.
-	return decode[struct {
-		ServerPID int `json:"server_pid"`
-	}](m.t, m.Try("doctor", "--json").Stdout).ServerPID
+	return m.Doctor().ServerPID
 }
 
 // KillServer kills the server alone, and returns the pid that it had.

@@ -42,3 +42,33 @@ func (s screen) SessionID() string {
 	s.Expect(script.Ready)
 	return s.ExpectMatch(`id=([0-9a-f-]{36})`)[1]
 }
+
+// Say gives the stand-in a prompt, and waits for the reply that lists these marks.
+func (s screen) Say(prompt string, marks ...string) {
+	s.t.Helper()
+	s.enter(prompt)
+	s.Expect(script.Reply(marks...))
+}
+
+// Converse starts a stand-in at the shell, prompts it once with MARK-mark, and
+// returns its session's id.
+func (s screen) Converse(command, mark string) string {
+	s.t.Helper()
+	s.Expect(Prompt)
+	s.enter(command)
+	id := s.SessionID()
+	s.Say("hello MARK-"+mark, mark)
+	return id
+}
+
+// Clear moves the stand-in on to a new conversation, prompts that with
+// MARK-mark, and returns its id.
+func (s screen) Clear(mark string) string {
+	s.t.Helper()
+	old := s.SessionID()
+	s.enter("/clear")
+	var id string
+	Eventually(s.t, "a new conversation", func() bool { id = s.SessionID(); return id != old })
+	s.Say("hello MARK-"+mark, mark)
+	return id
+}

@@ -75,7 +75,7 @@ func (m *Machine) OpenWindow(w Window) *Terminal {
 	}
 	cols, rows := cmp.Or(w.Cols, 120), cmp.Or(w.Rows, 40)
 	t := &Terminal{vt: vt.New(cols, rows, 1000), palette: dark, exited: make(chan struct{}), drawn: make(chan struct{})}
-	t.screen = screen{t: m.t, name: strings.Join(w.Argv, " "), read: func() string { return t.vt.Text(false) }}
+	t.screen = screen{t: m.t, name: strings.Join(w.Argv, " "), read: func() string { return t.vt.Text(false) }, enter: t.Enter}
 	if w.Light {
 		t.palette = light
 	}

@@ -3,7 +3,6 @@ package rig
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/paneward/paneward/pane/proc"
@@ -29,11 +28,7 @@ func (m *Machine) StartTmux() Tmux {
 // Run runs a tmux command that must succeed, and returns its output without the last newline.
 func (tmux Tmux) Run(args ...string) string {
 	tmux.m.t.Helper()
-	r := tmux.m.Exec(Command{Argv: append([]string{"tmux", "-u"}, args...)})
-	if r.Code != 0 {
-		tmux.m.t.Fatalf("tmux %q: %s", args, r.Stderr)
-	}
-	return strings.TrimSuffix(r.Stdout, "\n")
+	return tmux.m.succeed(append([]string{"tmux", "-u"}, args...))
 }
 
 // Attach opens a terminal on the session.
@@ -66,7 +61,9 @@ type TmuxPane struct {
 // Pane returns the pane with this id, as in "%0".
 func (tmux Tmux) Pane(id string) TmuxPane {
 	read := func() string { return tmux.Run("capture-pane", "-p", "-J", "-t", id) }
-	return TmuxPane{screen: screen{t: tmux.m.t, name: "tmux pane " + id, read: read}, ID: id, tmux: tmux}
+	p := TmuxPane{screen: screen{t: tmux.m.t, name: "tmux pane " + id, read: read}, ID: id, tmux: tmux}
+	p.enter = p.Enter
+	return p
 }
 
 // Open runs new-window or split-window, and returns the new pane.

@@ -47,11 +47,12 @@ func EventuallyEqual[T any](t testing.TB, what string, get func() T, want T) {
 	}
 }
 
-// screen is what a Terminal and a Pane have in common: text to wait for.
+// screen is what terminals and panes have in common: text to wait for, and a way to type a line.
 type screen struct {
-	t    testing.TB
-	name string
-	read func() string
+	t     testing.TB
+	name  string
+	read  func() string
+	enter func(line string)
 }
 
 // TB is the test that the screen belongs to, for steps built on this package.

@@ -5,6 +5,7 @@ package torture
 import (
 	"bytes"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	mathrand "math/rand/v2"
@@ -49,10 +50,11 @@ func runAgent(args []string) {
 		a.open(newID())
 		a.fire("SessionStart", "startup", started)
 	}
+	random := mathrand.New(mathrand.NewChaCha8(sha256.Sum256([]byte(os.Getenv("PANEWARD_PANE")))))
 	for {
 		a.prompt()
-		time.Sleep(mathrand.N(200 * time.Millisecond))
-		if mathrand.N(2) == 0 {
+		time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
+		if random.IntN(2) == 0 {
 			a.note(ending)
 			a.fire("SessionEnd", "clear", ended)
 			a.open(newID())
