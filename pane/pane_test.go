@@ -94,7 +94,7 @@ func TestAPasteIsQueuedInOrderForAProgramThatIsNotReading(t *testing.T) {
 	for line := range strings.Lines(paste.String()) {
 		fmt.Fprint(p, line)
 	}
-	if _, err := p.Write(make([]byte, inputLimit)); !errors.Is(err, ErrInputFull) {
+	if _, err := p.Write(make([]byte, inputLimit)); !errors.Is(err, errInputFull) {
 		t.Errorf("past the limit: %v", err)
 	}
 	_ = os.WriteFile(filepath.Join(p.dir, "go"), nil, 0o600)

@@ -11,8 +11,7 @@ const (
 	replyLimit = 64 << 10
 )
 
-// ErrInputFull means that the pane's program has stopped reading.
-var ErrInputFull = errors.New("the pane's program is not reading, and no more than 64 MiB of input can wait for it")
+var errInputFull = errors.New("the pane's program is not reading, and no more than 64 MiB of input can wait for it")
 
 // Write sends input to the process, in order, and never blocks. What the PTY
 // cannot take yet is queued; with no process attached, it waits for the next.
@@ -21,7 +20,7 @@ func (p *Pane) Write(input []byte) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.input)+len(input) > inputLimit {
-		return 0, ErrInputFull
+		return 0, errInputFull
 	}
 	p.send(input)
 	return len(input), nil

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	if os.Args[len(os.Args)-1] != "client" {
 		os.Exit(m.Run())
 	}
-	dir, _ := statedir.Open()
+	dir, _ := statedir.Resolve(os.Getenv)
 	if err := Run(Options{Dir: dir, Build: wire.Build{Version: "test"}}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		if exit, ok := errors.AsType[*ExitError](err); ok {

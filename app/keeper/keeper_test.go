@@ -22,12 +22,12 @@ import (
 func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "keeper":
-		dir, _ := statedir.Open()
+		dir, _ := statedir.Resolve(os.Getenv)
 		if err := Run(dir); err != nil {
 			panic(err)
 		}
 	case "server":
-		dir, _ := statedir.Open()
+		dir, _ := statedir.Resolve(os.Getenv)
 		claim, _ := dir.Claim()
 		_, handover, err := Connect(dir, dir.Logger())
 		lives, _ := os.OpenFile(filepath.Join(dir.Path, "lives"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)

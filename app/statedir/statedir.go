@@ -52,15 +52,6 @@ func cacheFolder(getenv func(string) string) string {
 	return ""
 }
 
-// Open resolves this process's state folder and creates it.
-func Open() (Dir, error) {
-	d, err := Resolve(os.Getenv)
-	if err != nil {
-		return Dir{}, err
-	}
-	return d, d.Create()
-}
-
 // Create makes the folder, private to its owner. A disk that takes no writes is not an error.
 func (d Dir) Create() error {
 	if err := os.MkdirAll(d.Path, 0o700); err != nil && !unwritable(err) {

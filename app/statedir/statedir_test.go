@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 // serve tells two callers its pid, unless a file tells it to fail.
 func serve() {
 	time.AfterFunc(time.Minute, func() { os.Exit(1) })
-	d, _ := Open()
+	d, _ := Resolve(os.Getenv)
 	claim, _ := d.Claim()
 	defer claim.Release()
 	if cause, err := os.ReadFile(filepath.Join(d.Path, "fail")); err == nil {

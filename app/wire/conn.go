@@ -21,13 +21,13 @@ import (
 // Old and new versions of paneward talk to each other, so this never changes.
 const headerSize = 9
 
-// MaxSize limits the body and data of one message together.
-const MaxSize = 128 << 20
+// maxSize limits the body and data of one message together.
+const maxSize = 128 << 20
 
 // sendPatience is how long a peer may leave a message unread.
 const sendPatience = 10 * time.Second
 
-// ErrTooLarge means that a message is over MaxSize.
+// ErrTooLarge means that a message is over maxSize.
 var ErrTooLarge = errors.New("the message is larger than 128 MiB")
 
 // Kind says what a message is, and so which type its body has.
@@ -80,7 +80,7 @@ func (c *Conn) SetReadDeadline(t time.Time) error { return c.socket.SetReadDeadl
 
 // Send writes a message. It gives up on a peer that reads nothing for ten seconds.
 func (c *Conn) Send(m Message) error {
-	if len(m.Kind) > math.MaxUint8 || len(m.Body)+len(m.Data) > MaxSize {
+	if len(m.Kind) > math.MaxUint8 || len(m.Body)+len(m.Data) > maxSize {
 		return ErrTooLarge
 	}
 	head := make([]byte, 0, headerSize+len(m.Kind)+len(m.Body))
@@ -164,7 +164,7 @@ func (c *Conn) readFrame(header []byte, have int) (Message, error) {
 		return Message{}, err
 	}
 	kind, body, data := int(header[0]), int(binary.BigEndian.Uint32(header[1:])), int(binary.BigEndian.Uint32(header[5:]))
-	if body+data > MaxSize {
+	if body+data > maxSize {
 		return Message{}, ErrTooLarge
 	}
 	frame := make([]byte, kind+body+data)

@@ -83,7 +83,7 @@ func TestBadFramesAreErrors(t *testing.T) {
 
 func TestAnOversizedMessageLeavesTheConnectionUsable(t *testing.T) {
 	a, b := pair(t)
-	if err := a.Send(Message{Data: make([]byte, MaxSize+1)}); !errors.Is(err, ErrTooLarge) {
+	if err := a.Send(Message{Data: make([]byte, maxSize+1)}); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 	_ = a.Send(Message{Kind: "next"})

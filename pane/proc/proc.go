@@ -102,8 +102,3 @@ func Children(pid int) []Info {
 	}
 	return children
 }
-
-// Group lists the running members of a process group.
-func Group(pgid int) []Info {
-	return slices.DeleteFunc(All(), func(p Info) bool { return p.Group != pgid })
-}

@@ -110,9 +110,9 @@ func TestFindsWhoHasATerminal(t *testing.T) {
 	defer func() { _ = cmd.Process.Kill(); _ = cmd.Wait() }()
 
 	pgid, err := Foreground(master)
-	members := Group(pgid)
+	leader, _ := Lookup(cmd.Process.Pid)
 	device, _ := Device(slave.Name())
-	if err != nil || len(members) != 1 || members[0].ID.PID != cmd.Process.Pid || members[0].TTY != device || device == 0 {
-		t.Errorf("group %d (%v) = %+v; want pid %d on device %d", pgid, err, members, cmd.Process.Pid, device)
+	if err != nil || pgid != cmd.Process.Pid || leader.Group != pgid || leader.TTY != device || device == 0 {
+		t.Errorf("group %d (%v) = %+v; want pid %d on device %d", pgid, err, leader, cmd.Process.Pid, device)
 	}
 }
