@@ -60,13 +60,13 @@ func Reconcile(layout snapshot.Layout, st *journal.State, alive func(journal.Pro
 
 // Candidates lists the sessions to offer, the most recently active first.
 func Candidates(st *journal.State) []journal.Session {
-	return slices.DeleteFunc(st.Sessions(), func(s journal.Session) bool { return !IsCandidate(s) })
+	return slices.DeleteFunc(st.Sessions(), func(s journal.Session) bool { return !isCandidate(s) })
 }
 
-// IsCandidate reports whether a session died without the user's say, has
+// isCandidate reports whether a session died without the user's say, has
 // something to resume and has no process. One captured in another tool counts
 // only once an import has brought its pane over.
-func IsCandidate(s journal.Session) bool {
+func isCandidate(s journal.Session) bool {
 	return s.Phase == journal.Interrupted && s.Open() && !s.Running() && !journal.IsForeign(s.Pane)
 }
 

@@ -164,3 +164,15 @@ func (m *model) agentLeft(p *slot, died bool) {
 		return func() { m.leaveNote(p) }
 	})
 }
+
+// waitFor reports whether the processes ended in time.
+func waitFor(limit time.Duration, ids ...proc.ID) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	for _, id := range ids {
+		if proc.Wait(ctx, id) != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -102,15 +102,3 @@ func (m *model) followEnded(p *slot, owner journal.Process, quit bool) {
 		}
 	}
 }
-
-// waitFor reports whether the processes ended in time.
-func waitFor(limit time.Duration, ids ...proc.ID) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	for _, id := range ids {
-		if proc.Wait(ctx, id) != nil {
-			return false
-		}
-	}
-	return true
-}
