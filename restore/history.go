@@ -17,7 +17,7 @@ const DockID = "dock"
 // Returns reports whether a session named in a layout from history may come
 // back with it, given whether the pane that the journal has it in exists.
 func Returns(s journal.Session, paneExists bool) bool {
-	return s.Resumable && s.Phase != journal.Live && !(s.Phase == journal.Interrupted && paneExists)
+	return s.Resumable && s.Phase != journal.Live && (s.Phase != journal.Interrupted || !paneExists)
 }
 
 // OneWorkspace cuts a layout down to the workspace with that id or name, or to its Dock.
