@@ -64,7 +64,7 @@ func setupCommand(verb, short string, do func(hooks.Host, *hooks.Agent) (hooks.S
 		}
 		return errors.Join(err, e.printTable("AGENT HOOKS FILE NOTE", rows))
 	})
-	cmd.ValidArgsFunction = completeAgents
+	cmd.ValidArgsFunction = choices(anyAgent).complete
 	return jsonFlag(cmd, &asJSON)
 }
 

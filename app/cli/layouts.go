@@ -65,14 +65,14 @@ func snapshotsCommand() *cobra.Command {
 			theme.Count(reply.Added.Panes, "pane"), theme.Count(reply.Added.Agents, "agent session")))
 	})
 	restoreCmd.Flags().StringVar(&workspace, "workspace", "", "restore only this workspace, by id or name")
-	cmd.AddCommand(restoreCmd,
+	cmd.AddCommand(completing(restoreCmd, anySnapshot),
 		command("save NAME", "Keep the present layout under a name, and print its id", exactly(1), saveSnapshot),
-		command("delete ID|NAME", "Delete a saved layout", exactly(1), func(e *env, args []string) error {
+		completing(command("delete ID|NAME", "Delete a saved layout", exactly(1), func(e *env, args []string) error {
 			_, err := e.write(wire.Encode(wire.KindDeleteSnapshot, wire.Snapshot{Ref: args[0]}), func(store *journal.Store) (wire.Reply, error) {
 				return wire.Reply{}, snapshot.NewStore(store).Delete(args[0])
 			})
 			return err
-		}))
+		}), anySnapshot))
 	return jsonFlag(cmd, &asJSON)
 }
 

@@ -106,28 +106,28 @@ func splitCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&spec.Down, "down", false, "split below, not to the right")
 	cmd.Flags().BoolVar(&spec.Dock, "dock", false, "open the pane in the Dock")
 	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: that of the pane split)")
-	_ = cmd.RegisterFlagCompletionFunc("pane", completePanes) // the flag was just defined
+	completeFlag(cmd, "pane", anyPane)
 	return cmd
 }
 
 // targetCommand sends its arguments, a pane and perhaps a workspace, and prints nothing.
-func targetCommand(use, short string, kind wire.Kind, count int) *cobra.Command {
-	return onPane(command(use, short, exactly(count), func(e *env, args []string) error {
+func targetCommand(use, short string, kind wire.Kind, targets ...choices) *cobra.Command {
+	return completing(command(use, short, exactly(len(targets)), func(e *env, args []string) error {
 		args = append(args, "")
 		return noticesOf(e.ask(wire.Encode(kind, wire.Target{Pane: args[0], Workspace: args[1]})))
-	}))
+	}), targets...)
 }
 
 func focusCommand() *cobra.Command {
-	return targetCommand("focus PANE|WORKSPACE", "Show a pane or a workspace, which counts as a visit", wire.KindFocus, 1)
+	return targetCommand("focus PANE|WORKSPACE", "Show a pane or a workspace, which counts as a visit", wire.KindFocus, anyPaneOrWorkspace)
 }
 
 func moveCommand() *cobra.Command {
-	return targetCommand("move PANE WORKSPACE|dock", "Move a pane, with its process and session", wire.KindMove, 2)
+	return targetCommand("move PANE WORKSPACE|dock", "Move a pane, with its process and session", wire.KindMove, anyPane, anyWorkspace)
 }
 
 func closeCommand() *cobra.Command {
-	return targetCommand("close PANE", "Close a pane; its conversation will not be offered again", wire.KindClose, 1)
+	return targetCommand("close PANE", "Close a pane; its conversation will not be offered again", wire.KindClose, anyPane)
 }
 
 func sendCommand() *cobra.Command {
@@ -144,7 +144,7 @@ func sendCommand() *cobra.Command {
 		return err
 	})
 	cmd.Flags().BoolVar(&enter, "enter", false, "press Enter afterwards")
-	return onPane(cmd)
+	return completing(cmd, anyPane)
 }
 
 func captureCommand() *cobra.Command {
@@ -157,7 +157,7 @@ func captureCommand() *cobra.Command {
 		return err
 	})
 	cmd.Flags().BoolVar(&history, "history", false, "include the scrollback")
-	return onPane(cmd)
+	return completing(cmd, anyPane)
 }
 
 // span is a flag's duration, in seconds if it has no unit.
@@ -215,25 +215,7 @@ func waitCommand() *cobra.Command {
 	cmd.Flags().StringVar(&status, "status", "", "working, blocked or idle")
 	cmd.Flags().Var(&timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
 	_ = cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions(statuses, cobra.ShellCompDirectiveNoFileComp))
-	return onPane(cmd)
-}
-
-// onPane completes a command's first argument with the ids of the panes.
-func onPane(cmd *cobra.Command) *cobra.Command {
-	cmd.ValidArgsFunction = completePanes
-	return cmd
-}
-
-func completePanes(_ *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
-	if e, err := newEnv(); err == nil && len(args) == 0 {
-		listing, _ := e.listing() // with no server there is nothing to offer
-		for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Name: "Dock", Panes: listing.Dock}) {
-			for _, p := range w.Panes {
-				ids = append(ids, cobra.CompletionWithDesc(p.ID, theme.Plain(w.Name)))
-			}
-		}
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
+	return completing(cmd, anyPane)
 }
 
 func quitCommand() *cobra.Command {

@@ -49,9 +49,8 @@ func restoreCommand() *cobra.Command {
 		})
 	cmd.Flags().StringVar(&pane, "pane", "", "resume the session that this pane carries, in that pane")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the plan and start nothing")
-	cmd.ValidArgsFunction = completeAgents
-	_ = cmd.RegisterFlagCompletionFunc("pane", completePanes) // the flag was just defined
-	return jsonFlag(cmd, &asJSON)
+	completeFlag(cmd, "pane", anyPane)
+	return jsonFlag(completing(cmd, anyAgent, anySession), &asJSON)
 }
 
 func (e *env) plan(pane string, args []string) (s journal.Session, plan restore.Plan, err error) {

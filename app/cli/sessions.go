@@ -79,8 +79,8 @@ func spawnCommand() *cobra.Command {
 	cmd.Flags().StringVar(&spawn.Agent, "agent", "", "the agent to run (default: the name's last one, else claude)")
 	cmd.Flags().StringVar(&spawn.Dir, "cwd", "", "the folder for a fresh start (default: this one)")
 	cmd.Flags().BoolVar(&spawn.Fresh, "no-auto-resume", false, "start fresh even if there is a session to resume")
-	_ = cmd.RegisterFlagCompletionFunc("agent", completeAgents) // the flag was just defined
-	return cmd
+	completeFlag(cmd, "agent", anyAgent)
+	return completing(cmd, anyName)
 }
 
 func stopCommand() *cobra.Command {
@@ -96,12 +96,5 @@ func stopCommand() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&stop.Name.Team, "team", "", "the team that the name belongs to")
 	cmd.Flags().BoolVar(&stop.Done, "done", false, "its work is done: the next spawn starts fresh")
-	return cmd
-}
-
-func completeAgents(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-	for _, agent := range hooks.All() {
-		names = append(names, cobra.CompletionWithDesc(agent.Name, agent.Title))
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+	return completing(cmd, anyName)
 }
