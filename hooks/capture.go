@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -150,7 +151,7 @@ func (call Call) payload() payload {
 		_, _ = io.Copy(io.Discard, call.Stdin) // a broken pipe would show as a failed hook
 		return nil
 	}
-	return data
+	return bytes.TrimPrefix(data, []byte(bom))
 }
 
 func (s signal) event(a *Agent, at time.Time) journal.Event {

@@ -116,6 +116,11 @@ func TestBadPayloadsGiveNothing(t *testing.T) {
 	}
 }
 
+func TestAByteOrderMarkDoesNotSpoilAPayload(t *testing.T) {
+	report, _ := newWorld(t).shell.job("claude").hook("claude", append([]byte(bom), sample(t, "claude/UserPromptSubmit")...))
+	same(t, "kind", report.Event.Kind, journal.Prompted)
+}
+
 func TestOnlyThePanesOwnAgentIsHeard(t *testing.T) {
 	tool := func(w *world) *fake { return w.shell.job("claude").run("bash", "-c", "a tool") }
 	for name, start := range map[string]func(w *world) *fake{
