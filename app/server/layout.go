@@ -98,7 +98,7 @@ func (l *layout) allPanes() []*slot {
 
 func (l *layout) roomFor(panes int) error {
 	if len(l.panes)+panes > maxPanes {
-		return fmt.Errorf("paneward holds at most %d panes and has %d; close some first", maxPanes, len(l.panes))
+		return fmt.Errorf("paneward holds at most %d panes and has %d, so there is no room for %d more; close some first", maxPanes, len(l.panes), panes)
 	}
 	return nil
 }
