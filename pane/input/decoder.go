@@ -172,7 +172,7 @@ func csiLen(b []byte) int {
 		switch c := b[i]; {
 		case c < ' ' || c > '~' || i == maxSequence:
 			return i
-		case c >= '@', c == '$' && i <= 4 && b[2] != '?' && b[3] != ';': // rxvt ends shifted keys with $
+		case c >= '@', c == '$' && b[2] != '?' && (i < 4 || i == 4 && b[3] != ';'): // rxvt ends shifted keys with $
 			return i + 1
 		}
 	}
