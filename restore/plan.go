@@ -35,7 +35,22 @@ type World struct {
 	// CanRun reports whether a name is on PATH, or a path is executable.
 	CanRun     func(command string) bool
 	Transcript func(*hooks.Agent, journal.Session) (path string, found hooks.Presence)
-	Launchers  []hooks.Launcher
+	// Holder, if set, is the process that has the conversation open, by the agent's own account.
+	Holder    func(*hooks.Agent, journal.Session) journal.Process
+	Launchers []hooks.Launcher
+}
+
+// stranger is a process that has the conversation open unknown to the journal,
+// as in a terminal where no hook runs. No claim could stop that one.
+func (w World) stranger(s journal.Session) journal.Process {
+	agent, err := hooks.Lookup(s.Agent)
+	if err != nil || w.Holder == nil || s.Running() {
+		return journal.Process{}
+	}
+	if holder := w.Holder(agent, s); holder != s.Owner {
+		return holder
+	}
+	return journal.Process{}
 }
 
 // Obstacle is why a session cannot be resumed.
@@ -86,6 +101,9 @@ func check(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
 		return &Obstacle{"never prompted", "there is no conversation to bring back; start " + agent.Executable + " afresh"}
 	case !w.IsDir(s.Launch.Dir):
 		return &Obstacle{"folder is missing", s.Launch.Dir + "; put it back, then resume again"}
+	}
+	if pid := w.stranger(s).PID; pid != 0 {
+		return &Obstacle{"open elsewhere", fmt.Sprintf("%s has it open outside paneward (pid %d); use it there, or end it first", agent.Title, pid)}
 	}
 	if path, found := w.Transcript(agent, s); found == hooks.Missing {
 		return &Obstacle{"transcript is missing", path + "; put it back, then resume again"}

@@ -44,6 +44,8 @@ const (
 	StartFresh Verdict = iota
 	AlreadyRunning
 	ResumeNamed
+	// Refuse means that it runs unknown to the journal, where the notice says.
+	Refuse
 )
 
 // Spawning is a verdict, the session it concerns, and what to tell the user.
@@ -78,6 +80,9 @@ func Spawn(r SpawnRequest, sessions []journal.Session, w World) Spawning {
 		return Spawning{AlreadyRunning, s, r.Name.Label + " is already running"}
 	case r.Fresh, s.Retired, r.Agent != "" && r.Agent != s.Agent:
 		return Spawning{Session: s}
+	case w.stranger(s).PID != 0:
+		s.Seat = journal.Seat{Owner: w.stranger(s)}
+		return Spawning{Refuse, s, Whereabouts(s)}
 	case !s.Resumable && !s.IsPlaceholder():
 		return Spawning{StartFresh, s, "starting " + r.Name.Label + " fresh, as its last session was never prompted"}
 	case s.Failure != "":

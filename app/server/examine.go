@@ -18,6 +18,10 @@ func (m *model) examine(sessions []journal.Session, then func([]survey.Finding))
 	m.read(func() step {
 		found := survey.Examine(host, sessions, m.stored)[:asked]
 		return func() {
+			if now, changed := m.identifiedSince(sessions[:asked]); changed {
+				m.examine(now, then)
+				return
+			}
 			for i, f := range found {
 				if len(f.Matches) > 0 && !f.Guess {
 					found[i].Session, found[i].Matches = m.accept(f, f.Matches[0].ID), nil
@@ -31,6 +35,20 @@ func (m *model) examine(sessions []journal.Session, then func([]survey.Finding))
 		}
 	})
 }
+
+// identifiedSince replaces the placeholders whose ids another search has found meanwhile.
+func (m *model) identifiedSince(sessions []journal.Session) (now []journal.Session, changed bool) {
+	now = slices.Clone(sessions)
+	for i, s := range now {
+		if carried, _ := m.state.Carried(s.Pane); m.outdated(s) && carried.Agent == s.Agent && carried.Seat == s.Seat {
+			now[i], changed = carried, true
+		}
+	}
+	return now, changed
+}
+
+// outdated reports whether s is a placeholder that the journal has since identified or dropped.
+func (m *model) outdated(s journal.Session) bool { return s.IsPlaceholder() && !m.state.Knows(s.Key) }
 
 // stored looks a session up on disk.
 func (s services) stored(key journal.Key) (journal.Session, bool) {

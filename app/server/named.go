@@ -46,7 +46,7 @@ func (m *model) withNamed(name journal.Name, done answer, then func([]journal.Se
 				done.fail(err)
 				return
 			}
-			then(slices.DeleteFunc(m.state.Merge(stored), func(s journal.Session) bool { return s.Name != name }))
+			then(slices.DeleteFunc(m.state.Merge(stored), func(s journal.Session) bool { return s.Name != name || m.outdated(s) }))
 		}
 	})
 }
@@ -81,6 +81,14 @@ func (m *model) onceSettled(name journal.Name, deadline time.Time, then func()) 
 func (m *model) carryOut(r wire.Spawn, decision restore.Spawning, done answer) {
 	if p := m.starting(r.Name); p != nil {
 		done(wire.Reply{ID: p.id, Notices: []string{r.Name.Label + " is already running"}})
+		return
+	}
+	if m.outdated(decision.Session) {
+		m.spawnNamed(r, done)
+		return
+	}
+	if decision.Verdict == restore.Refuse {
+		done.fail(errors.New(decision.Notice))
 		return
 	}
 	if decision.Notice != "" {

@@ -97,7 +97,13 @@ func (m *model) runRestore(p *slot, s journal.Session, done answer) {
 		}
 	})
 	m.after(restore.Probation, func() {
-		if m.has(p) && p.epoch == epoch && !p.claimed && p.phase == running {
+		switch {
+		case !m.has(p) || p.epoch != epoch || p.claimed || p.phase != running:
+		case p.hosted: // the rc files started another shell, and the user an agent in that
+			p.role = shellRole
+			m.leaveNote(p)
+			m.redraw()
+		default:
 			m.failResume(p, "the shell did not get to the resume in 15 s; check your rc files for something that waits or starts another program")
 			m.openShell(p)
 		}

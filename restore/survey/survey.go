@@ -63,8 +63,10 @@ func JoinPaths(path, more string) string {
 	return strings.Join(dirs, string(filepath.ListSeparator))
 }
 
-// World is the machine as a process with host's environment sees it.
+// World is the machine as a process with host's environment sees it. It is for
+// one goroutine and one moment, as it looks only once for running agents.
 func World(host hooks.Host) restore.World {
+	holders := map[hooks.Store]map[string]journal.Process{}
 	return restore.World{
 		IsDir: IsDir,
 		Exists: func(path string) bool {
@@ -77,6 +79,13 @@ func World(host hooks.Host) restore.World {
 		},
 		Transcript: func(agent *hooks.Agent, s journal.Session) (string, hooks.Presence) {
 			return agent.Store(host.Home, s.Launch.Env).Find(s.ID, s.Transcript)
+		},
+		Holder: func(agent *hooks.Agent, s journal.Session) journal.Process {
+			store := agent.Store(host.Home, s.Launch.Env)
+			if _, asked := holders[store]; !asked {
+				holders[store] = host.Holders(store)
+			}
+			return holders[store][s.ID]
 		},
 		Launchers: host.Launchers,
 	}
