@@ -50,8 +50,8 @@ const (
 	Off  Mode = "off"  // as the picker's Esc
 )
 
-// Default is the config of someone who has no file.
-func Default() Config {
+// defaults is the config of someone who has no file.
+func defaults() Config {
 	return Config{
 		Keymap:   action.NewKeymap(action.DefaultPrefix, nil),
 		History:  10_000,
@@ -89,22 +89,22 @@ func (e *Error) Error() string {
 }
 
 // Load always returns a usable Config. If anything is wrong with the file, that
-// is Default, and the error is an *Error. A missing file is not an error.
+// is the defaults, and the error is an *Error. A missing file is not an error.
 func Load(path string) (Config, error) {
 	data, err := read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Default(), nil
+		return defaults(), nil
 	}
 	if err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return Default(), &Error{Path: path, Problem: "cannot be read: " + err.Error()}
+		return defaults(), &Error{Path: path, Problem: "cannot be read: " + err.Error()}
 	}
 	c, problem := parse(data)
 	if problem != nil {
 		problem.Path = path
-		return Default(), problem
+		return defaults(), problem
 	}
 	return c, nil
 }

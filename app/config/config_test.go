@@ -140,7 +140,7 @@ func TestAMistakeGivesItsLineARemedyAndTheDefaults(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "config.toml:") || strings.Contains(err.Error(), "\x1b") {
 			t.Errorf("%.60q: error is %v, want %s", text, err, want)
 		}
-		if !reflect.DeepEqual(c, Default()) {
+		if !reflect.DeepEqual(c, defaults()) {
 			t.Errorf("%.60q: got %+v, want the defaults", text, c)
 		}
 	}
@@ -149,7 +149,7 @@ func TestAMistakeGivesItsLineARemedyAndTheDefaults(t *testing.T) {
 func TestNoFileIsFineButAFolderIsNot(t *testing.T) {
 	dir := t.TempDir()
 	for _, path := range []string{"", filepath.Join(dir, "missing.toml")} {
-		if c, err := Load(path); err != nil || !reflect.DeepEqual(c, Default()) {
+		if c, err := Load(path); err != nil || !reflect.DeepEqual(c, defaults()) {
 			t.Errorf("%q: got %+v, %v", path, c, err)
 		}
 	}

@@ -70,7 +70,7 @@ func parse(data []byte) (Config, *Error) {
 	if problem != nil {
 		return Config{}, problem
 	}
-	d := draft{Config: Default(), prefix: action.DefaultPrefix, bindings: map[action.Name][]string{}}
+	d := draft{Config: defaults(), prefix: action.DefaultPrefix, bindings: map[action.Name][]string{}}
 	setters := d.setters()
 	for _, e := range all {
 		set, ok := setters[e.key]

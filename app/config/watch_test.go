@@ -44,7 +44,7 @@ func TestWatchFollowsAFileThroughItsLife(t *testing.T) {
 	must(t, os.Rename(path+".new", path))
 	await(3)
 	must(t, os.RemoveAll(base))
-	await(Default().History)
+	await(defaults().History)
 	write(t, path, "history = 4")
 	await(4)
 }

@@ -15,12 +15,12 @@ import (
 // The themes that Options.Name accepts.
 const (
 	Default  = "default"  // an accent colour, and faint secondary text
-	Contrast = "contrast" // no faint text
-	Mono     = "mono"     // no colour
+	contrast = "contrast" // no faint text
+	mono     = "mono"     // no colour
 )
 
 // Names lists the themes.
-func Names() []string { return []string{Default, Contrast, Mono} }
+func Names() []string { return []string{Default, contrast, mono} }
 
 // Accents lists the colours that Options.Accent accepts, in palette order from
 // 1. Black and white are left out: each vanishes on some background.
@@ -30,7 +30,7 @@ func Accents() []string { return []string{"red", "green", "yellow", "blue", "mag
 type Options struct {
 	Name    string
 	Accent  string
-	NoColor bool // NO_COLOR is set: as Mono, whatever Name says
+	NoColor bool // NO_COLOR is set: as mono, whatever Name says
 }
 
 // Theme is a set of styles that use only the terminal's own palette and never
@@ -61,13 +61,13 @@ func New(o Options) *Theme {
 	text := r.NewStyle()
 
 	colored := func(name string) lipgloss.Style {
-		if o.NoColor || o.Name == Mono {
+		if o.NoColor || o.Name == mono {
 			return text
 		}
 		index := cmp.Or(slices.Index(Accents(), name)+1, cyan)
 		return text.Foreground(lipgloss.Color(strconv.Itoa(index)))
 	}
-	accent, muted := colored(o.Accent), text.Faint(o.Name != Contrast)
+	accent, muted := colored(o.Accent), text.Faint(o.Name != contrast)
 	return &Theme{
 		Text:         text,
 		Muted:        muted,

@@ -23,8 +23,8 @@ func TestStylesUseThePaletteOrNoColour(t *testing.T) {
 	}{
 		{Options{}, "\x1b[1;36mx\x1b[0m", "\x1b[2mx\x1b[0m"},
 		{Options{Accent: "magenta"}, "\x1b[1;35mx\x1b[0m", "\x1b[2mx\x1b[0m"},
-		{Options{Name: Contrast}, "\x1b[1;36mx\x1b[0m", "x"},
-		{Options{Name: Mono}, "\x1b[1mx\x1b[0m", "\x1b[2mx\x1b[0m"},
+		{Options{Name: contrast}, "\x1b[1;36mx\x1b[0m", "x"},
+		{Options{Name: mono}, "\x1b[1mx\x1b[0m", "\x1b[2mx\x1b[0m"},
 		{Options{Accent: "red", NoColor: true}, "\x1b[1mx\x1b[0m", "\x1b[2mx\x1b[0m"},
 	} {
 		th := New(c.options)
