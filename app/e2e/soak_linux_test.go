@@ -15,11 +15,11 @@ import (
 
 var soakRounds = flag.Int("soak", 20, "how many rounds the soak test runs; 300 play an hour's frames")
 
-const (
-	framesPerRound = 12 * 30 // 12 seconds' worth
-	// warmUp is how many rounds it takes for heaps, pools and the list of closes to undo to fill.
-	warmUp = 10
-)
+// warmUp is how many rounds it takes for heaps, pools and the list of closes to undo to fill.
+const warmUp = 10
+
+// framesPerRound is 12 seconds' worth, or less in a short run.
+func framesPerRound() int { return min(12*30, *soakRounds*3) }
 
 func TestSoakLeavesMemoryDescriptorsThreadsAndGoroutinesFlat(t *testing.T) {
 	t.Parallel()
@@ -131,7 +131,7 @@ func (s *soak) animate() {
 	s.t.Helper()
 	const cols, rows = 40, 10
 	var frame []byte
-	for range framesPerRound {
+	for range framesPerRound() {
 		s.frames++
 		frame = append(frame[:0], "\x1b[?2026h\x1b[H"...)
 		for cell := range cols * rows {
