@@ -14,7 +14,7 @@ func (s *Store) Backup() error {
 	s.backingUp.Lock()
 	defer s.backingUp.Unlock()
 	// After this the main file alone is as new as the backup.
-	err := s.Checkpoint()
+	err := s.checkpoint()
 	if err == nil {
 		err = s.Check()
 	}
@@ -56,9 +56,9 @@ func (s *Store) BackupTime() time.Time {
 // BackupSize is the size of the backup in bytes, or zero if there is none.
 func (s *Store) BackupSize() int64 { return max(0, sizeOf(s.backupPath())) }
 
-// Checkpoint folds the write-ahead log into the main file, so that losing the
+// checkpoint folds the write-ahead log into the main file, so that losing the
 // log would lose nothing.
-func (s *Store) Checkpoint() error {
+func (s *Store) checkpoint() error {
 	return s.change(func(db *sql.DB) error {
 		_, err := db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
 		return classify(err)

@@ -26,7 +26,7 @@ func withBackup(t *testing.T) *Store {
 	s, _ := openStore(t, t.TempDir())
 	mustDo(t, errors.Join(
 		s.Commit(stored("backed-up", Live, 1)), s.Backup(),
-		s.Commit(stored("checkpointed", Live, 2)), s.Checkpoint(),
+		s.Commit(stored("checkpointed", Live, 2)), s.checkpoint(),
 		s.Commit(stored("logged", Live, 3))))
 	return s
 }
@@ -64,7 +64,7 @@ func TestACrashDuringACheckpointIsNotDamage(t *testing.T) {
 	s := withBackup(t)
 	mustDo(t, s.Commit(manyStored("more", 100, Ended)...))
 	dir := crashImage(t, s)
-	mustDo(t, s.Checkpoint())
+	mustDo(t, s.checkpoint())
 	// The first page, written first, already counts pages that are still only in the log.
 	rewrite(t, filepath.Join(dir, fileName), func(b []byte) []byte {
 		copy(b, valueOf(os.ReadFile(s.path()))[:4096])
@@ -109,7 +109,7 @@ func TestADamagedFileIsSetAsideForTheBackup(t *testing.T) {
 
 func TestALargeFileCutInHalfIsNoticedOnOpening(t *testing.T) {
 	s := withBackup(t)
-	mustDo(t, errors.Join(s.Commit(manyStored("past", 2500, Ended)...), s.Checkpoint(), s.Commit(manyStored("late", 100, Live)...)))
+	mustDo(t, errors.Join(s.Commit(manyStored("past", 2500, Ended)...), s.checkpoint(), s.Commit(manyStored("late", 100, Live)...)))
 	if sizeOf(s.path()) <= scanLimit {
 		t.Fatal("the file is not large")
 	}
@@ -199,7 +199,7 @@ func TestDamageWhileRunningSparesTheBackupAndIsRepaired(t *testing.T) {
 	for name, damage := range damages {
 		t.Run(name, func(t *testing.T) {
 			s := withBackup(t)
-			mustDo(t, s.Checkpoint())
+			mustDo(t, s.checkpoint())
 			good := valueOf(os.ReadFile(s.backupPath()))
 			damage(t, s.path())
 			wantError(t, s.Check(), ErrDamaged)

@@ -172,7 +172,7 @@ func TestOldEventsGoAndTheFileStopsGrowing(t *testing.T) {
 			changes = append(changes, Change{Event: Event{Kind: PaneClosed, Pane: fmt.Sprintf("p%d%04d", round+1, i)}})
 		}
 		mustDo(t, s.Commit(changes...))
-		mustDo(t, s.Checkpoint())
+		mustDo(t, s.checkpoint())
 		sizes = append(sizes, sizeOf(s.path()))
 	}
 	if sizes[2] > sizes[1]+8192 {

@@ -20,7 +20,7 @@ const (
 	del = 0x7f
 
 	maxSequence = 256
-	maxString   = 8 << 20 // room for a large copy to the clipboard
+	maxString   = 1 << 20
 	maxParam    = 65535
 )
 
