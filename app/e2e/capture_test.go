@@ -182,6 +182,20 @@ func TestPanesInheritConfigButNoMarkOfAnAgentOrAMultiplexer(t *testing.T) {
 	}
 }
 
+func TestHooksAreOfferedToAnAgentThatItsOwnFilesProtect(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	term := m.OpenWindow(rig.Window{Cols: 220, Rows: 30})
+	term.Expect(rig.Prompt)
+	term.Enter("codex")
+	term.Expect("Codex can report more with hooks", "paneward hooks install codex")
+	if listed := m.Run("ls"); strings.Contains(listed, "not protected") {
+		t.Errorf("ls says:\n%s", listed)
+	}
+	term.Chord("backspace")
+	term.ExpectGone("can report more")
+}
+
 func TestAnAgentThatReportsNothingIsShownAsNotProtected(t *testing.T) {
 	t.Parallel()
 	for command, remedy := range map[string]string{

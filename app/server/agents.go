@@ -26,6 +26,10 @@ type agent struct {
 	remedyRead  bool
 }
 
+// protected reports whether a crash would find the agent's id on record. Some
+// agents' own files are enough for that, though their hooks are still offered.
+func (a agent) protected() bool { return a.remedy == "" || a.installable && a.sighting.Live }
+
 // record is the one way into the journal. It reports whether the event changed anything.
 func (m *model) record(e journal.Event) bool {
 	if e.At.IsZero() {

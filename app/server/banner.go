@@ -45,7 +45,7 @@ func (m *model) banner(p *slot) banner {
 			"read", func(c *client) { m.message(c, "Resume notices", strings.ReplaceAll(p.notice, noticeGap, "\n\n")) },
 			"dismiss", func(*client) { p.notice = "" })
 	case p.agent.remedy != "" && !p.agent.remedyRead && s.Phase == journal.Live && (!p.agent.installable || !m.flags[offerFlag(s.Agent)]):
-		return m.unprotectedBanner(p, s.Agent)
+		return m.hooksBanner(p, s.Agent)
 	}
 	return banner{}
 }
@@ -84,18 +84,21 @@ func (m *model) explain(p *slot, text string) {
 
 func offerFlag(agent string) string { return "offered-hooks-" + agent }
 
-func (m *model) unprotectedBanner(p *slot, agent string) banner {
-	headline := hooks.Title(agent) + " is not protected"
+func (m *model) hooksBanner(p *slot, agent string) banner {
+	tone, headline := ui.Warning, hooks.Title(agent)+" is not protected"
+	if p.agent.protected() {
+		tone, headline = ui.Info, hooks.Title(agent)+" can report more with hooks"
+	}
 	dismiss := func(*client) {
 		if p.agent.remedyRead = true; p.agent.installable {
 			m.setFlag(offerFlag(agent))
 		}
 	}
 	if !p.agent.installable {
-		return m.newBanner(ui.Warning, headline, p.agent.remedy,
+		return m.newBanner(tone, headline, p.agent.remedy,
 			"read", func(c *client) { m.message(c, headline, p.agent.remedy) }, "dismiss", dismiss)
 	}
-	return m.newBanner(ui.Warning, headline, p.agent.remedy,
+	return m.newBanner(tone, headline, p.agent.remedy,
 		"install hooks", func(c *client) {
 			p.agent.remedyRead = true
 			m.installHooks(c, agent)

@@ -199,7 +199,7 @@ func (m *model) listPanes(w *workspace) []wire.ListedPane {
 			s.Phase = journal.Live
 		}
 		if carries {
-			entry.Agent = &wire.ListedAgent{Kind: s.Agent, State: s.Phase, Status: cmp.Or(m.status(p), hooks.Idle), Protected: p.agent.remedy == ""}
+			entry.Agent = &wire.ListedAgent{Kind: s.Agent, State: s.Phase, Status: cmp.Or(m.status(p), hooks.Idle), Protected: p.agent.protected()}
 			if !s.IsPlaceholder() {
 				entry.Agent.SessionID = s.ID
 			}

@@ -123,6 +123,9 @@ func (m *model) sighted(p *slot, seen hooks.Sighting, started time.Time) {
 	}
 	stranger := p.agent.owner != seen.Owner
 	m.meet(p, seen.Owner)
+	if seen.Live != p.agent.sighting.Live {
+		m.redraw()
+	}
 	p.agent.sighting = seen
 	if stranger {
 		if p.role != resumeRole {

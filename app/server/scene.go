@@ -109,7 +109,7 @@ func (m *model) scene(c *client, geometry ui.Geometry) *ui.Scene {
 		default:
 			view.Terminal = p.screen.Terminal()
 		}
-		if p.agent.remedy != "" {
+		if !p.agent.protected() {
 			view.Marks = []string{"not protected"}
 		}
 		if mode := c.copying[p.id]; mode != nil {
