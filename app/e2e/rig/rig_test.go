@@ -60,7 +60,8 @@ func TestACrashEndsDaemonsUnwarnedAndSparesOtherMachines(t *testing.T) {
 func TestKeysMouseAndSizeReachAProgram(t *testing.T) {
 	m := rig.Bare(t)
 	m.Need("tmux")
-	m.WriteFile(".tmux.conf", "set -g mouse on\nset -g status-right '#{pane_index} of #{window_panes} at #{client_width}'\n")
+	// By default tmux takes keys that come within a millisecond for a paste, prefix and all.
+	m.WriteFile(".tmux.conf", "set -g assume-paste-time 0\nset -g mouse on\nset -g status-right '#{pane_index} of #{window_panes} at #{client_width}'\n")
 	term := m.OpenWindow(rig.Window{Argv: []string{"tmux"}})
 	term.Expect(rig.Prompt)
 	term.Paste("echo 日本 left")
