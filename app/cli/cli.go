@@ -129,9 +129,10 @@ func Root() *cobra.Command {
 		}
 	}
 	root.AddCommand(
-		command("version", "Print the version and commit", exactly(0), func(e *env, _ []string) error {
-			return e.println("paneward " + build.Version())
-		}),
+		// Unlike the others, it needs no state folder, and so no HOME.
+		&cobra.Command{Use: "version", Short: "Print the version and commit", Args: exactly(0), Run: func(cmd *cobra.Command, _ []string) {
+			fmt.Fprintln(cmd.OutOrStdout(), "paneward "+build.Version())
+		}},
 		hidden(command("server", "Run the server", exactly(0), func(e *env, _ []string) error {
 			if err := e.dir.Create(); err != nil {
 				return err
