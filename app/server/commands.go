@@ -49,7 +49,7 @@ func (m *model) serve(r request) {
 		handle(r, now, func(capture wire.Capture) { m.capture(capture, r, now) })
 	case wire.KindWait:
 		handle(r, now, func(wait wire.Wait) {
-			m.waiters = append(m.waiters, &waiter{Wait: wait, done: now, gone: r.gone})
+			m.waiters = append(m.waiters, &waiter{Wait: wait, done: done, gone: r.gone})
 			m.answerWaiters()
 		})
 	case wire.KindSpawn:
