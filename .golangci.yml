@@ -56,10 +56,16 @@ linters:
           deny: &ours
             - pkg: github.com/paneward/paneward
               desc: this folder may not import that one; see docs/architecture.md
+        posix:
+          list-mode: strict
+          files: ["${base-path}/pane/posix/**"]
+          allow: [$gostd]
         journal:
           list-mode: lax
           files: ["${base-path}/journal/**"]
-          allow: [github.com/paneward/paneward/journal]
+          allow:
+            - github.com/paneward/paneward/journal
+            - github.com/paneward/paneward/pane/posix
           deny: *ours
         snapshot:
           list-mode: lax
@@ -68,6 +74,7 @@ linters:
             - github.com/paneward/paneward/snapshot
             - github.com/paneward/paneward/journal
             - github.com/paneward/paneward/pane/split
+            - github.com/paneward/paneward/pane/posix
           deny: *ours
         hooks:
           list-mode: lax
@@ -76,6 +83,7 @@ linters:
             - github.com/paneward/paneward/hooks
             - github.com/paneward/paneward/journal
             - github.com/paneward/paneward/pane/proc
+            - github.com/paneward/paneward/pane/posix
           deny: *ours
         restore:
           list-mode: lax
@@ -87,6 +95,7 @@ linters:
             - github.com/paneward/paneward/hooks
             - github.com/paneward/paneward/pane/split
             - github.com/paneward/paneward/pane/proc
+            - github.com/paneward/paneward/pane/posix
           deny: *ours
         ui:
           list-mode: lax

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // Setup is how an agent's hooks stand.
@@ -123,18 +125,16 @@ func replaceFile(path string, text []byte, durable bool) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(text)
-	if old, missing := os.Stat(path); missing == nil {
-		err = errors.Join(err, draft.Chmod(old.Mode().Perm()))
-	}
-	if durable {
-		err = errors.Join(err, draft.Sync())
-	}
-	if err = errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return posix.Replace(path, draft.Name(), func(string) error {
+		_, err := draft.Write(text)
+		if old, missing := os.Stat(path); missing == nil {
+			err = errors.Join(err, draft.Chmod(old.Mode().Perm()))
+		}
+		if durable {
+			err = errors.Join(err, draft.Sync())
+		}
+		return errors.Join(err, draft.Close())
+	})
 }
 
 // linkTarget follows symlinks, even to a file that doesn't exist yet.

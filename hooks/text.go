@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // words is a set written as a space-separated list. Unlike a map it costs
@@ -77,11 +79,12 @@ func isUUID(s string) bool {
 	}, s)
 }
 
+// shellQuote must never change its spelling: an installed hook is recognised by its command.
 func shellQuote(s string) string {
 	if spelledWith(s, len(s), "/._-") {
 		return s
 	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return posix.QuoteSh(s)
 }
 
 // oneLine fits text of any length on a row of a list.

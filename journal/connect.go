@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // The ways in which a file is opened, as URI parameters.
@@ -107,19 +109,16 @@ func sizeOf(path string) int64 {
 // replace has fill complete an empty private file, which then durably takes the
 // place of path. Nobody ever sees a part of it.
 func replace(path string, fill func(draft string) error) error {
-	draft := path + draftSuffix
-	if err := os.WriteFile(draft, nil, 0o600); err != nil {
-		return classify(err)
-	}
-	err := fill(draft)
-	if err == nil {
-		err = syncPath(draft)
-	}
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
+	err := posix.Replace(path, path+draftSuffix, func(draft string) error {
+		if err := os.WriteFile(draft, nil, 0o600); err != nil {
+			return err
+		}
+		if err := fill(draft); err != nil {
+			return err
+		}
+		return syncPath(draft)
+	})
 	if err != nil {
-		_ = os.Remove(draft)
 		return classify(err)
 	}
 	return classify(syncPath(filepath.Dir(path)))

@@ -59,12 +59,3 @@ func setVars(env []string, entries ...string) []string {
 	}
 	return env
 }
-
-func getVar(env []string, name string) string {
-	for _, entry := range env {
-		if key, value, _ := strings.Cut(entry, "="); key == name {
-			return value
-		}
-	}
-	return ""
-}

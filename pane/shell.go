@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // Shell returns the path of the shell for a pane: the configured one, else
@@ -11,7 +13,7 @@ import (
 // missing or is paneward itself, which may well be the login shell. The caller
 // should put the result in the pane's SHELL for the same reason.
 func Shell(configured string, env []string) string {
-	for _, name := range []string{configured, getVar(env, "SHELL")} {
+	for _, name := range []string{configured, posix.Getenv(env, "SHELL")} {
 		if path, ok := usableShell(name, env); ok {
 			return path
 		}

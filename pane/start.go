@@ -14,6 +14,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/proc"
 )
 
@@ -65,7 +66,7 @@ func (s Spec) program() (string, error) {
 	if len(s.Argv) == 0 {
 		return "", errors.New("no command to run")
 	}
-	if info, err := os.Stat(s.Dir); s.Dir != "" && (err != nil || !info.IsDir()) {
+	if s.Dir != "" && !posix.IsDir(s.Dir) {
 		return "", fmt.Errorf("the folder %q is missing; create it or choose another", s.Dir)
 	}
 	if strings.Contains(s.Argv[0], "/") {
@@ -83,7 +84,7 @@ func findProgram(name string, env []string) (string, bool) {
 		_, err := exec.LookPath(name)
 		return name, err == nil
 	}
-	path := getVar(env, "PATH")
+	path := posix.Getenv(env, "PATH")
 	if path == "" {
 		path = "/usr/local/bin:/usr/bin:/bin"
 	}

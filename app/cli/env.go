@@ -15,6 +15,7 @@ import (
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -91,7 +92,7 @@ func (e *env) sessions() (sessions []journal.Session, err error) {
 // folder checks a --cwd, and makes it absolute.
 func folder(path string) (string, error) {
 	dir, err := filepath.Abs(path)
-	if err == nil && !survey.IsDir(dir) {
+	if err == nil && !posix.IsDir(dir) {
 		err = fmt.Errorf("there is no folder %s; create it or give another --cwd", dir)
 	}
 	return dir, err

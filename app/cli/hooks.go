@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/hooks"
-	"github.com/paneward/paneward/restore/survey"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -83,6 +83,6 @@ func agentsNamed(names []string) ([]*hooks.Agent, error) {
 }
 
 func onPath(host hooks.Host, agent *hooks.Agent) bool {
-	_, found := survey.LookPath(agent.Executable, host.Env)
+	_, found := posix.LookPath(agent.Executable, host.Env)
 	return found
 }

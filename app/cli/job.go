@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/restore"
-	"github.com/paneward/paneward/restore/survey"
 )
 
 // job is an agent in a process group of its own.
@@ -32,7 +32,7 @@ func (e *env) startAgent(plan restore.Plan) (*job, error) {
 	if err := os.Chdir(plan.Dir); err != nil {
 		return nil, err
 	}
-	path, found := survey.LookPath(plan.Argv[0], environ)
+	path, found := posix.LookPath(plan.Argv[0], environ)
 	if !found {
 		return nil, fmt.Errorf("%s is not on PATH; install it, or set PATH in your shell's rc files", plan.Argv[0])
 	}

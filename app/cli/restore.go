@@ -13,6 +13,7 @@ import (
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/snapshot"
@@ -56,7 +57,7 @@ func restoreCommand() *cobra.Command {
 func (e *env) plan(pane string, args []string) (s journal.Session, plan restore.Plan, err error) {
 	// A login shell's rc files may have replaced the PATH that the agent was found on.
 	if before := os.Getenv(server.PathVar); before != "" {
-		if err := os.Setenv("PATH", survey.JoinPaths(os.Getenv("PATH"), before)); err != nil {
+		if err := os.Setenv("PATH", posix.JoinPaths(os.Getenv("PATH"), before)); err != nil {
 			return s, plan, err
 		}
 	}

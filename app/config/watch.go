@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // settle lets an editor finish saving, so that half a file is not read as a mistake.
@@ -103,7 +105,7 @@ func trail(path string) []string {
 			continue
 		}
 		at = next
-		if info, err := os.Stat(at); err != nil || !info.IsDir() {
+		if !posix.IsDir(at) {
 			break
 		}
 	}

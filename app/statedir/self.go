@@ -9,8 +9,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // The two scripts in bin try the program that was launched last, then the kept copy.
@@ -75,7 +76,7 @@ func (d Dir) Install() error {
 }
 
 func (d Dir) install(program string) error {
-	programs := quote(program) + " " + quote(d.kept())
+	programs := posix.QuoteSh(program) + " " + posix.QuoteSh(d.kept())
 	for path, format := range map[string]string{d.HookScript(): hookScript, d.selfScript(): selfScript} {
 		script := fmt.Appendf(nil, format, programs)
 		if old, _ := os.ReadFile(path); bytes.Equal(old, script) {
@@ -87,8 +88,6 @@ func (d Dir) install(program string) error {
 	}
 	return nil
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // Keep saves this program for the day it is moved or deleted. Across
 // file systems that is a copy of many megabytes, so call it in the background.
@@ -141,10 +140,5 @@ func replace(path string, write func(draft string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft := path + "." + rand.Text()
-	defer func() { _ = os.Remove(draft) }()
-	if err := write(draft); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+	return posix.Replace(path, path+"."+rand.Text(), write)
 }

@@ -3,7 +3,6 @@ package importer
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/snapshot"
 )
@@ -55,7 +55,7 @@ func (b *builder) pane(p foreignPane) *split.Node {
 	if dir == "" {
 		dir = b.host.Home
 	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !posix.IsDir(dir) {
 		b.note("the folder %s is missing", dir)
 	}
 	id := "i" + strconv.Itoa(len(layout.Panes)+1)

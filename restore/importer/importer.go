@@ -202,15 +202,6 @@ func read(host hooks.Host, name, path string) (*builder, error) {
 	return b, nil
 }
 
-func getenv(host hooks.Host, name string) string {
-	for _, entry := range slices.Backward(host.Env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil

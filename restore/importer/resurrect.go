@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/split"
 )
 
@@ -22,7 +23,7 @@ func (resurrect) name() string { return "resurrect" }
 func (resurrect) usual(host hooks.Host) string {
 	dir := filepath.Join(host.Home, ".tmux", "resurrect")
 	if !exists(dir) {
-		dir = filepath.Join(cmp.Or(getenv(host, "XDG_DATA_HOME"), filepath.Join(host.Home, ".local", "share")), "tmux", "resurrect")
+		dir = filepath.Join(cmp.Or(posix.Getenv(host.Env, "XDG_DATA_HOME"), filepath.Join(host.Home, ".local", "share")), "tmux", "resurrect")
 	}
 	return filepath.Join(dir, "last")
 }
@@ -31,7 +32,7 @@ func (r resurrect) read(b *builder, path string) error {
 	if dir := r.configured(b.host); dir != "" && !b.named {
 		path = dir
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if posix.IsDir(path) {
 		path = filepath.Join(path, "last")
 	}
 	b.result.Origin = path
@@ -56,7 +57,7 @@ func (r resurrect) read(b *builder, path string) error {
 
 // configured is the @resurrect-dir that the user's tmux.conf sets, if any.
 func (resurrect) configured(host hooks.Host) (dir string) {
-	config := cmp.Or(getenv(host, "XDG_CONFIG_HOME"), filepath.Join(host.Home, ".config"))
+	config := cmp.Or(posix.Getenv(host.Env, "XDG_CONFIG_HOME"), filepath.Join(host.Home, ".config"))
 	for _, file := range []string{filepath.Join(host.Home, ".tmux.conf"), filepath.Join(config, "tmux", "tmux.conf")} {
 		text, _ := readText(file)
 		for line := range strings.Lines(string(text)) {
@@ -82,7 +83,7 @@ func (resurrect) configured(host hooks.Host) (dir string) {
 			hostname, _ := os.Hostname()
 			return hostname
 		}
-		return getenv(host, name)
+		return posix.Getenv(host.Env, name)
 	})
 }
 

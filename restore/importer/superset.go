@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/snapshot"
 )
@@ -61,7 +62,7 @@ type supersetSession struct {
 func (superset) name() string { return "superset" }
 
 func (superset) usual(host hooks.Host) string {
-	return filepath.Join(cmp.Or(getenv(host, "SUPERSET_HOME_DIR"), filepath.Join(host.Home, ".superset")), "app-state.json")
+	return filepath.Join(cmp.Or(posix.Getenv(host.Env, "SUPERSET_HOME_DIR"), filepath.Join(host.Home, ".superset")), "app-state.json")
 }
 
 func (superset) read(b *builder, path string) error {

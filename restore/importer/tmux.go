@@ -17,6 +17,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/snapshot"
 )
@@ -31,7 +32,7 @@ type tmux struct{}
 func (tmux) name() string { return "tmux" }
 
 func (tmux) usual(host hooks.Host) string {
-	if socket, _, _ := strings.Cut(getenv(host, "TMUX"), ","); socket != "" {
+	if socket, _, _ := strings.Cut(posix.Getenv(host.Env, "TMUX"), ","); socket != "" {
 		return socket
 	}
 	return TmuxSocket(host, "default")
@@ -39,7 +40,7 @@ func (tmux) usual(host hooks.Host) string {
 
 // TmuxSocket is the path of the socket that `tmux -L name` uses.
 func TmuxSocket(host hooks.Host, name string) string {
-	return filepath.Join(cmp.Or(getenv(host, "TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()), name)
+	return filepath.Join(cmp.Or(posix.Getenv(host.Env, "TMUX_TMPDIR"), "/tmp"), "tmux-"+strconv.Itoa(os.Getuid()), name)
 }
 
 // tmuxRow is one pane's answer to each format variable.

@@ -4,12 +4,10 @@ package survey
 
 import (
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore"
 )
@@ -17,64 +15,30 @@ import (
 // Alive reports whether that very process still runs.
 func Alive(p journal.Process) bool { return proc.Alive(proc.ID(p)) }
 
-// IsDir reports whether there is a folder at path.
-func IsDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
+// IsDir is [posix.IsDir].
+func IsDir(path string) bool { return posix.IsDir(path) }
 
-// Getenv looks a variable up in an environment of NAME=value entries.
-func Getenv(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+// Getenv is [posix.Getenv].
+func Getenv(env []string, name string) string { return posix.Getenv(env, name) }
 
-// LookPath finds a command as a shell with that environment would.
-func LookPath(command string, env []string) (path string, found bool) {
-	paths := []string{command}
-	if !strings.Contains(command, "/") {
-		paths = nil
-		for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
-			if filepath.IsAbs(dir) {
-				paths = append(paths, filepath.Join(dir, command))
-			}
-		}
-	}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
-			return path, true
-		}
-	}
-	return "", false
-}
+// LookPath is [posix.LookPath].
+func LookPath(command string, env []string) (string, bool) { return posix.LookPath(command, env) }
 
-// JoinPaths appends to one PATH the folders of another that it lacks.
-func JoinPaths(path, more string) string {
-	dirs := filepath.SplitList(path)
-	for _, dir := range filepath.SplitList(more) {
-		if !slices.Contains(dirs, dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	return strings.Join(dirs, string(filepath.ListSeparator))
-}
+// JoinPaths is [posix.JoinPaths].
+func JoinPaths(path, more string) string { return posix.JoinPaths(path, more) }
 
 // World is the machine as a process with host's environment sees it. It is for
 // one goroutine and one moment, as it looks only once for running agents.
 func World(host hooks.Host) restore.World {
 	holders := map[hooks.Store]map[string]journal.Process{}
 	return restore.World{
-		IsDir: IsDir,
+		IsDir: posix.IsDir,
 		Exists: func(path string) bool {
 			_, err := os.Stat(path)
 			return err == nil
 		},
 		CanRun: func(command string) bool {
-			_, found := LookPath(command, host.Env)
+			_, found := posix.LookPath(command, host.Env)
 			return found
 		},
 		Transcript: func(agent *hooks.Agent, s journal.Session) (string, hooks.Presence) {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // Plain makes s safe to draw on one line. Line breaks and tabs become spaces;
@@ -104,7 +106,7 @@ func Command(argv []string) string {
 	words := make([]string, len(argv))
 	for i, arg := range argv {
 		if arg == "" || arg[0] == '=' || strings.ContainsFunc(arg, needsQuotes) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+			arg = posix.QuoteSh(arg)
 		}
 		words[i] = Plain(arg)
 	}
