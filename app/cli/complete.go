@@ -50,7 +50,7 @@ func anyAgent(*env, []string) (found []cobra.Completion) {
 }
 
 func anyPane(e *env, _ []string) (found []cobra.Completion) {
-	listing, _ := e.listing()
+	listing, _ := e.server.List()
 	for _, w := range listing.Workspaces {
 		for _, p := range w.Panes {
 			found = append(found, choice(p.ID, w.Name))
@@ -63,7 +63,7 @@ func anyPane(e *env, _ []string) (found []cobra.Completion) {
 }
 
 func anyWorkspace(e *env, _ []string) (found []cobra.Completion) {
-	listing, _ := e.listing()
+	listing, _ := e.server.List()
 	for _, w := range listing.Workspaces {
 		found = append(found, choice(w.ID, w.Name))
 	}

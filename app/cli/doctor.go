@@ -131,14 +131,7 @@ func (e *env) checkFolder(d *diagnosis) {
 }
 
 func (e *env) checkServer(d *diagnosis) {
-	const answerTime = 5 * time.Second
-	var reply wire.Reply
-	socket, err := e.dial()
-	if err == nil {
-		_ = socket.SetReadDeadline(time.Now().Add(answerTime)) // fails only on a closed socket, as the exchange then will
-		reply, _, err = exchange(socket, wire.Message{Kind: wire.KindStatus})
-	}
-	server := reply.Server
+	server, err := e.server.Status(5 * time.Second)
 	d.ServerPID, d.KeeperPID = server.PID, server.KeeperPID
 	running := fmt.Sprintf("pid %d, started %s", server.PID, theme.Age(time.Now(), server.Started))
 	switch {
@@ -176,7 +169,7 @@ func (e *env) checkAgents(d *diagnosis) {
 	if d.ServerPID == 0 {
 		return
 	}
-	listing, _ := e.listing() // the server has had its own check
+	listing, _ := e.server.List() // the server has had its own check
 	for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Panes: listing.Dock}) {
 		for _, p := range w.Panes {
 			if p.Agent != nil && !p.Agent.Protected {

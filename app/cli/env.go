@@ -11,6 +11,7 @@ import (
 
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/internal/remote"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
@@ -22,14 +23,15 @@ import (
 
 // env is what every command starts from.
 type env struct {
-	dir  statedir.Dir
-	home string
-	out  io.Writer
+	dir    statedir.Dir
+	server remote.Server
+	home   string
+	out    io.Writer
 }
 
 func newEnv() (*env, error) {
 	dir, err := statedir.Resolve(os.Getenv)
-	return &env{dir: dir, home: os.Getenv("HOME"), out: os.Stdout}, err
+	return &env{dir: dir, server: remote.At(dir), home: os.Getenv("HOME"), out: os.Stdout}, err
 }
 
 // loadConfig gives the defaults for a bad config; the server and doctor report the mistake.
@@ -49,22 +51,6 @@ func (e *env) host() hooks.Host {
 }
 
 func (e *env) build() wire.Build { return wire.BuildAt(e.dir.Self(), build.Version()) }
-
-func (e *env) asWriter(use func(*journal.Store) error) error {
-	if err := e.dir.Create(); err != nil {
-		return err
-	}
-	lock, err := e.dir.TryLockWrite()
-	if err != nil {
-		return err
-	}
-	defer lock.Release()
-	store, _, err := journal.Open(e.dir.Path) // the next launch tells of a repair
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(store), store.Close())
-}
 
 func (e *env) read(use func(*journal.Store) error) error {
 	store, err := journal.OpenReadOnly(e.dir.Path)
@@ -110,18 +96,18 @@ func printNotices(notices []string) {
 }
 
 // noticesOf ends a command that has nothing to print but the server's notices.
-func noticesOf(reply wire.Reply, err error) error {
-	printNotices(reply.Notices)
+func noticesOf(notices remote.Notices, err error) error {
+	printNotices(notices)
 	return err
 }
 
 // printCreated prints a new thing's id alone on stdout, for scripts.
-func (e *env) printCreated(reply wire.Reply, err error) error {
+func (e *env) printCreated(made remote.Created, err error) error {
 	if err != nil {
 		return err
 	}
-	printNotices(reply.Notices)
-	return e.println(reply.ID)
+	printNotices(made.Notices)
+	return e.println(made.ID)
 }
 
 func printJSON[T any](e *env, value T) error {

@@ -1,26 +1,17 @@
 package cli
 
 import (
-	"errors"
 	"io"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/paneward/paneward/app/statedir"
-	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
-	"github.com/paneward/paneward/journal"
-	"github.com/paneward/paneward/restore/survey"
 )
 
-const (
-	// hookLimit is when a hook gives up, as the agent is waiting for it.
-	hookLimit = 900 * time.Millisecond
-	// serverLimit leaves time to spool the event if the server does not answer.
-	serverLimit = 600 * time.Millisecond
-)
+// hookLimit is when a hook gives up, as the agent is waiting for it.
+const hookLimit = 900 * time.Millisecond
 
 // hookCommand is only for the help: Main runs hooks without parsing.
 func hookCommand() *cobra.Command {
@@ -58,44 +49,6 @@ func capture(args []string, began time.Time) {
 		return
 	}
 	if report, ok := e.host().Capture(agent, hooks.Call{Stdin: os.Stdin, Args: args[1:], Parent: os.Getppid(), At: began}); ok {
-		var awaitUntil time.Time
-		if report.Status != "" { // which the spool does not carry
-			awaitUntil = began.Add(serverLimit / 2)
-		}
-		e.deliver(wire.Encode(wire.KindHook, report), report.Event, awaitUntil, began.Add(serverLimit))
+		e.server.Hook(report, began)
 	}
-}
-
-// deliver gets an event onto the disk: through the server, or else through the spool.
-// A server that the keeper is replacing is waited for, until awaitUntil.
-func (e *env) deliver(request wire.Message, event journal.Event, awaitUntil, deadline time.Time) {
-	tell := func(request wire.Message) error {
-		socket, err := e.dir.Dial(statedir.ServerSocket)
-		if err != nil {
-			return err
-		}
-		// Closing is the only deadline that also ends a write to a frozen server.
-		defer time.AfterFunc(time.Until(deadline), func() { _ = socket.Close() }).Stop()
-		_, err = roundTrip(socket, request) // the answer says only that the event was taken, and decoding costs
-		return err
-	}
-	err := tell(request)
-	for err != nil && time.Now().Before(awaitUntil) && e.keeperListens() {
-		time.Sleep(pollDelay)
-		err = tell(request)
-	}
-	if err == nil || e.dir.Create() != nil || journal.Spool(e.dir.Path, event) != nil {
-		return
-	}
-	err = e.asWriter(func(store *journal.Store) error { return store.Drain(survey.Alive) })
-	if errors.Is(err, statedir.ErrLocked) {
-		// A server may have started, and looked at the spool, a moment too early.
-		_ = tell(wire.Encode(wire.KindHook, hooks.Report{}))
-	}
-}
-
-// keeperListens asks the keeper nothing, since a hook cannot wait for an answer.
-func (e *env) keeperListens() bool {
-	socket, err := e.dir.Dial(statedir.KeeperSocket)
-	return err == nil && socket.Close() == nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/importer"
 	"github.com/paneward/paneward/restore/survey"
@@ -71,7 +70,7 @@ func (e *env) carryOver(result importer.Result, dryRun bool) (importer.Result, e
 		return result, err
 	}
 	if result = result.Without(saved.Imported); !dryRun && len(result.Layout.Panes) > 0 {
-		_, err = e.create(wire.Encode(wire.KindImport, result.Layout))
+		err = e.server.Import(result.Layout)
 	}
 	return survey.WithCaptures(result, captures), err
 }

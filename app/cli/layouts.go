@@ -57,36 +57,20 @@ func snapshotsCommand() *cobra.Command {
 
 	var workspace string
 	restoreCmd := command("restore ID|NAME [--workspace W]", "Add a saved layout's workspaces to the present ones", exactly(1), func(e *env, args []string) error {
-		reply, err := e.create(wire.Encode(wire.KindRestoreSnapshot, wire.Snapshot{Ref: args[0], Workspace: workspace}))
+		added, err := e.server.RestoreSnapshot(wire.Snapshot{Ref: args[0], Workspace: workspace})
 		if err != nil {
 			return err
 		}
-		return e.println(fmt.Sprintf("Added %s, %s and %s.", theme.Count(reply.Added.Workspaces, "workspace"),
-			theme.Count(reply.Added.Panes, "pane"), theme.Count(reply.Added.Agents, "agent session")))
+		return e.println(fmt.Sprintf("Added %s, %s and %s.", theme.Count(added.Workspaces, "workspace"),
+			theme.Count(added.Panes, "pane"), theme.Count(added.Agents, "agent session")))
 	})
 	restoreCmd.Flags().StringVar(&workspace, "workspace", "", "restore only this workspace, by id or name")
 	cmd.AddCommand(completing(restoreCmd, anySnapshot),
-		command("save NAME", "Keep the present layout under a name, and print its id", exactly(1), saveSnapshot),
+		command("save NAME", "Keep the present layout under a name, and print its id", exactly(1), func(e *env, args []string) error {
+			return e.printCreated(e.server.SaveSnapshot(args[0]))
+		}),
 		completing(command("delete ID|NAME", "Delete a saved layout", exactly(1), func(e *env, args []string) error {
-			_, err := e.write(wire.Encode(wire.KindDeleteSnapshot, wire.Snapshot{Ref: args[0]}), func(store *journal.Store) (wire.Reply, error) {
-				return wire.Reply{}, snapshot.NewStore(store).Delete(args[0])
-			})
-			return err
+			return e.server.DeleteSnapshot(args[0])
 		}), anySnapshot))
 	return jsonFlag(cmd, &asJSON)
-}
-
-func saveSnapshot(e *env, args []string) error {
-	return e.printCreated(e.write(wire.Encode(wire.KindSaveSnapshot, wire.Snapshot{Ref: args[0]}), func(store *journal.Store) (wire.Reply, error) {
-		history := snapshot.NewStore(store)
-		saved, _, err := history.Current()
-		if errors.Is(err, snapshot.ErrNotFound) {
-			return wire.Reply{}, errors.New("there is no layout to save yet; run paneward first")
-		}
-		var entry snapshot.Entry
-		if err == nil {
-			entry, err = history.SaveNamed(args[0], saved, time.Now())
-		}
-		return wire.Reply{ID: entry.ID}, err
-	}))
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
@@ -25,15 +24,10 @@ func jsonFlag(cmd *cobra.Command, asJSON *bool) *cobra.Command {
 	return cmd
 }
 
-func (e *env) listing() (wire.Listing, error) {
-	reply, err := e.ask(wire.Message{Kind: wire.KindList})
-	return reply.Listing, err
-}
-
 func lsCommand() *cobra.Command {
 	var asJSON bool
 	return jsonFlag(command("ls [--json]", "List workspaces and panes", exactly(0), func(e *env, _ []string) error {
-		listing, err := e.listing()
+		listing, err := e.server.List()
 		if err != nil {
 			return err
 		}
@@ -80,7 +74,7 @@ func newCommand() *cobra.Command {
 				return err
 			}
 			spec.Command, spec.Env = args, os.Environ()
-			return e.printCreated(e.create(wire.Encode(wire.KindNew, spec)))
+			return e.printCreated(e.server.NewWorkspace(spec))
 		})
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the workspace's name (default: its folder's)")
 	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: this one)")
@@ -100,7 +94,7 @@ func splitCommand() *cobra.Command {
 				spec.Beside = cmp.Or(spec.Beside, os.Getenv(pane.IDVar))
 			}
 			spec.Command, spec.Env = args, os.Environ()
-			return e.printCreated(e.create(wire.Encode(wire.KindSplit, spec)))
+			return e.printCreated(e.server.Split(spec))
 		})
 	cmd.Flags().StringVar(&spec.Beside, "pane", "", "the pane to split (default: this one, else the focused one)")
 	cmd.Flags().BoolVar(&spec.Down, "down", false, "split below, not to the right")
@@ -110,38 +104,28 @@ func splitCommand() *cobra.Command {
 	return cmd
 }
 
-// targetCommand sends its arguments, a pane and perhaps a workspace, and prints nothing.
-func targetCommand(use, short string, kind wire.Kind, targets ...choices) *cobra.Command {
-	return completing(command(use, short, exactly(len(targets)), func(e *env, args []string) error {
-		args = append(args, "")
-		return noticesOf(e.ask(wire.Encode(kind, wire.Target{Pane: args[0], Workspace: args[1]})))
-	}), targets...)
-}
-
 func focusCommand() *cobra.Command {
-	return targetCommand("focus PANE|WORKSPACE", "Show a pane or a workspace, which counts as a visit", wire.KindFocus, anyPaneOrWorkspace)
+	return completing(command("focus PANE|WORKSPACE", "Show a pane or a workspace, which counts as a visit", exactly(1), func(e *env, args []string) error {
+		return noticesOf(e.server.Focus(args[0]))
+	}), anyPaneOrWorkspace)
 }
 
 func moveCommand() *cobra.Command {
-	return targetCommand("move PANE WORKSPACE|dock", "Move a pane, with its process and session", wire.KindMove, anyPane, anyWorkspace)
+	return completing(command("move PANE WORKSPACE|dock", "Move a pane, with its process and session", exactly(2), func(e *env, args []string) error {
+		return noticesOf(e.server.Move(args[0], args[1]))
+	}), anyPane, anyWorkspace)
 }
 
 func closeCommand() *cobra.Command {
-	return targetCommand("close PANE", "Close a pane; its conversation will not be offered again", wire.KindClose, anyPane)
+	return completing(command("close PANE", "Close a pane; its conversation will not be offered again", exactly(1), func(e *env, args []string) error {
+		return noticesOf(e.server.ClosePane(args[0]))
+	}), anyPane)
 }
 
 func sendCommand() *cobra.Command {
-	// Agents take an Enter that comes in the same breath as text for part of a paste.
-	const breath = 150 * time.Millisecond
 	var enter bool
 	cmd := command("send PANE TEXT [--enter]", "Type text into a pane", exactly(2), func(e *env, args []string) error {
-		reply, err := e.ask(wire.Encode(wire.KindSend, wire.Send{Pane: args[0], Text: []byte(args[1]), Enter: enter}))
-		if err != nil || !reply.EnterOwed {
-			return err
-		}
-		time.Sleep(breath)
-		_, err = e.ask(wire.Encode(wire.KindSend, wire.Send{Pane: args[0], Enter: true}))
-		return err
+		return e.server.Send(wire.Send{Pane: args[0], Text: []byte(args[1]), Enter: enter})
 	})
 	cmd.Flags().BoolVar(&enter, "enter", false, "press Enter afterwards")
 	return completing(cmd, anyPane)
@@ -150,7 +134,7 @@ func sendCommand() *cobra.Command {
 func captureCommand() *cobra.Command {
 	var history bool
 	cmd := command("capture PANE [--history]", "Print a pane's text", exactly(1), func(e *env, args []string) error {
-		_, text, err := persist(e.dial, wire.Encode(wire.KindCapture, wire.Capture{Pane: args[0], History: history}))
+		text, err := e.server.Capture(wire.Capture{Pane: args[0], History: history})
 		if err == nil {
 			_, err = e.out.Write(text)
 		}
@@ -193,24 +177,11 @@ func waitCommand() *cobra.Command {
 			if !slices.Contains(statuses, status) {
 				return usage("--status must be working, blocked or idle")
 			}
-			var deadline time.Time
-			if timeout != 0 {
-				deadline = time.Now().Add(time.Duration(timeout))
+			err := e.server.Wait(args[0], hooks.Status(status), time.Duration(timeout))
+			if errors.Is(err, os.ErrDeadlineExceeded) {
+				return fmt.Errorf("timed out: pane %s was not %s within %v", args[0], status, time.Duration(timeout))
 			}
-			for { // again after a restart of the server
-				socket, err := e.dial()
-				if err != nil {
-					return err
-				}
-				_ = socket.SetReadDeadline(deadline) // fails only on a closed socket, as the exchange then will
-				_, _, err = exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: args[0], Status: hooks.Status(status)}))
-				if errors.Is(err, os.ErrDeadlineExceeded) {
-					return fmt.Errorf("timed out: pane %s was not %s within %v", args[0], status, time.Duration(timeout))
-				}
-				if !errors.Is(err, errNoAnswer) && !errors.Is(err, errNotTaken) {
-					return err
-				}
-			}
+			return err
 		})
 	cmd.Flags().StringVar(&status, "status", "", "working, blocked or idle")
 	cmd.Flags().Var(&timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
@@ -220,20 +191,12 @@ func waitCommand() *cobra.Command {
 
 func quitCommand() *cobra.Command {
 	return command("quit", "Save, then stop every pane and the server", exactly(0), func(e *env, _ []string) error {
-		reply, err := e.ask(wire.Message{Kind: wire.KindQuit})
-		if errors.Is(err, keeper.ErrGaveUp) { // the panes still run, and only a server can save them
-			reply, err = e.create(wire.Message{Kind: wire.KindQuit})
-		}
-		return noticesOf(reply, err)
+		return noticesOf(e.server.Quit())
 	})
 }
 
 func restartCommand() *cobra.Command {
 	return command("restart", "Replace the server with this binary; the panes keep running", exactly(0), func(e *env, _ []string) error {
-		if err := noticesOf(e.ask(wire.Encode(wire.KindRestart, e.build()))); err != nil {
-			return err
-		}
-		_, err := e.create(wire.Message{Kind: wire.KindStatus}) // return only once the new server answers
-		return err
+		return noticesOf(e.server.Restart(e.build()))
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/server"
-	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/posix"
@@ -35,7 +34,7 @@ func restoreCommand() *cobra.Command {
 				return usage("--json goes with --dry-run")
 			}
 			if pane != "" && !dryRun {
-				return noticesOf(e.create(wire.Encode(wire.KindResume, wire.Target{Pane: pane})))
+				return noticesOf(e.server.Resume(pane))
 			}
 			s, plan, err := e.plan(pane, args)
 			switch {

@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
-	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore"
-	"github.com/paneward/paneward/restore/survey"
 )
 
 // resume claims a session and runs its agent here, as its parent, until it ends.
@@ -32,12 +29,12 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 	}
 	tell := func(kind journal.Kind) {
 		event.Kind, event.At = kind, time.Now()
-		e.deliver(wire.Encode(wire.KindRecord, wire.Record{Event: event}), event, event.At.Add(time.Second), event.At.Add(patience))
+		e.server.Record(event)
 	}
 	// From the claim on, a hang-up has to reach the agent rather than end its parent.
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT)
-	if err := e.claim(event, plan.Notices); err != nil {
+	if err := e.server.Claim(event, plan.Notices); err != nil {
 		return err
 	}
 	printNotices(plan.Notices)
@@ -61,27 +58,4 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 		tell(journal.Exited)
 	}
 	return exit{code: code}
-}
-
-// claim takes the session for this process. One that is only still dying is waited for.
-func (e *env) claim(event journal.Event, notices []string) error {
-	for deadline := time.Now().Add(2 * pane.Grace); ; time.Sleep(50 * time.Millisecond) {
-		event.Kind, event.At = journal.Claimed, time.Now()
-		reply, err := e.write(wire.Encode(wire.KindRecord, wire.Record{Event: event, Notices: notices}), func(store *journal.Store) (wire.Reply, error) {
-			drainErr := store.Drain(survey.Alive, event)
-			s, _, err := store.Session(event.Key)
-			return wire.Reply{Session: s}, errors.Join(drainErr, err)
-		})
-		switch s := reply.Session; {
-		case errors.Is(err, errNoAnswer) && time.Now().Before(deadline): // the next server knows whether it held
-		case err != nil:
-			return err
-		case s.Phase == journal.Live && s.Owner == event.Owner:
-			return nil
-		case !s.Running():
-			return errors.New("this pane has been closed")
-		case s.Phase == journal.Live || time.Now().After(deadline):
-			return errors.New(restore.Whereabouts(s))
-		}
-	}
 }

@@ -73,7 +73,7 @@ func spawnCommand() *cobra.Command {
 			if spawn.Dir, err = folder(spawn.Dir); err != nil {
 				return err
 			}
-			return e.printCreated(e.create(wire.Encode(wire.KindSpawn, spawn)))
+			return e.printCreated(e.server.Spawn(spawn))
 		})
 	cmd.Flags().StringVar(&spawn.Name.Team, "team", "", "the team that the name belongs to")
 	cmd.Flags().StringVar(&spawn.Agent, "agent", "", "the agent to run (default: the name's last one, else claude)")
@@ -90,9 +90,7 @@ func stopCommand() *cobra.Command {
 		if err := restore.CheckName(stop.Name); err != nil {
 			return exit{2, err}
 		}
-		reply, err := e.create(wire.Encode(wire.KindStop, stop))
-		printNotices(reply.Notices)
-		return err
+		return noticesOf(e.server.Stop(stop))
 	})
 	cmd.Flags().StringVar(&stop.Name.Team, "team", "", "the team that the name belongs to")
 	cmd.Flags().BoolVar(&stop.Done, "done", false, "its work is done: the next spawn starts fresh")

@@ -1,0 +1,38 @@
+package remote
+
+import (
+	"errors"
+	"time"
+
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/app/wire"
+)
+
+// Status asks once how the server stands, and gives up on one that is silent for the timeout.
+func (s Server) Status(timeout time.Duration) (wire.Server, error) {
+	socket, err := s.dial()
+	if err != nil {
+		return wire.Server{}, err
+	}
+	_ = socket.SetReadDeadline(time.Now().Add(timeout)) // fails only on a closed socket, as the exchange then will
+	got, err := exchange(socket, wire.Message{Kind: wire.KindStatus})
+	return got.Server, err
+}
+
+// Quit saves, then stops every pane and the server.
+func (s Server) Quit() (Notices, error) {
+	got, err := s.ask(wire.Message{Kind: wire.KindQuit})
+	if errors.Is(err, keeper.ErrGaveUp) { // the panes still run, and only a server can save them
+		got, err = s.startAndAsk(wire.Message{Kind: wire.KindQuit})
+	}
+	return got.Notices, err
+}
+
+// Restart replaces the server with that build, and returns once the new one answers.
+func (s Server) Restart(build wire.Build) (Notices, error) {
+	got, err := s.ask(wire.Encode(wire.KindRestart, build))
+	if err == nil {
+		_, err = s.startAndAsk(wire.Message{Kind: wire.KindStatus})
+	}
+	return got.Notices, err
+}

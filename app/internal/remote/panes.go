@@ -1,0 +1,93 @@
+package remote
+
+import (
+	"errors"
+	"time"
+
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/hooks"
+)
+
+// enterDelay parts the text from its Enter: an agent takes both at once for a paste.
+const enterDelay = 150 * time.Millisecond
+
+// Notices are remarks for the user on a request that went through.
+type Notices []string
+
+// Created is a new pane or snapshot.
+type Created struct {
+	ID      string
+	Notices Notices
+}
+
+func noticesOf(got answer, err error) (Notices, error) { return got.Notices, err }
+
+func createdBy(got answer, err error) (Created, error) { return Created{got.ID, got.Notices}, err }
+
+// List returns the workspaces and panes.
+func (s Server) List() (wire.Listing, error) {
+	got, err := s.ask(wire.Message{Kind: wire.KindList})
+	return got.Listing, err
+}
+
+// NewWorkspace opens a workspace and returns its pane. It starts the server if need be.
+func (s Server) NewWorkspace(spec wire.NewPane) (Created, error) {
+	return createdBy(s.startAndAsk(wire.Encode(wire.KindNew, spec)))
+}
+
+// Split opens a pane beside another. It starts the server if need be.
+func (s Server) Split(spec wire.NewPane) (Created, error) {
+	return createdBy(s.startAndAsk(wire.Encode(wire.KindSplit, spec)))
+}
+
+// Focus shows a pane or a workspace.
+func (s Server) Focus(target string) (Notices, error) {
+	return noticesOf(s.ask(wire.Encode(wire.KindFocus, wire.Target{Pane: target})))
+}
+
+// Move takes a pane to a workspace or the Dock.
+func (s Server) Move(pane, workspace string) (Notices, error) {
+	return noticesOf(s.ask(wire.Encode(wire.KindMove, wire.Target{Pane: pane, Workspace: workspace})))
+}
+
+// ClosePane closes a pane, and returns once that is on disk.
+func (s Server) ClosePane(pane string) (Notices, error) {
+	return noticesOf(s.ask(wire.Encode(wire.KindClose, wire.Target{Pane: pane})))
+}
+
+// Send types into a pane. An agent gets its Enter in a second request, a moment after the text.
+func (s Server) Send(keys wire.Send) error {
+	got, err := s.ask(wire.Encode(wire.KindSend, keys))
+	if err != nil || !got.EnterOwed {
+		return err
+	}
+	time.Sleep(enterDelay)
+	_, err = s.ask(wire.Encode(wire.KindSend, wire.Send{Pane: keys.Pane, Enter: true}))
+	return err
+}
+
+// Capture returns a pane's text.
+func (s Server) Capture(what wire.Capture) ([]byte, error) {
+	got, err := s.ask(wire.Encode(wire.KindCapture, what))
+	return got.data, err
+}
+
+// Wait returns once the pane's agent has the status, however often the server restarts
+// meanwhile. After the timeout, unless that is 0, it fails with os.ErrDeadlineExceeded.
+func (s Server) Wait(pane string, status hooks.Status, timeout time.Duration) error {
+	var deadline time.Time
+	if timeout != 0 {
+		deadline = time.Now().Add(timeout)
+	}
+	for {
+		socket, err := s.dial()
+		if err != nil {
+			return err
+		}
+		_ = socket.SetReadDeadline(deadline) // fails only on a closed socket, as the exchange then will
+		_, err = exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: pane, Status: status}))
+		if !errors.Is(err, errNoAnswer) && !errors.Is(err, errNotTaken) {
+			return err
+		}
+	}
+}
