@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [agents, torture]
+  build-tags: [agents, compat, torture]
 
 formatters:
   enable: [gofmt]

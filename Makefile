@@ -20,7 +20,7 @@ flags := -trimpath -ldflags '-s -w -X $(stamp).version=$(VERSION) -X $(stamp).co
 build := CGO_ENABLED=0 go build $(flags)
 man   := CGO_ENABLED=0 go run $(flags) ./app/cli/man
 
-.PHONY: build run install test test-agents torture soak bench lint cross dist clean
+.PHONY: build run install test test-compat test-agents torture soak bench lint cross dist clean
 
 build:
 	$(build) -o .build/paneward .
@@ -38,6 +38,9 @@ install: build
 test:
 	go test $(TESTFLAGS) ./...
 
+test-compat:
+	go test -tags compat -count=1 $(TESTFLAGS) ./app/e2e/compat/...
+
 test-agents:
 	.ci/install-agents "$(AGENTS)"
 	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m $(TESTFLAGS) ./app/e2e/agents/...
@@ -53,7 +56,7 @@ bench: build
 
 lint: $(GOLANGCI_LINT)
 	@unformatted=$$(gofmt -l .); [ -z "$$unformatted" ] || { echo "run gofmt -w on: $$unformatted" >&2; exit 1; }
-	go vet -tags agents,torture ./...
+	go vet -tags agents,compat,torture ./...
 	"$(GOLANGCI_LINT)" run ./...
 
 $(GOLANGCI_LINT):
