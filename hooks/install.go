@@ -64,7 +64,7 @@ func (h Host) edit(a *Agent, change func(editor, []byte) ([]byte, error)) (Setup
 		return setup, w.refuse(err)
 	}
 	if !bytes.Equal(before, after) {
-		if err := replaceFile(w.path, after, true); err != nil {
+		if err := replaceFile(w.path, after); err != nil {
 			return setup, w.blocked("written", err)
 		}
 		setup.Changed = true
@@ -113,7 +113,7 @@ func (w wiring) blocked(verb string, cause error) error {
 
 // replaceFile swaps in new text at once, or deletes the file if text is nil. It
 // writes through symlinks and keeps the mode.
-func replaceFile(path string, text []byte, durable bool) error {
+func replaceFile(path string, text []byte) error {
 	if text == nil {
 		return os.Remove(path)
 	}
@@ -129,9 +129,6 @@ func replaceFile(path string, text []byte, durable bool) error {
 		_, err := draft.Write(text)
 		if old, missing := os.Stat(path); missing == nil {
 			err = errors.Join(err, draft.Chmod(old.Mode().Perm()))
-		}
-		if durable {
-			err = errors.Join(err, draft.Sync())
 		}
 		return errors.Join(err, draft.Close())
 	})
@@ -172,11 +169,10 @@ func (h Host) PaneEnv(env []string) ([]string, error) {
 	return env, errors.Join(errs...)
 }
 
-// refresh writes a file of ours if it has changed. It need not be durable,
-// since every launch checks it.
+// refresh writes a file of ours if it has changed.
 func refresh(path string, text []byte) error {
 	if bytes.Equal(readSmall(path), text) {
 		return nil
 	}
-	return replaceFile(path, text, false)
+	return replaceFile(path, text)
 }

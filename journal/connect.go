@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 
 	"github.com/paneward/paneward/pane/posix"
 )
@@ -113,23 +112,9 @@ func replace(path string, fill func(draft string) error) error {
 		if err := os.WriteFile(draft, nil, 0o600); err != nil {
 			return err
 		}
-		if err := fill(draft); err != nil {
-			return err
-		}
-		return syncPath(draft)
+		return fill(draft)
 	})
-	if err != nil {
-		return classify(err)
-	}
-	return classify(syncPath(filepath.Dir(path)))
+	return classify(err)
 }
 
 const draftSuffix = ".draft"
-
-func syncPath(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
-}

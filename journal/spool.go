@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 const spoolName = "spool"
@@ -25,7 +27,7 @@ func Spool(dir string, e Event) error {
 	spool := filepath.Join(dir, spoolName)
 	if sizeOf(spool) < 0 {
 		if err = os.MkdirAll(spool, 0o700); err == nil {
-			err = syncPath(dir)
+			err = posix.Sync(dir)
 		}
 	}
 	if err == nil {
@@ -95,7 +97,7 @@ func (s Spooled) Remove() error {
 			return classify(err)
 		}
 	}
-	return classify(syncPath(filepath.Dir(s.files[0])))
+	return classify(posix.Sync(filepath.Dir(s.files[0])))
 }
 
 // Drain commits the spooled events, and then any more, for a short-lived writer

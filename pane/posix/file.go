@@ -1,6 +1,11 @@
 package posix
 
-import "os"
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+)
 
 // IsDir reports whether there is a folder at path.
 func IsDir(path string) bool {
@@ -8,13 +13,27 @@ func IsDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// Sync puts a file's bytes, or a folder's names, on the disk, whoever wrote them.
+func Sync(path string) error {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe in a file's place must not hang it
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
 // Replace has fill make the file draft, then renames it to path, so that a reader
-// sees all of the old file or all of the new. It leaves no draft, and syncs nothing:
-// a caller that must survive a power cut syncs the draft in fill, and the folder after.
+// sees all of the old file or all of the new, after a power cut too. It leaves no draft.
 func Replace(path, draft string, fill func(draft string) error) error {
 	defer os.Remove(draft) // also on success: renaming one hard link onto another keeps both
 	if err := fill(draft); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	if err := Sync(draft); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return err
+	}
+	return Sync(filepath.Dir(path))
 }
