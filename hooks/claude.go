@@ -292,7 +292,6 @@ func (c claude) summarize(_, _, path string) Summary {
 }
 
 func (c claude) list(root, dir string, since time.Time) []Conversation {
-	projects, name := filepath.Join(root, "projects"), c.folderName(dir)
 	describe := func(found *Conversation) bool {
 		first, _, prompted := c.opening(found.Path)
 		if !prompted || first.Cwd != dir || first.IsSidechain || strings.HasPrefix(first.Entrypoint, "sdk") {
@@ -304,14 +303,35 @@ func (c claude) list(root, dir string, since time.Time) []Conversation {
 		}), first.CustomTitle)
 		return true
 	}
-	if len(name) < claudeFolderLimit {
-		return gather(filepath.Join(projects, name), since, describe)
-	}
 	var found []Conversation
-	for _, folder := range orZero(os.ReadDir(projects)) {
-		if strings.HasPrefix(folder.Name(), name) {
-			found = append(found, gather(filepath.Join(projects, folder.Name()), since, describe)...)
-		}
+	for _, folder := range c.folders(root, dir) {
+		found = append(found, gather(folder, since, describe)...)
 	}
 	return found
+}
+
+// folders are where the transcripts of a directory may be. The first need not exist.
+func (c claude) folders(root, dir string) []string {
+	projects, name := filepath.Join(root, "projects"), c.folderName(dir)
+	folders := []string{filepath.Join(projects, name)}
+	if len(name) == claudeFolderLimit {
+		for _, folder := range orZero(os.ReadDir(projects)) {
+			if strings.HasPrefix(folder.Name(), name+"-") {
+				folders = append(folders, filepath.Join(projects, folder.Name()))
+			}
+		}
+	}
+	return folders
+}
+
+func (c claude) surroundings(at place) (others, folders []string) {
+	return nil, c.folders(at.root, at.dir)
+}
+
+// speaks counts a slash command that goes to the model, but not what /clear leaves in its new file.
+func (claude) speaks(line payload) bool {
+	l := decodeIf[claudeLine](line.mentions(`"user"`) || line.mentions(`"assistant"`), line)
+	text := strings.TrimSpace(string(l.Message.Content))
+	local := strings.HasPrefix(text, "<command-name>") || strings.HasPrefix(text, "<local-command-")
+	return l.Type == "assistant" || l.Type == "user" && !l.IsMeta && !local
 }

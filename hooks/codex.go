@@ -286,3 +286,35 @@ func (x codex) list(root, dir string, since time.Time) []Conversation {
 	})
 	return found
 }
+
+// surroundings leaves out Codex's databases. It rebuilds them from a rollout that
+// is ahead of them, but shows the wrong turns if they are ahead of the rollout.
+func (codex) surroundings(at place) (others, folders []string) {
+	for _, day := range []time.Time{at.since, time.Now()} {
+		folders = append(folders, filepath.Join(at.root, "sessions", day.Local().Format("2006/01/02")))
+	}
+	return nil, slices.Compact(folders)
+}
+
+type codexLine struct {
+	Payload struct {
+		Type, Role string
+		Item       struct{ Type string }
+		Base       struct {
+			Thread string `json:"thread_id"`
+		} `json:"history_base"`
+	}
+}
+
+// speaks counts a fork's header, since its conversation is in the parent's file.
+func (codex) speaks(line payload) bool {
+	p := decodeIf[codexLine](true, line).Payload
+	return p.Item.Type == "UserMessage" || p.Type == "user_message" || p.Role == "assistant" || p.Base.Thread != ""
+}
+
+func (codex) parent(path string) string {
+	for line := range head(path) {
+		return decodeIf[codexLine](line.mentions(`"history_base"`), line).Payload.Base.Thread
+	}
+	return ""
+}

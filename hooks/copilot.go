@@ -162,3 +162,21 @@ func (c copilot) list(root, dir string, since time.Time) []Conversation {
 	}
 	return found
 }
+
+func (copilot) surroundings(at place) (others, folders []string) {
+	state := filepath.Join(at.root, "session-state")
+	if at.id != "" {
+		return []string{filepath.Join(state, at.id, "workspace.yaml")}, []string{filepath.Join(state, at.id)}
+	}
+	for _, entry := range orZero(os.ReadDir(state)) {
+		if folder := filepath.Join(state, entry.Name()); entry.IsDir() && !lastModified(folder).Before(at.since) {
+			others, folders = append(others, filepath.Join(folder, "workspace.yaml")), append(folders, folder)
+		}
+	}
+	return others, append(folders, state)
+}
+
+func (copilot) speaks(line payload) bool {
+	type event struct{ Type string }
+	return decodeIf[event](line.mentions(`"user.message"`), line).Type == "user.message"
+}

@@ -2,11 +2,13 @@ package hooks
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 type cursor struct{}
@@ -105,4 +107,20 @@ func (cursor) prompt(line payload) string {
 
 func (c cursor) summarize(_, _, path string) Summary {
 	return Summary{Title: firstOf(head(path), c.prompt), LastPrompt: firstOf(tail(path, tailLimit), c.prompt)}
+}
+
+// surroundings finds the conversation's own database, under a hash of its workspace.
+func (cursor) surroundings(at place) (others, folders []string) {
+	if at.id == "" {
+		return nil, nil
+	}
+	chats := filepath.Join(at.root, "chats")
+	for _, workspace := range orZero(os.ReadDir(chats)) {
+		folder := filepath.Join(chats, workspace.Name())
+		if own := filepath.Join(folder, at.id); posix.IsDir(own) {
+			return withLog(filepath.Join(own, "store.db")), nil
+		}
+		folders = append(folders, folder)
+	}
+	return nil, append(folders, chats)
 }

@@ -161,13 +161,36 @@ func (g gemini) summarize(_, _, path string) Summary {
 	return Summary{Title: cmp.Or(title, first), LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), g.prompt), first)}
 }
 
-func (g gemini) list(root, dir string, since time.Time) []Conversation {
+// project returns the name of a directory's folder in the store, and the hash
+// that its transcripts record, which older versions used as that name.
+func (gemini) project(root, dir string) (name, hash string) {
 	var registry struct{ Projects map[string]string }
 	readJSON(filepath.Join(root, "projects.json"), &registry)
 	sum := sha256.Sum256([]byte(dir))
-	hash := hex.EncodeToString(sum[:])
-	folder := filepath.Join(root, "tmp", filepath.Base(cmp.Or(registry.Projects[dir], hash)), "chats")
-	return gather(folder, since, func(c *Conversation) bool {
+	hash = hex.EncodeToString(sum[:])
+	return filepath.Base(cmp.Or(registry.Projects[dir], hash)), hash
+}
+
+// surroundings has both of a project's markers. If either is empty, Gemini gives
+// the directory a new folder, and no longer finds the conversations in the old one.
+func (g gemini) surroundings(at place) (others, folders []string) {
+	name, _ := g.project(at.root, at.dir)
+	return []string{
+		filepath.Join(at.root, "projects.json"),
+		filepath.Join(at.root, "tmp", name, ".project_root"),
+		filepath.Join(at.root, "history", name, ".project_root"),
+	}, []string{filepath.Join(at.root, "tmp", name, "chats")}
+}
+
+func (g gemini) speaks(line payload) bool {
+	type message struct{ Type string }
+	return g.prompt(line) != "" || decodeIf[message](line.mentions(`"gemini"`), line).Type == "gemini" ||
+		line.opens(`{"$set":{"messages":[{`) // the whole history at once
+}
+
+func (g gemini) list(root, dir string, since time.Time) []Conversation {
+	name, hash := g.project(root, dir)
+	return gather(filepath.Join(root, "tmp", name, "chats"), since, func(c *Conversation) bool {
 		h := g.header(c.Path)
 		c.ID, c.Started = h.SessionID, h.StartTime.Time
 		if cmp.Or(h.ProjectHash, hash) != hash || cmp.Or(h.Kind, "main") != "main" || firstOf(head(c.Path), g.prompt) == "" {

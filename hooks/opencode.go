@@ -192,3 +192,14 @@ func (o opencode) summarize(_, id, path string) Summary {
 }
 
 func (opencode) list(_, _ string, _ time.Time) []Conversation { return nil }
+
+// surroundings is the one database of all conversations. Each release channel has its own.
+func (opencode) surroundings(at place) (others, folders []string) {
+	others = withLog(filepath.Join(at.root, "opencode.db"))
+	for _, entry := range orZero(os.ReadDir(at.root)) {
+		if name := entry.Name(); name != "opencode.db" && filepath.Ext(name) == ".db" {
+			others = append(others, withLog(filepath.Join(at.root, name))...)
+		}
+	}
+	return others, nil
+}

@@ -24,6 +24,9 @@ type archive interface {
 	summarize(root, id, path string) Summary
 	// list may leave Summary empty. dir has its symlinks resolved.
 	list(root, dir string, since time.Time) []Conversation
+	// surroundings names the files besides a transcript that a resume reads, and
+	// the folders where a new transcript goes.
+	surroundings(at place) (others, folders []string)
 }
 
 // Store opens the store that a launch with this environment uses. It does no I/O.
