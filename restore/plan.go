@@ -106,6 +106,9 @@ func check(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
 		return &Obstacle{"open elsewhere", fmt.Sprintf("%s has it open outside paneward (pid %d); use it there, or end it first", agent.Title, pid)}
 	}
 	if path, found := w.Transcript(agent, s); found == hooks.Missing {
+		if w.Exists != nil && w.Exists(path) {
+			return &Obstacle{"transcript is missing", path + " holds no conversation; remove it to have paneward's copy put back, if there is one"}
+		}
 		return &Obstacle{"transcript is missing", path + "; put it back, then resume again"}
 	}
 	return nil

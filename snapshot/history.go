@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/paneward/paneward/journal"
 )
 
 const (
@@ -55,6 +57,31 @@ func (s *Store) List() ([]Entry, error) {
 		return nil, fmt.Errorf("list snapshots: %w", err)
 	}
 	return entries, nil
+}
+
+// NamedSessions lists the sessions that the panes of named snapshots carry.
+func (s *Store) NamedSessions() (map[journal.Key]bool, error) {
+	entries, err := s.List()
+	if err != nil {
+		return nil, err
+	}
+	keys := map[journal.Key]bool{}
+	for _, e := range entries {
+		if e.Name == "" {
+			continue
+		}
+		_, body, err := s.find(e.ID)
+		if err != nil {
+			return nil, err
+		}
+		layout, _ := decode(body) // an unusable layout brings no session back
+		for _, p := range layout.Panes {
+			if p.Session.ID != "" {
+				keys[p.Session] = true
+			}
+		}
+	}
+	return keys, nil
 }
 
 // Get returns the snapshot with that id or name, or ErrNotFound.

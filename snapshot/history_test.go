@@ -89,3 +89,14 @@ func TestANameMustBePlainTextAndNotAnID(t *testing.T) {
 	}
 	must(s.SaveNamed("s", agents(1), minute(0)))
 }
+
+func TestOnlyNamedSnapshotsCountForNamedSessions(t *testing.T) {
+	s := openAt(t, t.TempDir())
+	check(s.Archive(agents(3), minute(0)))
+	must(s.SaveNamed("shells", shell("/"), minute(1)))
+	named := agents(1)
+	must(s.SaveNamed("mine", named, minute(2)))
+	if got := must(s.NamedSessions()); len(got) != 1 || !got[named.Panes[0].Session] {
+		t.Errorf("got %v, want only %v", got, named.Panes[0].Session)
+	}
+}

@@ -51,17 +51,19 @@ func (d *diagnosis) add(name string, status verdict, detail, remedy string) {
 
 func doctorCommand() *cobra.Command {
 	var asJSON bool
-	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config and each agent's protection", exactly(0), func(e *env, _ []string) error {
+	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config, the kept transcripts and each agent's protection", exactly(0), func(e *env, _ []string) error {
 		d := &diagnosis{StateDir: e.dir.Path, Log: e.dir.LogPath()}
 		e.checkStore(d)
 		e.checkFolder(d)
 		e.checkServer(d)
-		if _, err := config.Load(config.Path(os.Getenv)); err != nil {
+		settings, err := config.Load(config.Path(os.Getenv))
+		if err != nil {
 			d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")
 		}
+		e.checkTranscripts(d, !settings.NoKeptTranscripts)
 		e.checkAgents(d)
 
-		err := e.printDiagnosis(d, asJSON)
+		err = e.printDiagnosis(d, asJSON)
 		if err == nil && slices.ContainsFunc(d.Checks, func(c check) bool { return c.Status == failure }) {
 			return exit{code: 1}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/kept"
 	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/snapshot"
 	"github.com/paneward/paneward/ui/theme"
@@ -72,7 +73,7 @@ func (e *env) plan(pane string, args []string) (s journal.Session, plan restore.
 	if plan, err = restore.Resume(s, survey.World(e.host())); err != nil {
 		return s, plan, fmt.Errorf("cannot resume %s: %w", hooks.Title(s.Agent), err)
 	}
-	plan.Notices = append(plan.Notices, guess...)
+	plan.Notices = append(append(plan.Notices, guess...), kept.In(e.bareHost()).Notices(s)...)
 	return s, plan, nil
 }
 
@@ -92,7 +93,7 @@ func (e *env) session(agent, id string) (s journal.Session, err error) {
 		return err
 	})
 	if err == nil && !found {
-		err = fmt.Errorf("the journal has no %s session %q; `paneward sessions` lists those it has", agent, id)
+		err = noSuchSession(key)
 	}
 	return s, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/pane"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/kept"
 )
 
 // resume claims a session and runs its agent here, as its parent, until it ends.
@@ -39,12 +40,18 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 	}
 	printNotices(plan.Notices)
 
-	began := time.Now()
-	agent, err := e.startAgent(plan)
-	if err != nil {
+	fail := func(err error) error {
 		event.Reason = err.Error()
 		tell(journal.Failed)
 		return err
+	}
+	if err := e.readyTranscript(s); err != nil {
+		return fail(err)
+	}
+	began := time.Now()
+	agent, err := e.startAgent(plan)
+	if err != nil {
+		return fail(err)
 	}
 	if info, err := proc.Lookup(agent.pid); err == nil {
 		event.Owner = journal.Process(info.ID)
@@ -58,4 +65,16 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 		tell(journal.Exited)
 	}
 	return exit{code: code}
+}
+
+// readyTranscript needs the session's claim, so that no other resume is reading the file.
+func (e *env) readyTranscript(s journal.Session) error {
+	folder := kept.In(e.bareHost())
+	if err := folder.PutBack(s); err != nil {
+		return err
+	}
+	if err := folder.Mend(s); err != nil {
+		printNotices([]string{err.Error()}) // most agents pass over a broken line
+	}
+	return nil
 }

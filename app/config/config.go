@@ -23,6 +23,8 @@ type Config struct {
 	UI        UI
 	Recovery  Recovery
 	Launchers []hooks.Launcher
+	// NoKeptTranscripts is recovery.keep_transcripts = false.
+	NoKeptTranscripts bool
 }
 
 // UI is the [ui] table.

@@ -101,6 +101,14 @@ launchers = [
 	}
 }
 
+func TestTranscriptsAreKeptUnlessThatIsTurnedOff(t *testing.T) {
+	for text, off := range map[string]bool{"": false, "recovery.keep_transcripts = true": false, "[recovery]\nkeep_transcripts = false": true} {
+		if c, err := load(t, text); err != nil || c.NoKeptTranscripts != off {
+			t.Errorf("%q: got %+v, %v", text, c, err)
+		}
+	}
+}
+
 func TestAMistakeGivesItsLineARemedyAndTheDefaults(t *testing.T) {
 	const launcher = "[[launchers]]\nname = 'r'\nagent = 'claude'\nexecutables = ['r']\nresume_prefix = ['r']\n"
 	for text, want := range map[string]string{

@@ -26,6 +26,15 @@ func boolean(to *bool) setter {
 	}
 }
 
+// negated is boolean for a setting that is stored as its opposite.
+func negated(to *bool) setter {
+	return func(v value) error {
+		err := boolean(to)(v)
+		*to = !*to
+		return err
+	}
+}
+
 func number(to *int, most int) setter {
 	return func(v value) error {
 		n, err := strconv.ParseInt(v.text, 0, 0)

@@ -10,6 +10,7 @@ import (
 	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/kept"
 )
 
 // Alive reports whether that very process still runs.
@@ -41,9 +42,7 @@ func World(host hooks.Host) restore.World {
 			_, found := posix.LookPath(command, host.Env)
 			return found
 		},
-		Transcript: func(agent *hooks.Agent, s journal.Session) (string, hooks.Presence) {
-			return agent.Store(host.Home, s.Launch.Env).Find(s.ID, s.Transcript)
-		},
+		Transcript: kept.In(host).Find,
 		Holder: func(agent *hooks.Agent, s journal.Session) journal.Process {
 			store := agent.Store(host.Home, s.Launch.Env)
 			if _, asked := holders[store]; !asked {

@@ -26,6 +26,14 @@ func (s Server) Stop(agent wire.Stop) (Notices, error) {
 	return noticesOf(s.startAndAsk(wire.Encode(wire.KindStop, agent)))
 }
 
+// Forget drops a session's record, with or without a server.
+func (s Server) Forget(key journal.Key) (Notices, error) {
+	event := journal.Event{Kind: journal.Forgotten, At: time.Now(), Key: key}
+	return noticesOf(s.askOrWrite(wire.Encode(wire.KindRecord, wire.Record{Event: event}), func(store *journal.Store) (wire.Reply, error) {
+		return wire.Reply{}, store.Drain(survey.Alive, event)
+	}))
+}
+
 // Claim takes the event's session for the event's owner, with or without a server, so
 // that two resumes never run one session. A holder that is only still dying is waited for.
 // The notices are those of the resume's plan, for the pane's banner.

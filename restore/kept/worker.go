@@ -1,0 +1,137 @@
+package kept
+
+import (
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+)
+
+// grace is how long a live agent's transcript may be gone before it is put back.
+// An agent that deletes it at the user's request has left the session by then.
+const grace = 5 * time.Second
+
+// Worker keeps transcripts on a goroutine of its own, as a copy can take long.
+// No method waits.
+type Worker struct {
+	folder Folder
+	report func(journal.Key, error)
+	wake   chan struct{}
+	closed chan struct{}
+
+	mu     sync.Mutex
+	wanted map[journal.Key]journal.Session
+	due    map[journal.Key]bool
+	over   func(journal.Key) bool // set while a sweep is due
+
+	goneSince map[journal.Key]time.Time // belongs to the goroutine
+}
+
+// Start returns a Worker that calls report, from its goroutine, after each
+// attempt to keep a session. The error names what is not kept, and why.
+func (f Folder) Start(report func(journal.Key, error)) *Worker {
+	w := &Worker{folder: f, report: report, wake: make(chan struct{}, 1), closed: make(chan struct{}),
+		wanted: map[journal.Key]journal.Session{}, due: map[journal.Key]bool{}, goneSince: map[journal.Key]time.Time{}}
+	go w.run()
+	return w
+}
+
+// Keep begins to keep a session's transcripts, or takes note of its new record.
+func (w *Worker) Keep(s journal.Session) {
+	w.ask(func() {
+		if _, known := w.wanted[s.Key]; !known {
+			w.due[s.Key] = true
+		}
+		w.wanted[s.Key] = s
+	})
+}
+
+// Refresh says that a session's files have changed. It ignores one that is not being kept.
+func (w *Worker) Refresh(key journal.Key) {
+	w.ask(func() { w.due[key] = true })
+}
+
+// Retain keeps these sessions and lets go of all others, except the last copy
+// of a conversation for which over, called from the Worker's goroutine, is false.
+func (w *Worker) Retain(sessions []journal.Session, over func(journal.Key) bool) {
+	w.ask(func() {
+		before := w.wanted
+		w.wanted, w.over = make(map[journal.Key]journal.Session, len(sessions)), over
+		for _, s := range sessions {
+			w.wanted[s.Key] = s
+			if _, known := before[s.Key]; !known {
+				w.due[s.Key] = true
+			}
+		}
+	})
+}
+
+// Close stops the Worker after the work in hand. The next one makes up for the rest.
+func (w *Worker) Close() { close(w.closed) }
+
+func (w *Worker) ask(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change()
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (w *Worker) run() {
+	for {
+		select {
+		case <-w.closed:
+			return
+		case <-w.wake:
+		}
+		due, over := w.take()
+		for _, s := range due {
+			w.report(s.Key, w.keep(s))
+		}
+		if over != nil {
+			w.folder.sweep(w.wants, over)
+			maps.DeleteFunc(w.goneSince, func(key journal.Key, _ time.Time) bool { return !w.wants(key) })
+		}
+	}
+}
+
+func (w *Worker) take() (due []journal.Session, over func(journal.Key) bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for key := range w.due {
+		if s, wanted := w.wanted[key]; wanted {
+			due = append(due, s)
+		}
+	}
+	clear(w.due)
+	over, w.over = w.over, nil
+	return due, over
+}
+
+func (w *Worker) wants(key journal.Key) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, wanted := w.wanted[key]
+	return wanted
+}
+
+// keep also puts back what was deleted under a live agent, as when it has been
+// idle for a month. Its next turn would otherwise start a file with no history.
+func (w *Worker) keep(s journal.Session) error {
+	switch since, noticed := w.goneSince[s.Key]; {
+	case s.Phase != journal.Live || len(w.folder.deleted(s)) == 0:
+		delete(w.goneSince, s.Key)
+	case !noticed:
+		w.goneSince[s.Key] = time.Now()
+		time.AfterFunc(grace, func() { w.Refresh(s.Key) })
+	case time.Since(since) >= grace:
+		delete(w.goneSince, s.Key)
+		if err := w.folder.PutBack(s); err != nil {
+			return err
+		}
+	}
+	return w.folder.keep(s)
+}
