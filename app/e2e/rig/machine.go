@@ -51,6 +51,7 @@ type Machine struct {
 	env       map[string]string
 	terminals []*Terminal
 	mayPanic  bool
+	disk      *disk // nil unless the home folder is on one
 }
 
 // New returns a machine with paneward and the stand-in agents.
@@ -254,6 +255,9 @@ func (m *Machine) finish() {
 	}
 	if m.t.Failed() && log != "" {
 		m.t.Logf("server log:\n%s", log[max(0, len(log)-16<<10):])
+	}
+	if m.disk != nil {
+		check(m.t, m.disk.unmount())
 	}
 	if os.RemoveAll(m.root) != nil {
 		// The test left a folder unreadable.
