@@ -69,8 +69,8 @@ func TestNoColorTakesTheColourFromChromeButNotFromPanes(t *testing.T) {
 	t.Parallel()
 	term := rig.New(t).Start(rig.Window{Env: []string{"NO_COLOR=1"}})
 	term.Chord("%")
-	term.Enter(`printf '\033[31m%s\033[m\n' RED`)
-	term.ExpectMatch(`[│ ]RED$`)
+	term.Enter(`printf '\033[31m%s%s\033[m\n' R ED`) // or the echo of the command would pass for its output
+	term.Expect("RED")
 	term.Chord("x")
 	term.Expect("Close pane?")
 	var coloured string

@@ -69,10 +69,10 @@ func (k *monkey) pick(from ...string) string { return from[k.IntN(len(from))] }
 // round sends both terminals a burst of input while a command runs.
 func (k *monkey) round() {
 	// Closing the last pane would rightly end the server, and a burst closes little.
-	for len(k.Ls().Workspaces) < 5 {
+	layout := k.Ls()
+	for ; len(layout.Workspaces) < 5; layout = k.Ls() {
 		k.Try("new")
 	}
-	layout := k.Ls()
 	k.check(layout)
 	for _, term := range k.terms {
 		if k.IntN(3) == 0 {

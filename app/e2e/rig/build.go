@@ -1,13 +1,16 @@
 package rig
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -27,7 +30,14 @@ func Main(m *testing.M) {
 	if len(os.Args) > 2 && os.Args[1] == orphanCommand {
 		orphan(os.Args[2:])
 	}
+	raiseParallelism()
 	os.Exit(WithBuildDir(m.Run))
+}
+
+// raiseParallelism changes the default of -parallel. A test spends most of its time
+// waiting, for a save or a poll, so one test for each core would leave the cores idle.
+func raiseParallelism() {
+	_ = flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))) // m.Run parses the command line after this
 }
 
 // WithBuildDir provides a folder for built programs while run runs, to this
@@ -81,7 +91,7 @@ func build(name string, args ...string) (string, error) {
 	if err := noteSources(); err != nil {
 		return "", err
 	}
-	out, err := exec.Command("go", append([]string{"build", "-buildvcs=false", "-o", path}, args...)...).CombinedOutput()
+	out, err := exec.Command("go", append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}, args...)...).CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", name, err, out)
 	}

@@ -2,6 +2,7 @@ package rig
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"syscall"
 
@@ -17,7 +18,11 @@ const markVar = "RIG_MACHINE"
 func (m *Machine) Processes() []proc.Info {
 	all := map[int]proc.Info{}
 	marked := map[int]bool{}
+	self, _ := proc.Lookup(os.Getpid()) // without it, no process is passed over
 	for _, p := range proc.All() {
+		if p.ID.Start < self.ID.Start {
+			continue // older than the tests, which spares reading most environments
+		}
 		all[p.ID.PID] = p
 		env, _ := proc.Environ(p.ID.PID) // one that cannot be read is not ours
 		marked[p.ID.PID] = slices.Contains(env, markVar+"="+m.root)

@@ -13,17 +13,21 @@ import (
 // Patience is how long a step waits. Only a failing test pays it.
 var Patience = 30 * time.Second
 
-// poll reports whether ok came true in time. It slows down as it goes, since
-// asking can mean starting a process.
+// poll reports whether ok came true in time. Asking can mean starting a process,
+// so it pauses for twice as long as that took, which leaves the CPU to paneward.
 func poll(ok func() bool) bool {
+	const longest = 100 * time.Millisecond
 	deadline := time.Now().Add(Patience)
-	for pause := time.Millisecond; !ok(); pause = min(pause*3/2, 100*time.Millisecond) {
+	for pause := time.Millisecond; ; pause = min(pause*3/2, longest) {
+		asked := time.Now()
+		if ok() {
+			return true
+		}
 		if time.Now().After(deadline) {
 			return false
 		}
-		time.Sleep(pause)
+		time.Sleep(min(max(pause, 2*time.Since(asked)), longest))
 	}
-	return true
 }
 
 // Eventually waits until ok is true. what completes "waited in vain for".
