@@ -1,5 +1,12 @@
 package rig
 
+import (
+	"time"
+
+	"github.com/paneward/paneward/app/internal/remote"
+	"github.com/paneward/paneward/app/wire"
+)
+
 // Pane is a pane as a script reaches it, through paneward's commands. It need
 // not be on any terminal's screen, and stays good across a crash.
 type Pane struct {
@@ -10,11 +17,30 @@ type Pane struct {
 
 // Pane returns the pane with this id.
 func (m *Machine) Pane(id string) Pane {
-	// A pane that cannot be read shows why, since it may be about to appear.
-	read := func() string { r := m.Try("capture", id); return r.Stdout + r.Stderr }
+	read := func() string { return m.capture(id) }
 	p := Pane{screen: screen{t: m.t, name: "pane " + id, read: read}, ID: id, m: m}
 	p.enter = p.Enter
 	return p
+}
+
+// capture sends the request of `paneward capture` itself: steps poll it, and a process
+// for each try is slow. A pane that cannot be read shows why, since it may be about to appear.
+func (m *Machine) capture(id string) string {
+	server, shown := remote.At(m.State()), make(chan string, 1)
+	go func() {
+		text, err := server.Capture(wire.Capture{Pane: id})
+		if err != nil {
+			text = []byte("paneward: " + err.Error() + "\n")
+		}
+		shown <- string(text)
+	}()
+	select {
+	case text := <-shown:
+		return text
+	case <-time.After(2 * Patience):
+		m.t.Errorf("the server never answered a capture of %s", id)
+		return ""
+	}
 }
 
 // NewWorkspace runs `paneward new` and returns the pane.
