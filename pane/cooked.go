@@ -6,7 +6,7 @@ import "golang.org/x/sys/unix"
 // a program died with them off: a shell such as dash never does. A line editor
 // that is already at its prompt keeps its own modes.
 func (p *Pane) LeaveRawMode() {
-	p.mendModes(func(modes *unix.Termios) bool {
+	p.restoreModes(func(modes *unix.Termios) bool {
 		if modes.Iflag&unix.ICRNL == 0 { // zsh's editor has it on
 			modes.Lflag |= unix.ICANON | unix.ECHO | unix.IEXTEN
 		}
@@ -15,13 +15,13 @@ func (p *Pane) LeaveRawMode() {
 }
 
 // MendLineMode gives Enter and the signal keys back to a program that reads
-// lines without them. zsh hands each later command what a dead one left.
+// lines without them. After a program dies in raw mode, zsh runs later commands that way.
 func (p *Pane) MendLineMode() {
-	p.mendModes(func(modes *unix.Termios) bool { return modes.Lflag&unix.ICANON != 0 })
+	p.restoreModes(func(modes *unix.Termios) bool { return modes.Lflag&unix.ICANON != 0 })
 }
 
-// mendModes turns the signal keys and the newline mappings on, if the former are off and adjust agrees.
-func (p *Pane) mendModes(adjust func(*unix.Termios) bool) {
+// restoreModes turns the signal keys and the newline mappings on, if the former are off and adjust agrees.
+func (p *Pane) restoreModes(adjust func(*unix.Termios) bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.link == nil {

@@ -142,7 +142,8 @@ func TestReleasingAFloodLosesNothing(t *testing.T) {
 			t.Fatalf("line %d is %q", i+1, line)
 		}
 	}
-	if p.Release(); !proc.Alive(process.ID()) {
+	p.Release()
+	if !proc.Alive(process.ID()) {
 		t.Error("Release ended the process")
 	}
 }

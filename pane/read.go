@@ -13,8 +13,8 @@ const (
 	// A PTY hands over a few KiB at a time. A read this large suggests a flood,
 	// and is worth topping up; a smaller one is shown at once.
 	floodSize = 1 << 10
-	// drainLimit is more than a PTY holds, and stops a chatty grandchild from
-	// putting off the report of an exit for ever.
+	// drainLimit is more than a PTY holds, and bounds the last read: a background
+	// job that keeps printing must not put off the report of an exit for ever.
 	drainLimit = 1 << 20
 )
 
@@ -62,7 +62,8 @@ func (p *Pane) follow(l *link) {
 	var n int
 	try := func(fd uintptr) bool {
 		buf = buffers.Get().(*[bufferSize]byte)
-		if n = fill(fd, buf[:]); n == 0 {
+		n = readAvailable(fd, buf[:])
+		if n == 0 {
 			buffers.Put(buf)
 		}
 		return n > 0
@@ -80,7 +81,7 @@ func (p *Pane) drain(l *link) {
 	defer buffers.Put(buf)
 	for total := 0; total < drainLimit; {
 		n := 0
-		if err := l.raw.Control(func(fd uintptr) { n = fill(fd, buf[:]) }); err != nil || n == 0 {
+		if err := l.raw.Control(func(fd uintptr) { n = readAvailable(fd, buf[:]) }); err != nil || n == 0 {
 			return
 		}
 		p.show(l, buf[:n])
@@ -88,8 +89,8 @@ func (p *Pane) drain(l *link) {
 	}
 }
 
-// fill reads what is there without waiting.
-func fill(fd uintptr, buf []byte) (total int) {
+// readAvailable reads what is there without waiting.
+func readAvailable(fd uintptr, buf []byte) (total int) {
 	for total < len(buf) {
 		n, err := syscall.Read(int(fd), buf[total:])
 		if errors.Is(err, syscall.EINTR) {
@@ -112,12 +113,12 @@ func (p *Pane) show(l *link, output []byte) {
 	if p.on.Output != nil {
 		p.on.Output()
 	}
-	if p.on.Effects != nil && noteworthy(&effects) {
+	if p.on.Effects != nil && needsAttention(&effects) {
 		p.on.Effects(effects)
 	}
 }
 
-func noteworthy(e *vt.Effects) bool {
+func needsAttention(e *vt.Effects) bool {
 	return e.Bell || e.TitleChanged || e.DirChanged || e.ModesChanged || e.Clipboard != nil ||
 		len(e.Statuses) > 0 || len(e.Notifications) > 0 || e.Err != nil
 }

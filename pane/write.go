@@ -39,7 +39,7 @@ func (p *Pane) reply(l *link, answer []byte) {
 // goroutine; a feeder runs only while the queue is not empty.
 func (p *Pane) send(input []byte) {
 	if l := p.link; l != nil && len(p.input) == 0 {
-		_ = l.raw.Control(func(fd uintptr) { input = push(fd, input) })
+		_ = l.raw.Control(func(fd uintptr) { input = writeAvailable(fd, input) })
 		if len(input) > 0 {
 			go p.feed(l)
 		}
@@ -55,14 +55,14 @@ func (p *Pane) feed(l *link) {
 		if p.link != l {
 			return true
 		}
-		p.input = push(fd, p.input)
+		p.input = writeAvailable(fd, p.input)
 		return len(p.input) == 0
 	})
 }
 
-// push writes without waiting and returns what is left. If nobody has the PTY
+// writeAvailable writes without waiting and returns what is left. If nobody has the PTY
 // open any more, the input is dropped.
-func push(fd uintptr, input []byte) []byte {
+func writeAvailable(fd uintptr, input []byte) []byte {
 	for len(input) > 0 {
 		n, err := syscall.Write(int(fd), input)
 		switch {

@@ -29,17 +29,20 @@ func (s *Store) Begin(now time.Time) (Start, error) {
 		return Start{}, err
 	}
 	start := Start{Saver: &Saver{store: s}}
-	if start.Layout, err = decode(row.body); err != nil {
-		if start.Layout, start.Notice, err = s.previous(row.body != nil); err != nil {
+	start.Layout, err = decode(row.body)
+	if err != nil {
+		start.Layout, start.Notice, err = s.previous(row.body != nil)
+		if err != nil {
 			return Start{}, err
 		}
 	} else if len(start.Layout.Panes) > 0 {
-		start.Saver.owed = start.Layout
-		if err := start.Saver.archiveOwed(now); errors.Is(err, journal.ErrDamaged) {
+		start.Saver.unarchived = start.Layout
+		if err := start.Saver.archivePending(now); errors.Is(err, journal.ErrDamaged) {
 			return Start{}, err
 		}
 	}
-	if start.Layout, err = s.reconcile(start.Layout, row); err != nil {
+	start.Layout, err = s.reconcile(start.Layout, row)
+	if err != nil {
 		return Start{}, err
 	}
 	start.Saver.baseline = start.Layout.Richness()
@@ -72,7 +75,8 @@ func (s *Store) previous(unusable bool) (Layout, string, error) {
 	return Layout{}, why + ", and history has none to take its place.", nil
 }
 
-// reconcile lets the journal win over a layout that is older.
+// reconcile drops the panes that were closed after the layout was saved, and raises
+// its counters above every id in use.
 func (s *Store) reconcile(l Layout, row currentRow) (Layout, error) {
 	panes, err := s.db.ClosedPanes()
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// guardTime is how old a launch must be before a poorer layout is believed.
+// guardTime is how old a launch must be before a poorer layout may be saved.
 const guardTime = 5 * time.Minute
 
 // Guard holds back saves poorer than the layout this launch began with. Once it

@@ -160,7 +160,7 @@ func (s *Store) isNewest(digest []byte) bool {
 }
 
 // SaveNamed keeps a layout until it is deleted. A snapshot that had the name
-// before becomes an automatic entry, so a slip of the hand loses nothing.
+// before becomes an automatic entry, so reusing a name by mistake loses nothing.
 func (s *Store) SaveNamed(name string, l Layout, now time.Time) (Entry, error) {
 	if err := checkName(name); err != nil {
 		return Entry{}, err

@@ -119,13 +119,14 @@ func (l Layout) Richness() Richness {
 }
 
 // Without returns the layout less the panes that drop picks, and less the
-// workspaces that this empties. A focus that points nowhere moves to the first in line.
+// workspaces that this empties. A focus that points nowhere moves to the first pane or workspace.
 func (l Layout) Without(drop func(pane string) bool) Layout {
 	keep := func(pane string) bool { return !drop(pane) }
 	workspaces := l.Workspaces
 	l.Workspaces = nil
 	for _, w := range workspaces {
-		if w.Tree = w.Tree.Filter(keep); w.Tree == nil {
+		w.Tree = w.Tree.Filter(keep)
+		if w.Tree == nil {
 			continue
 		}
 		if !w.Tree.Has(w.Focus) {
@@ -138,7 +139,8 @@ func (l Layout) Without(drop func(pane string) bool) Layout {
 	} else if !slices.ContainsFunc(l.Workspaces, func(w Workspace) bool { return w.ID == l.Current }) {
 		l.Current = l.Workspaces[0].ID
 	}
-	if l.Dock.Tree = l.Dock.Tree.Filter(keep); !l.Dock.Tree.Has(l.Dock.Focus) {
+	l.Dock.Tree = l.Dock.Tree.Filter(keep)
+	if !l.Dock.Tree.Has(l.Dock.Focus) {
 		l.Dock.Focus = firstPane(l.Dock.Tree)
 	}
 	l.Panes = slices.DeleteFunc(slices.Clone(l.Panes), func(p Pane) bool { return drop(p.ID) })

@@ -23,13 +23,13 @@ const (
 type Saver struct {
 	Guard
 	store *Store
-	// owed is the layout that the launch found, for as long as it could not be archived.
-	owed Layout
+	// unarchived is the layout that the launch found, for as long as it could not be archived.
+	unarchived Layout
 }
 
 // Save stores l as the current layout.
 func (s *Saver) Save(l Layout, now time.Time) (Outcome, error) {
-	// Nothing is worth less than a layout that lost every pane without the user's say.
+	// At shutdown the panes die before paneward does. Save no empty layout but one that the user emptied.
 	if len(l.Panes) == 0 && !l.Emptied {
 		return Held, nil
 	}
@@ -48,11 +48,11 @@ func (s *Saver) Save(l Layout, now time.Time) (Outcome, error) {
 	if bytes.Equal(body, row.body) {
 		return Unchanged, nil
 	}
-	if err := s.archiveOwed(now); err != nil {
+	if err := s.archivePending(now); err != nil {
 		return Failed, err
 	}
 	if len(l.Panes) == 0 {
-		// What the user closed last may be in no history yet.
+		// The user closed the last pane: archive the layout before, so that it can be restored.
 		if last, err := decode(row.body); err == nil {
 			if err := s.store.Archive(last, now); err != nil {
 				return Failed, err
@@ -70,10 +70,10 @@ func (s *Saver) Save(l Layout, now time.Time) (Outcome, error) {
 	return Saved, nil
 }
 
-func (s *Saver) archiveOwed(now time.Time) error {
-	err := s.store.Archive(s.owed, now)
+func (s *Saver) archivePending(now time.Time) error {
+	err := s.store.Archive(s.unarchived, now)
 	if err == nil {
-		s.owed = Layout{}
+		s.unarchived = Layout{}
 	}
 	return err
 }

@@ -66,7 +66,7 @@ func (s *Scene) bottomLine() bottomRow {
 	return row
 }
 
-// messageRow gives a message the room of what is always there, if it needs it.
+// messageRow shows a message, and drops the ends of the usual row if it needs their room.
 func (s *Scene) messageRow(badge string, row bottomRow) bottomRow {
 	text, width := theme.Plain(s.Bottom.Message), s.Geometry.Bottom.W
 	if s.Bottom.Tone != Info {
@@ -91,7 +91,8 @@ func (s *Scene) callsRow(badge string, row bottomRow) bottomRow {
 		parts = append(parts, t.StatusStyle(call.Status).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)))
 	}
 	calls, answer := badge+joinParts(parts...), s.Bottom.Answer.render(t)
-	if row.left, row.onLeft = joinParts(calls, answer), HitCall; theme.Width(row.left+row.right) < s.Geometry.Bottom.W {
+	row.left, row.onLeft = joinParts(calls, answer), HitCall
+	if theme.Width(row.left+row.right) < s.Geometry.Bottom.W {
 		return row
 	}
 	return bottomRow{calls, answer + " ", HitCall, HitCall}
@@ -103,7 +104,8 @@ func (s *Scene) noticeRow() bottomRow {
 	text := " " + theme.Plain(b.Notice)
 	var accept, dismiss Hint
 	for _, form := range [][2]Hint{{b.Accept, b.Dismiss}, {b.Accept.short(), b.Dismiss.short()}, {b.Accept.short()}} {
-		if accept, dismiss = form[0], form[1]; theme.Width(joinParts(text, accept.String(), dismiss.String())) < s.Geometry.Bottom.W {
+		accept, dismiss = form[0], form[1]
+		if theme.Width(joinParts(text, accept.String(), dismiss.String())) < s.Geometry.Bottom.W {
 			break
 		}
 	}
@@ -127,7 +129,8 @@ func (s *Scene) unframedLabel() string {
 func fitHints(t *theme.Theme, hints []Hint, width int) string {
 	var line strings.Builder
 	for _, h := range hints {
-		if width -= theme.Width(h.String()); width < 0 {
+		width -= theme.Width(h.String())
+		if width < 0 {
 			break
 		}
 		line.WriteString(h.render(t) + "  ")

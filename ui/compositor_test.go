@@ -123,7 +123,8 @@ func TestFloodIsPacedWhileAnEchoBesideItIsNot(t *testing.T) {
 	for n := range 250 { // one second
 		st.print("p2", floodText(n, 5))
 		out, next := st.paintAfter(4 * time.Millisecond)
-		if sent += len(out); out != "" {
+		sent += len(out)
+		if out != "" {
 			frames++
 			continue
 		}

@@ -58,7 +58,7 @@ func outerText(s string) string { return fmt.Sprintf("%.*s", maxOuterText, theme
 func setWindowTitle(title string) string { return ansi.SetWindowTitle(outerText(title)) }
 
 func colorProfile(env uv.Environ) colorprofile.Profile {
-	// NO_COLOR is the theme's business: what programs draw is their own.
+	// NO_COLOR must not take the colour from programs in panes; the theme applies it to the chrome.
 	env = slices.DeleteFunc(slices.Clone(env), func(v string) bool { return strings.HasPrefix(v, "NO_COLOR=") })
 	return max(colorprofile.Env(env), colorprofile.ANSI)
 }

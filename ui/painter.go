@@ -21,12 +21,12 @@ type Painter struct {
 	wake       chan struct{}
 	done       chan struct{}
 
-	mu     sync.Mutex
-	orders orders
+	mu       sync.Mutex
+	requests requests
 }
 
-// orders is what has been asked of the painter since its last frame.
-type orders struct {
+// requests is what has been asked of the painter since its last frame.
+type requests struct {
 	scene     *Scene
 	queued    []byte
 	clipboard string
@@ -49,7 +49,7 @@ func NewPainter(terminal io.Writer, env []string) *Painter {
 }
 
 // SetScene replaces what is shown.
-func (p *Painter) SetScene(s *Scene) { p.order(func(o *orders) { o.scene = s }) }
+func (p *Painter) SetScene(s *Scene) { p.request(func(r *requests) { r.scene = s }) }
 
 // Wake says that a pane's terminal has changed. It takes no lock, and does
 // nothing for a pane that is out of view or already waiting to be drawn.
@@ -60,10 +60,10 @@ func (p *Painter) Wake(pane string) {
 }
 
 // Redraw clears the terminal and draws everything again.
-func (p *Painter) Redraw() { p.order(func(o *orders) { o.redraw = true }) }
+func (p *Painter) Redraw() { p.request(func(r *requests) { r.redraw = true }) }
 
 // Copy puts text on the terminal's clipboard. It replaces any still unsent.
-func (p *Painter) Copy(text string) { p.order(func(o *orders) { o.clipboard = text }) }
+func (p *Painter) Copy(text string) { p.request(func(r *requests) { r.clipboard = text }) }
 
 // Bell rings the terminal's bell.
 func (p *Painter) Bell() { p.queue("\a") }
@@ -76,22 +76,22 @@ func (p *Painter) Query() { p.queue(queries()) }
 
 // Close stops the painter and returns at once. A write that is under way goes
 // on until it ends or the caller closes the terminal; see Done.
-func (p *Painter) Close() { p.order(func(o *orders) { o.closed = true }) }
+func (p *Painter) Close() { p.request(func(r *requests) { r.closed = true }) }
 
 // Done is closed when the painter will write no more, after Close or a failed write.
 func (p *Painter) Done() <-chan struct{} { return p.done }
 
 func (p *Painter) queue(sequence string) {
-	p.order(func(o *orders) {
-		if len(o.queued)+len(sequence) <= maxQueued {
-			o.queued = append(o.queued, sequence...)
+	p.request(func(r *requests) {
+		if len(r.queued)+len(sequence) <= maxQueued {
+			r.queued = append(r.queued, sequence...)
 		}
 	})
 }
 
-func (p *Painter) order(add func(*orders)) {
+func (p *Painter) request(add func(*requests)) {
 	p.mu.Lock()
-	add(&p.orders)
+	add(&p.requests)
 	p.mu.Unlock()
 	p.signal()
 }
@@ -103,12 +103,12 @@ func (p *Painter) signal() {
 	}
 }
 
-func (p *Painter) takeOrders() orders {
+func (p *Painter) takeRequests() requests {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	o := p.orders
-	p.orders = orders{}
-	return o
+	r := p.requests
+	p.requests = requests{}
+	return r
 }
 
 func (p *Painter) run(terminal io.Writer) {
@@ -119,18 +119,18 @@ func (p *Painter) run(terminal io.Writer) {
 	defer timer.Stop()
 	var out []byte
 	for range p.wake {
-		o := p.takeOrders()
-		if o.closed {
+		r := p.takeRequests()
+		if r.closed {
 			return
 		}
-		out = append(out[:0], o.queued...)
-		if o.clipboard != "" {
-			out = append(out, ansi.SetSystemClipboard(o.clipboard)...)
+		out = append(out[:0], r.queued...)
+		if r.clipboard != "" {
+			out = append(out, ansi.SetSystemClipboard(r.clipboard)...)
 		}
-		if o.scene != nil {
-			p.compositor.setScene(o.scene)
+		if r.scene != nil {
+			p.compositor.setScene(r.scene)
 		}
-		if o.redraw {
+		if r.redraw {
 			p.compositor.forget()
 		}
 		var next time.Time

@@ -40,8 +40,8 @@ func (v *paneView) read(now time.Time) (due time.Time) {
 	if !v.changed.Load() && v.heldSince.IsZero() {
 		return due
 	}
-	if turn := v.pace.turn(); now.Before(turn) {
-		return turn
+	if next := v.pace.nextFrame(); now.Before(next) {
+		return next
 	}
 	v.changed.Store(false)
 	if v.terminal.ReadSynced(&v.frame) {
@@ -69,7 +69,7 @@ func (v *paneView) read(now time.Time) (due time.Time) {
 func (v *paneView) draw(to *grid.Grid, t *theme.Theme, all bool) {
 	if v.copy != nil {
 		if all || v.freshRows > 0 {
-			v.freshRows = min(v.freshRows, 1) * v.rect.H // pay for all that is drawn
+			v.freshRows = min(v.freshRows, 1) * v.rect.H // copy mode redraws every row, so pace it as that many
 			v.drawCopy(to, t)
 		}
 		return

@@ -34,7 +34,8 @@ func sidebarLines(workspaces []Workspace, height int) []sidebarLine {
 	}
 	var lines []sidebarLine
 	for most := blankLine; most >= nameLine; most-- {
-		if lines = detailedLines(workspaces, most); len(lines) <= height {
+		lines = detailedLines(workspaces, most)
+		if len(lines) <= height {
 			break
 		}
 	}

@@ -69,7 +69,8 @@ func run() error {
 		return err
 	}
 
-	if b.home, err = os.MkdirTemp("", "pw-bench-"); err != nil {
+	b.home, err = os.MkdirTemp("", "pw-bench-")
+	if err != nil {
 		return err
 	}
 	defer b.tearDown()

@@ -33,9 +33,9 @@ func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
 	})
 	hello.File = tty
 	err = conn.Send(hello)
-	_ = tty.Close() // or every keystroke would wake us too
+	_ = tty.Close() // while open it is in our poller, and every keystroke would wake this process too
 	if err != nil {
-		_ = conn.CloseWrite() // and the end of the connection is a crash like any other
+		_ = conn.CloseWrite() // the connection then ends, which counts as a crash below
 	}
 
 	messages := make(chan wire.Message)
@@ -45,9 +45,9 @@ func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
 			messages <- m
 		}
 	}()
-	end := c.follow(conn, messages)
+	end := c.forwardResizes(conn, messages)
 
-	// A frame drawn after the undo would land on the user's shell.
+	// Wait until the server has stopped drawing: a frame after Restore would land on the user's shell.
 	_ = conn.CloseWrite()
 	_ = conn.SetReadDeadline(time.Now().Add(releasePatience))
 	for range messages { //nolint:revive // only the end matters
@@ -58,8 +58,8 @@ func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
 	return end, nil
 }
 
-// follow forwards resizes until something ends the attachment.
-func (c *client) follow(conn *wire.Conn, messages <-chan wire.Message) ending {
+// forwardResizes tells the server of each new size, until something ends the attachment.
+func (c *client) forwardResizes(conn *wire.Conn, messages <-chan wire.Message) ending {
 	for {
 		select {
 		case sig := <-c.signals:
@@ -68,7 +68,7 @@ func (c *client) follow(conn *wire.Conn, messages <-chan wire.Message) ending {
 				_ = conn.Send(wire.Encode(wire.KindResize, c.term.size())) // a dead server shows in messages
 			case syscall.SIGTSTP:
 				return ending{goodbye: wire.Goodbye{Reason: wire.Suspended}, again: wire.AfterSuspend}
-			case syscall.SIGCONT: // stopped without warning, and the shell has had the terminal since
+			case syscall.SIGCONT: // a SIGSTOP stopped us, and the shell may have changed the terminal since
 				return ending{again: wire.AfterSuspend}
 			default:
 				return ending{goodbye: wire.Goodbye{Reason: wire.Detached}}
@@ -82,7 +82,7 @@ func (c *client) follow(conn *wire.Conn, messages <-chan wire.Message) ending {
 			case m.Kind == wire.KindBookmark:
 				c.bookmark, _ = wire.Decode[string](m)
 			case m.Kind == wire.KindGoodbye:
-				goodbye, _ := wire.Decode[wire.Goodbye](m) // unreadable, it is still a goodbye
+				goodbye, _ := wire.Decode[wire.Goodbye](m) // one that cannot be read still ends the attachment
 				if goodbye.Reason == wire.Suspended {
 					return ending{goodbye: goodbye, again: wire.AfterSuspend}
 				}

@@ -61,7 +61,7 @@ func Run(options Options) error {
 	if err := term.makeRaw(); err != nil {
 		return err
 	}
-	goodbye, err := c.stay()
+	goodbye, err := c.stayAttached()
 	term.restore()
 	switch {
 	case err != nil:
@@ -83,8 +83,8 @@ func lastLine(goodbye wire.Goodbye) string {
 	return "[detached; run paneward to come back]"
 }
 
-// stay attaches, and attaches again after each break, until there is a goodbye.
-func (c *client) stay() (wire.Goodbye, error) {
+// stayAttached attaches, and attaches again after each break, until there is a goodbye.
+func (c *client) stayAttached() (wire.Goodbye, error) {
 	var after wire.Break
 	for drops := 0; drops < maxDrops; drops++ {
 		conn, err := c.connect(after)
@@ -105,7 +105,8 @@ func (c *client) stay() (wire.Goodbye, error) {
 		if c.term.isClosed() || end.goodbye.Reason == wire.Suspended && !c.suspend() {
 			return wire.Goodbye{Reason: wire.Detached}, nil
 		}
-		if after = end.again; after == wire.AfterSuspend {
+		after = end.again
+		if after == wire.AfterSuspend {
 			if err := c.term.makeRaw(); err != nil {
 				return wire.Goodbye{}, err
 			}
@@ -120,13 +121,13 @@ func (c *client) suspend() bool {
 	_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP) // SIGTSTP is ours to catch
 	for {
 		// `kill %1` sends SIGTERM and then SIGCONT, and the lower number is delivered first.
-		if sig := <-c.signals; sig == syscall.SIGCONT || isFarewell(sig) {
+		if sig := <-c.signals; sig == syscall.SIGCONT || isQuitSignal(sig) {
 			return sig == syscall.SIGCONT
 		}
 	}
 }
 
-func isFarewell(sig os.Signal) bool {
+func isQuitSignal(sig os.Signal) bool {
 	return sig == syscall.SIGHUP || sig == syscall.SIGINT || sig == syscall.SIGTERM || sig == syscall.SIGQUIT
 }
 

@@ -54,10 +54,12 @@ func newRig(t *testing.T, typeahead string) *rig {
 	r := &rig{t: t}
 	dir := statedir.Dir{Path: t.TempDir()}
 	var err error
-	if r.listener, err = dir.Listen(statedir.ServerSocket); err != nil {
+	r.listener, err = dir.Listen(statedir.ServerSocket)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if r.master, r.slave, err = pty.Open(); err != nil {
+	r.master, r.slave, err = pty.Open()
+	if err != nil {
 		t.Fatal(err)
 	}
 	_ = pty.Setsize(r.master, &pty.Winsize{Cols: 100, Rows: 30})
@@ -99,7 +101,8 @@ func (r *rig) accept(after wire.Break) {
 	r.conn = wire.NewConn(socket)
 	m, _ := r.conn.Receive()
 	r.tty = m.File
-	if r.hello, err = wire.Decode[wire.Hello](m); err != nil || r.hello.After != after || r.modes() == r.initial {
+	r.hello, err = wire.Decode[wire.Hello](m)
+	if err != nil || r.hello.After != after || r.modes() == r.initial {
 		r.t.Fatalf("hello = %+v, %v; want a raw terminal after %q", r.hello, err, after)
 	}
 }
@@ -172,7 +175,8 @@ func TestAHangUpOrTerminationOnlyDetaches(t *testing.T) {
 func TestARefusalLeavesTheScreenAlone(t *testing.T) {
 	r := newRig(t, "")
 	r.letGo(goodbye(wire.Goodbye{Reason: wire.Refused, Message: "already inside", Code: 2}))
-	if r.expectExit(2, "already inside"); r.screen() != "already inside\r\n" {
+	r.expectExit(2, "already inside")
+	if r.screen() != "already inside\r\n" {
 		t.Errorf("screen = %q", r.screen())
 	}
 }
@@ -182,7 +186,8 @@ func TestItComesBackAfterACrashOrRestartAndReportsAFinalDeath(t *testing.T) {
 	r.letGo(wire.Encode(wire.KindBookmark, "w2"))
 	r.accept(wire.AfterCrash)
 	r.letGo(wire.Message{Kind: wire.KindRestarting})
-	if r.accept(wire.AfterRestart); r.hello.Bookmark != "w2" {
+	r.accept(wire.AfterRestart)
+	if r.hello.Bookmark != "w2" {
 		t.Errorf("bookmark = %q", r.hello.Bookmark)
 	}
 	_ = r.listener.Close()

@@ -88,8 +88,8 @@ func sameDevice(a, b int) bool {
 	return unix.Fstat(a, &first) == nil && unix.Fstat(b, &second) == nil && first.Dev == second.Dev && first.Rdev == second.Rdev
 }
 
-// write never waits long. If the terminal has stalled, the frames queued for it
-// make way, so that it finds this text when it wakes.
+// write never waits long. If the terminal has stalled, as over a frozen ssh, the frames
+// queued for it are discarded, so that this text fits and is shown when it wakes.
 func (t *terminal) write(text string) {
 	tty, err := t.reopen()
 	if err != nil {

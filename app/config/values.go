@@ -13,7 +13,8 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// A setter checks a value and stores it. Its error reads on from the key's name.
+// A setter checks a value and stores it. Its error follows the key's name,
+// as in `ui.theme cannot be "x"`.
 type setter func(value) error
 
 func boolean(to *bool) setter {
@@ -83,7 +84,7 @@ func list(to *[]string) setter {
 }
 
 // nearest picks the choice most like word. The part after the last dot counts
-// most, so that a key put in the wrong table finds its home.
+// most, so that a top-level "sidebar" is matched with "ui.sidebar".
 func nearest(word string, choices []string) string {
 	word = strings.ToLower(strings.Trim(theme.Truncate(word, longestQuote), ". "))
 	leaf := func(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }

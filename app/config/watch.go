@@ -15,8 +15,8 @@ import (
 	"github.com/paneward/paneward/pane/posix"
 )
 
-// settle lets an editor finish saving, so that half a file is not read as a mistake.
-const settle = 50 * time.Millisecond
+// settleTime lets an editor finish saving, so that half a file is not read as a mistake.
+const settleTime = 50 * time.Millisecond
 
 // Watch calls changed, from a goroutine of its own, whenever the file at path
 // may have been written, replaced, created or removed, until ctx ends. Neither
@@ -31,7 +31,7 @@ func Watch(ctx context.Context, path string, changed func()) error {
 		return fmt.Errorf("cannot watch %s, so reload it from the command palette: %w", path, err)
 	}
 	w := &watcher{path: path, events: events}
-	w.aim()
+	w.updateWatches()
 	go w.run(ctx, changed)
 	return nil
 }
@@ -53,26 +53,26 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 			return
 		case event := <-w.events.Events:
 			if slices.Contains(w.names, event.Name) {
-				settled = time.After(settle)
+				settled = time.After(settleTime)
 			}
 		case <-w.events.Errors: // events were lost, perhaps ours
-			settled = time.After(settle)
+			settled = time.After(settleTime)
 		case <-settled:
-			w.aim()
+			w.updateWatches()
 			changed()
 		}
 	}
 }
 
-// aim watches the folders that decide what the path leads to now. It looks
+// updateWatches watches the folders that decide what the path leads to now. It looks
 // again afterwards, in case a folder appeared before its parent was watched.
-func (w *watcher) aim() {
-	var aimed []string
-	for stops := trail(w.path); !slices.Equal(stops, aimed); stops = trail(w.path) {
-		aimed, w.names = stops, nil
-		for _, stop := range stops {
-			dir := filepath.Dir(stop)
-			w.names = append(w.names, stop, dir)
+func (w *watcher) updateWatches() {
+	var watched []string
+	for paths := pathsToWatch(w.path); !slices.Equal(paths, watched); paths = pathsToWatch(w.path) {
+		watched, w.names = paths, nil
+		for _, path := range paths {
+			dir := filepath.Dir(path)
+			w.names = append(w.names, path, dir)
 			// On macOS a watch opens all that a folder holds, which in the
 			// home folder sets off the privacy prompts.
 			if runtime.GOOS != "darwin" || dir != os.Getenv("HOME") {
@@ -87,18 +87,18 @@ func (w *watcher) aim() {
 	}
 }
 
-// trail lists each link on the way to path, and then the file itself or the
+// pathsToWatch lists each link on the way to path, and then the file itself or the
 // first thing that is missing.
-func trail(path string) []string {
+func pathsToWatch(path string) []string {
 	const maxLinks = 40
 	path, _ = filepath.Abs(path)
-	var stops []string
+	var paths []string
 	at, rest := "/", strings.Split(path, "/")
-	for len(rest) > 0 && len(stops) < maxLinks {
+	for len(rest) > 0 && len(paths) < maxLinks {
 		next := filepath.Join(at, rest[0])
 		rest = rest[1:]
 		if target, err := os.Readlink(next); err == nil {
-			stops, rest = append(stops, next), append(strings.Split(target, "/"), rest...)
+			paths, rest = append(paths, next), append(strings.Split(target, "/"), rest...)
 			if filepath.IsAbs(target) {
 				at = "/"
 			}
@@ -109,5 +109,5 @@ func trail(path string) []string {
 			break
 		}
 	}
-	return append(stops, at)
+	return append(paths, at)
 }

@@ -98,7 +98,8 @@ func (k *monkey) burst(frame vt.Frame) string {
 		case 0, 1, 2, 3:
 			key := k.pick(k.chords...)
 			press(rig.Prefix)
-			if press(key); key == "x" || key == "&" {
+			press(key)
+			if key == "x" || key == "&" {
 				closes++
 			}
 			if k.IntN(2) == 0 {
@@ -128,7 +129,8 @@ func (k *monkey) burst(frame vt.Frame) string {
 func (k *monkey) check(layout rig.Layout) {
 	seen, current := map[string]int{}, 0
 	for _, w := range layout.Workspaces {
-		if seen[w.ID]++; w.Current {
+		seen[w.ID]++
+		if w.Current {
 			current++
 		}
 		if focused := slices.DeleteFunc(slices.Clone(w.Panes), func(p rig.PaneInfo) bool { return !p.Focused }); len(focused) != 1 {

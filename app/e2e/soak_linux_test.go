@@ -79,7 +79,8 @@ func newSoak(t *testing.T) *soak {
 	s.Setenv("GOMAXPROCS", "2") // or threads and heaps would go by the host's size
 	s.Sh("mkfifo frames")
 	var err error
-	if s.feed, err = os.OpenFile(s.Path("project/frames"), os.O_RDWR, 0); err != nil {
+	s.feed, err = os.OpenFile(s.Path("project/frames"), os.O_RDWR, 0)
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = s.feed.Close() })

@@ -17,8 +17,8 @@ import (
 	"github.com/paneward/paneward/app/wire"
 )
 
-// firstServerFD is a keeper's connection to the server that started it, which
-// so has no need to wait for the socket.
+// firstServerFD is the connection that a keeper inherits from the server that
+// started it, so that this server need not wait for the keeper's socket to appear.
 const firstServerFD = 3
 
 // patience bounds each wait of one side for the other.
@@ -34,8 +34,8 @@ type daemon struct {
 	mu       sync.Mutex
 	listener *statedir.Listener
 	closed   bool
-	panes    []*holding // oldest first
-	server   *wire.Conn // nil between servers
+	panes    []*heldProcess // oldest first
+	server   *wire.Conn     // nil between servers
 	supervisor
 }
 
@@ -54,7 +54,8 @@ func Run(dir statedir.Dir) error {
 	ctx, exit := context.WithCancel(context.Background())
 	defer exit()
 	d := &daemon{dir: dir, log: dir.Logger().With("in", "keeper"), exit: exit}
-	if d.listener, err = dir.Listen(statedir.KeeperSocket); err != nil {
+	d.listener, err = dir.Listen(statedir.KeeperSocket)
+	if err != nil {
 		return err
 	}
 	go d.accept()
@@ -128,15 +129,15 @@ func (d *daemon) serve(conn *wire.Conn) {
 	case kindStatus:
 		_ = conn.Send(wire.Encode(kindDone, d.status()))
 	case kindHello:
-		if greeting, err := wire.Decode[hello](m); err == nil && d.greet(conn, greeting) {
-			d.obey(conn)
+		if greeting, err := wire.Decode[hello](m); err == nil && d.acceptServer(conn, greeting) {
+			d.serveRequests(conn)
 		}
 	}
 }
 
-// greet hands the panes to a new server. Servers take turns by a lock of their
-// own, so the one before is dead, though we may not have read its last words.
-func (d *daemon) greet(conn *wire.Conn, greeting hello) bool {
+// acceptServer hands the panes to a new server. The server lock means that the one
+// before has exited, but its last messages may be unread, so it waits for those first.
+func (d *daemon) acceptServer(conn *wire.Conn, greeting hello) bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for d.server != nil {
@@ -149,28 +150,28 @@ func (d *daemon) greet(conn *wire.Conn, greeting hello) bool {
 		return false
 	}
 	d.server = conn
-	suspect := d.lastTry()
+	suspect := d.isLastTry()
 	reply := d.serverArrived(greeting, time.Now())
-	d.dropSuperseded()
+	d.dropReplaced()
 	for _, h := range d.panes {
 		if suspect {
 			h.discardOutput()
 		}
 		d.handOver(h)
 	}
-	d.tell(reply)
+	d.sendToServer(reply)
 	return true
 }
 
-// tell needs d.mu. A server that cannot be told is cut off, and catches up when it connects again.
-func (d *daemon) tell(m wire.Message) {
+// sendToServer needs d.mu. A server that cannot be told is cut off, and catches up when it connects again.
+func (d *daemon) sendToServer(m wire.Message) {
 	if d.server != nil && d.server.Send(m) != nil {
 		_ = d.server.CloseWrite()
 	}
 }
 
-// obey serves the server until its connection ends.
-func (d *daemon) obey(conn *wire.Conn) {
+// serveRequests answers the server until its connection ends.
+func (d *daemon) serveRequests(conn *wire.Conn) {
 	for {
 		m, err := conn.Receive()
 		d.mu.Lock()
@@ -181,7 +182,7 @@ func (d *daemon) obey(conn *wire.Conn) {
 			return
 		}
 		if err := d.handle(m); err != nil {
-			d.tell(wire.Encode(kindFailed, err.Error()))
+			d.sendToServer(wire.Encode(kindFailed, err.Error()))
 		}
 		d.mu.Unlock()
 		_ = m.File.Close()
@@ -199,7 +200,7 @@ func (d *daemon) handle(m wire.Message) error {
 	case kindRetire:
 		d.retired = true
 		_ = d.listener.Close() // so that nobody waits for a successor
-		d.tell(wire.Message{Kind: kindDone})
+		d.sendToServer(wire.Message{Kind: kindDone})
 	case kindShutdown:
 		d.shutdown()
 	case kindAdopt:

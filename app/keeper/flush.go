@@ -14,8 +14,8 @@ func (k *Keeper) flushSoon() {
 	}
 	k.flushing = true
 	go func() {
-		k.talking.Lock()
-		defer k.talking.Unlock()
+		k.exchanging.Lock()
+		defer k.exchanging.Unlock()
 		k.mu.Lock()
 		k.flushing = false
 		k.mu.Unlock()
@@ -25,10 +25,10 @@ func (k *Keeper) flushSoon() {
 	}()
 }
 
-// flush needs k.talking. It brings the keeper up to date, replacing it first if it is gone.
+// flush needs k.exchanging. It brings the keeper up to date, replacing it first if it is gone.
 func (k *Keeper) flush() error {
 	if k.link.isLost() {
-		if err := k.relink(); err != nil {
+		if err := k.reconnect(); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,7 @@ func (k *Keeper) flush() error {
 		note.Data = p.note
 		queue = append(queue, note)
 	}
-	clear(k.unsentNotes) // if these are lost, relink queues them again
+	clear(k.unsentNotes) // if these are lost, reconnect queues them again
 	k.mu.Unlock()
 
 	for _, m := range queue {
@@ -59,9 +59,9 @@ func (k *Keeper) flush() error {
 	return nil
 }
 
-// relink needs k.talking. The keeper that it finds is usually new and empty,
-// but may be the old one after a stall; either way it ends up holding just what we do.
-func (k *Keeper) relink() error {
+// reconnect needs k.exchanging. The keeper that it finds is usually new and empty,
+// but may be the old one after a stall; either way it ends up with exactly our processes.
+func (k *Keeper) reconnect() error {
 	k.mu.Lock()
 	closed := k.closed
 	k.mu.Unlock()
@@ -73,7 +73,7 @@ func (k *Keeper) relink() error {
 		return err
 	}
 	k.link = l
-	missing := k.reconcile(l)
+	missing := k.catchUp(l)
 	go k.listen(l)
 	for _, m := range missing {
 		// A master that is closed has been hung up meanwhile.
@@ -84,8 +84,8 @@ func (k *Keeper) relink() error {
 	return nil
 }
 
-// reconcile returns the messages that hand a keeper the processes it lacks.
-func (k *Keeper) reconcile(l *link) (missing []wire.Message) {
+// catchUp returns the messages that hand a keeper the processes it lacks.
+func (k *Keeper) catchUp(l *link) (missing []wire.Message) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.pid = l.welcome.PID

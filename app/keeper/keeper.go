@@ -23,8 +23,8 @@ type Keeper struct {
 	dir statedir.Dir
 	log *slog.Logger
 
-	talking sync.Mutex // held through each exchange with the keeper; taken before mu
-	link    *link
+	exchanging sync.Mutex // held through each exchange with the keeper; taken before mu
+	link       *link
 
 	mu            sync.Mutex // never held while waiting
 	pid           int
@@ -44,7 +44,7 @@ type Handover struct {
 	Crashes int
 	// Restarted means that the last server asked for this one.
 	Restarted bool
-	// Parcel is what it gave to Restart.
+	// Parcel is the data that it gave to Restart: the screens of panes that have no process.
 	Parcel []byte
 }
 
@@ -53,7 +53,7 @@ type Handover struct {
 type Held struct {
 	Pane       string
 	Process    pane.Process
-	Note       []byte // as last set; nil if none
+	Note       []byte // what the last server gave to SetNote; nil if nothing
 	Cols, Rows int    // the PTY's size
 }
 
@@ -67,7 +67,7 @@ func Connect(dir statedir.Dir, log *slog.Logger) (*Keeper, Handover, error) {
 		dir: dir, log: log, link: l, pid: l.welcome.PID,
 		processes: map[proc.ID]*process{}, newest: map[string]*process{}, unsentNotes: map[*process]bool{},
 	}
-	handover := Handover{Crashes: l.welcome.Crashes, Restarted: l.welcome.Restarted, Parcel: l.parcel}
+	handover := Handover{Crashes: l.welcome.Crashes, Restarted: l.welcome.Restarted, Parcel: l.restartData}
 	for _, m := range l.held {
 		p, err := k.register(m)
 		if err != nil {
@@ -81,7 +81,7 @@ func Connect(dir statedir.Dir, log *slog.Logger) (*Keeper, Handover, error) {
 		held.Cols, held.Rows = ptySize(m.File)
 		handover.Held = append(handover.Held, held)
 	}
-	l.held, l.parcel = nil, nil
+	l.held, l.restartData = nil, nil
 	go k.listen(l)
 	return k, handover, nil
 }
@@ -114,9 +114,10 @@ func (k *Keeper) Spawn(paneID string, spec pane.Spec) (pane.Process, error) {
 	return a.process, nil
 }
 
-// SetNote leaves a note with a pane's newest process for the next server. It
-// never blocks, and takes over note. Notes stay in memory, until replaced: a
-// server that finds a large or short-lived one should set another.
+// SetNote has the keeper store what the next server must know to adopt a pane, such
+// as its modes. The keeper never parses a note, and keeps it with the pane's newest process.
+// SetNote never blocks, and takes over note. Notes stay in memory until replaced:
+// a server that finds a large or short-lived one should set another.
 func (k *Keeper) SetNote(paneID string, note []byte) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -128,13 +129,13 @@ func (k *Keeper) SetNote(paneID string, note []byte) {
 }
 
 // Restart delivers every note, and has the keeper run `binary server` as soon as
-// this process has exited, which it should now do. That server gets the parcel,
+// this process has exited, which it should now do. That server gets data as its Parcel,
 // unless it is too large. After an error, all goes on as before.
-func (k *Keeper) Restart(binary string, parcel []byte) error {
+func (k *Keeper) Restart(binary string, data []byte) error {
 	request := wire.Encode(kindRestart, binary)
-	request.Data = parcel
+	request.Data = data
 	err := k.ask(request).err
-	if errors.Is(err, wire.ErrTooLarge) && parcel != nil {
+	if errors.Is(err, wire.ErrTooLarge) && data != nil {
 		return k.Restart(binary, nil)
 	}
 	return err
@@ -163,11 +164,12 @@ func (k *Keeper) Shutdown() {
 
 // ask sends a request behind everything queued, and once more if the keeper died meanwhile.
 func (k *Keeper) ask(request wire.Message) answer {
-	k.talking.Lock()
-	defer k.talking.Unlock()
+	k.exchanging.Lock()
+	defer k.exchanging.Unlock()
 	var a answer
 	for range 2 {
-		if a = (answer{err: k.flush()}); a.err == nil {
+		a = answer{err: k.flush()}
+		if a.err == nil {
 			a = k.link.ask(request)
 		}
 		if !errors.Is(a.err, errLost) {

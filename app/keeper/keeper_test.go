@@ -50,7 +50,8 @@ type server struct {
 func newServer(t *testing.T) *server {
 	s := &server{t: t, dir: statedir.Dir{Path: t.TempDir()}}
 	var err error
-	if s.claim, err = s.dir.Claim(); err != nil {
+	s.claim, err = s.dir.Claim()
+	if err != nil {
 		t.Fatal(err)
 	}
 	s.connect()
@@ -77,8 +78,8 @@ func (s *server) connect() Handover {
 
 // crash drops all that a dying server would, once its queue has been sent.
 func (s *server) crash() {
-	s.talking.Lock()
-	defer s.talking.Unlock()
+	s.exchanging.Lock()
+	defer s.exchanging.Unlock()
 	_ = s.flush()
 	s.mu.Lock()
 	s.closed = true
@@ -86,7 +87,7 @@ func (s *server) crash() {
 		_ = p.master.Close()
 	}
 	s.mu.Unlock()
-	s.link.cut()
+	s.link.disconnect()
 }
 
 func (s *server) spawn(id, script string) pane.Process {
@@ -109,7 +110,8 @@ func expectOutput(t *testing.T, p pane.Process, want string) {
 	var got []byte
 	for buf := make([]byte, 4096); !bytes.Contains(got, []byte(want)); {
 		n, err := p.Master().Read(buf)
-		if got = append(got, buf[:n]...); err != nil {
+		got = append(got, buf[:n]...)
+		if err != nil {
 			t.Fatalf("no %q in %q: %v", want, got, err)
 		}
 	}
@@ -173,7 +175,8 @@ func TestAFailedSpawnOrRestartChangesNothing(t *testing.T) {
 		t.Errorf("restart: %v", err)
 	}
 	p := s.spawn("p1", "exit 9")
-	if <-p.Done(); p.Exit().Code != 9 {
+	<-p.Done()
+	if p.Exit().Code != 9 {
 		t.Errorf("exit = %v", p.Exit())
 	}
 }
@@ -187,7 +190,8 @@ func TestPanesSurviveTheKeeperAndThenTheServer(t *testing.T) {
 	eventually(t, "a new keeper", func() bool { return s.PID() != first.PID })
 
 	fmt.Fprintln(brief.Master())
-	if <-brief.Done(); !brief.Exit().Unknown {
+	<-brief.Done()
+	if !brief.Exit().Unknown {
 		t.Errorf("exit = %v", brief.Exit())
 	}
 	brief.HangUp()
@@ -289,7 +293,7 @@ func TestTheSoonerServersCrashTheFewerAreStarted(t *testing.T) {
 	for life, want := range map[time.Duration]int{0: 5, quickLife: 15, steadyLife: endless} {
 		var s supervisor
 		lives := 0
-		for now := time.Unix(0, 0); s.strikes < maxStrikes && lives < endless; lives++ {
+		for now := time.Unix(0, 0); s.crashScore < maxCrashScore && lives < endless; lives++ {
 			s.serverArrived(hello{}, now)
 			now = now.Add(life)
 			s.countDeparture(now)

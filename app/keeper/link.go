@@ -16,12 +16,12 @@ var errLost = errors.New("lost the keeper process; try again")
 
 // link is the server's connection to one keeper.
 type link struct {
-	conn    *wire.Conn
-	welcome welcome
-	parcel  []byte
-	held    []wire.Message // the kindHeld messages that came before the welcome
-	answers chan answer
-	lost    chan struct{}
+	conn        *wire.Conn
+	welcome     welcome
+	restartData []byte
+	held        []wire.Message // the kindHeld messages that came before the welcome
+	answers     chan answer
+	lost        chan struct{}
 }
 
 type answer struct {
@@ -32,11 +32,11 @@ type answer struct {
 // openLink reaches the folder's keeper, or starts one.
 func openLink(dir statedir.Dir) (*link, error) {
 	if socket, err := dir.Dial(statedir.KeeperSocket); err == nil {
-		l, err := shakeHands(wire.NewConn(socket), dir)
+		l, err := handshake(wire.NewConn(socket), dir)
 		if err == nil {
 			return l, nil
 		}
-		// Any other failure means that we caught it as it was leaving.
+		// Any other failure means that it was exiting, so start a new one.
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			return nil, fmt.Errorf("the keeper process holds your panes but does not answer; continue or end `paneward keeper` (log: %s)", dir.LogPath())
 		}
@@ -45,7 +45,7 @@ func openLink(dir statedir.Dir) (*link, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := shakeHands(conn, dir)
+	l, err := handshake(conn, dir)
 	if err != nil {
 		return nil, fmt.Errorf("the keeper process did not start: %w; see %s", err, dir.LogPath())
 	}
@@ -72,17 +72,18 @@ func startKeeper(dir statedir.Dir) (*wire.Conn, error) {
 	return socketConn(fds[0])
 }
 
-func shakeHands(conn *wire.Conn, dir statedir.Dir) (*link, error) {
+func handshake(conn *wire.Conn, dir statedir.Dir) (*link, error) {
 	l := &link{conn: conn, answers: make(chan answer, 1), lost: make(chan struct{})}
 	err := conn.Send(wire.Encode(kindHello, hello{Version: version, Binary: dir.Self()}))
 	for err == nil && l.welcome.Version == 0 {
 		_ = conn.SetReadDeadline(time.Now().Add(patience))
 		var m wire.Message
-		switch m, err = conn.Receive(); m.Kind {
+		m, err = conn.Receive()
+		switch m.Kind {
 		case kindHeld:
 			l.held = append(l.held, m)
 		case kindWelcome:
-			l.parcel = m.Data
+			l.restartData = m.Data
 			l.welcome, err = wire.Decode[welcome](m)
 		}
 	}
@@ -106,19 +107,19 @@ func (l *link) isLost() bool {
 	}
 }
 
-// cut ends the link and waits for its reader to notice.
-func (l *link) cut() {
+// disconnect ends the link and waits for its reader to notice.
+func (l *link) disconnect() {
 	_ = l.conn.Close()
 	<-l.lost
 }
 
-// send cuts the link and returns errLost, unless the fault is the message's own.
+// send disconnects on a failure and returns errLost, unless the fault is the message's own.
 func (l *link) send(m wire.Message) error {
 	err := l.conn.Send(m)
 	if err == nil || errors.Is(err, wire.ErrTooLarge) || errors.Is(err, os.ErrClosed) {
 		return err
 	}
-	l.cut()
+	l.disconnect()
 	return errLost
 }
 
@@ -131,10 +132,10 @@ func (l *link) ask(m wire.Message) answer {
 		return a
 	case <-l.lost:
 	case <-time.After(patience):
-		l.cut()
+		l.disconnect()
 	}
 	select {
-	case a := <-l.answers: // its last words
+	case a := <-l.answers: // it may have answered just before it died
 		return a
 	default:
 		return answer{err: errLost}

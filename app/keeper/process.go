@@ -16,7 +16,7 @@ type process struct {
 	done     chan struct{}
 	watching sync.Once
 
-	// Guarded by keeper.mu, but for the record's names, which never change.
+	// Guarded by keeper.mu, except the record's Pane, ID and TTY, which never change.
 	record record
 	note   []byte
 }

@@ -23,8 +23,8 @@ const (
 	kindStatus wire.Kind = "keeper-status" // from a client; answered by kindDone with a status
 
 	kindSpawn    wire.Kind = "spawn"    // spawn; answered by kindSpawned
-	kindRestart  wire.Kind = "restart"  // the next server's binary, with a parcel for it as Data
-	kindRetire   wire.Kind = "retire"   // shut down when this server has gone, however it goes
+	kindRestart  wire.Kind = "restart"  // the next server's binary, with Handover.Parcel as Data
+	kindRetire   wire.Kind = "retire"   // shut down once this server has gone, even by a crash
 	kindShutdown wire.Kind = "shutdown" // answered when every process is gone
 
 	// Not answered.
@@ -34,7 +34,7 @@ const (
 
 	// From the keeper.
 	kindHeld    wire.Kind = "held"    // record, with the master as File and the note as Data
-	kindWelcome wire.Kind = "welcome" // welcome, with the parcel as Data
+	kindWelcome wire.Kind = "welcome" // welcome, with Handover.Parcel as Data
 	kindSpawned wire.Kind = "spawned" // record, with the master as File
 	kindExited  wire.Kind = "exited"  // record; may come at any time
 	kindDone    wire.Kind = "done"

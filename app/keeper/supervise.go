@@ -16,39 +16,39 @@ import (
 // once, while someone who kills the server a few times by hand gets it back each time.
 const (
 	quickLife  = 2 * time.Second
-	steadyLife = 10 * time.Second // forgives all earlier crashes
-	// A quick crash costs this many strikes, and any other costs one.
-	quickStrikes = 3
-	// At maxStrikes, the next start is left to the user.
-	maxStrikes = 5 * quickStrikes
+	steadyLife = 10 * time.Second // a server that lives this long resets the score
+	// A crash within quickLife adds this much to the score, and any other adds one.
+	quickCrashScore = 3
+	// At maxCrashScore, the next start is left to the user.
+	maxCrashScore = 5 * quickCrashScore
 )
 
 // supervisor is the daemon's memory of its servers.
 type supervisor struct {
-	binary     string // of the latest server
-	successor  string // the binary that it asked to be replaced by
-	parcel     []byte // what it left for that one
-	retired    bool   // it wants no successor
-	lastHello  time.Time
-	serverGone chan struct{}
-	stopTrying context.CancelFunc
-	crashes    int // in a row
-	strikes    int
-	gaveUp     bool
-	cause      string
+	binary      string // of the latest server
+	successor   string // the binary that it asked to be replaced by
+	restartData []byte // what it left for that one
+	retired     bool   // it wants no successor
+	lastHello   time.Time
+	serverGone  chan struct{}
+	stopTrying  context.CancelFunc
+	crashes     int // in a row
+	crashScore  int
+	gaveUp      bool
+	cause       string
 }
 
-// serverArrived notes a hello and words the answer.
+// serverArrived records a hello and returns the welcome.
 func (s *supervisor) serverArrived(greeting hello, now time.Time) wire.Message {
 	if s.stopTrying != nil {
 		s.stopTrying()
 	}
 	reply := wire.Encode(kindWelcome, welcome{Version: version, PID: os.Getpid(), Crashes: s.crashes, Restarted: s.successor != ""})
-	reply.Data = s.parcel
-	if s.gaveUp { // the user's own try begins a new round
-		s.strikes = 0
+	reply.Data = s.restartData
+	if s.gaveUp { // the user ran paneward again, so start counting afresh
+		s.crashScore = 0
 	}
-	*s = supervisor{binary: greeting.Binary, lastHello: now, serverGone: make(chan struct{}), crashes: s.crashes, strikes: s.strikes}
+	*s = supervisor{binary: greeting.Binary, lastHello: now, serverGone: make(chan struct{}), crashes: s.crashes, crashScore: s.crashScore}
 	return reply
 }
 
@@ -57,7 +57,7 @@ func (s *supervisor) countDeparture(now time.Time) {
 	close(s.serverGone)
 	life := now.Sub(s.lastHello)
 	if s.successor != "" || life >= steadyLife {
-		s.crashes, s.strikes = 0, 0
+		s.crashes, s.crashScore = 0, 0
 	}
 	if s.successor == "" {
 		s.countCrash(life)
@@ -67,14 +67,16 @@ func (s *supervisor) countDeparture(now time.Time) {
 func (s *supervisor) countCrash(life time.Duration) {
 	s.crashes++
 	if life < quickLife {
-		s.strikes += quickStrikes
+		s.crashScore += quickCrashScore
 	} else {
-		s.strikes++
+		s.crashScore++
 	}
 }
 
-// lastTry reports whether one more quick crash would be the end.
-func (s *supervisor) lastTry() bool { return !s.gaveUp && s.strikes+quickStrikes >= maxStrikes }
+// isLastTry reports whether one more quick crash would make the keeper give up.
+func (s *supervisor) isLastTry() bool {
+	return !s.gaveUp && s.crashScore+quickCrashScore >= maxCrashScore
+}
 
 func (d *daemon) status() status {
 	d.mu.Lock()
@@ -88,11 +90,12 @@ func (d *daemon) expectRestart(m wire.Message) error {
 	if err != nil {
 		return err
 	}
-	if d.successor, err = exec.LookPath(binary); err != nil {
+	d.successor, err = exec.LookPath(binary)
+	if err != nil {
 		return fmt.Errorf("cannot restart: %w; reinstall paneward", err)
 	}
-	d.parcel = m.Data
-	d.tell(wire.Message{Kind: kindDone})
+	d.restartData = m.Data
+	d.sendToServer(wire.Message{Kind: kindDone})
 	return nil
 }
 
@@ -114,10 +117,10 @@ func (d *daemon) serverLeft(now time.Time) {
 // replaceServer needs d.mu. If an upgrade fails to start, the next try is with
 // the binary that last worked.
 func (d *daemon) replaceServer(binary string) {
-	if d.strikes >= maxStrikes {
+	if d.crashScore >= maxCrashScore {
 		d.log.Error("the server keeps crashing; the panes are held until paneward is run again")
 		d.gaveUp = true
-		d.leaveIfIdle()
+		d.exitIfIdle()
 		return
 	}
 	if _, err := exec.LookPath(binary); err != nil {

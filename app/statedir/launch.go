@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// A launcher takes the server lock and hands it to the server that it starts,
+// The process that starts a server takes the server lock and hands it down,
 // so two launches at once never start two. With the lock goes a pipe, on which
 // the server says that it is ready, or why it cannot start.
 const (
@@ -47,8 +47,8 @@ func (d Dir) Claim() (*Claim, error) {
 	return claim, os.Unsetenv(launchedVar)
 }
 
-// Ready lets the launcher go on: with nil once the socket listens, or with the
-// error that the user should read. Only the first call counts.
+// Ready lets the process that started the server go on: with nil once the socket
+// listens, or with the error that the user should read. Only the first call counts.
 func (c *Claim) Ready(err error) {
 	if c.ready == nil {
 		return
@@ -57,7 +57,7 @@ func (c *Claim) Ready(err error) {
 	if err != nil {
 		word = err.Error()
 	}
-	_, _ = c.ready.WriteString(word) // the launcher may have left
+	_, _ = c.ready.WriteString(word) // its reader may have given up
 	_ = c.ready.Close()
 	c.ready = nil
 }

@@ -68,7 +68,7 @@ func (d Dir) Self() string {
 // Install points the scripts in bin at this program. When they are right
 // already it only reads, so every launch can afford it.
 func (d Dir) Install() error {
-	// A server whose file has gone must not undo what a newer launch wrote.
+	// After an upgrade removed this server's binary, keep the scripts that the newer one wrote.
 	if _, err := os.Stat(executable()); err != nil {
 		return nil //nolint:nilerr // the scripts fall back to the kept copy
 	}

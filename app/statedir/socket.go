@@ -49,7 +49,8 @@ func (d Dir) listenIn(folder string, name Socket) (*Listener, error) {
 	defer done()
 	l := &Listener{path: filepath.Join(folder, string(name))}
 	_ = os.Remove(l.path) // if it stays, listening fails
-	if l.listener, err = net.ListenUnix("unix", addr); err != nil {
+	l.listener, err = net.ListenUnix("unix", addr)
+	if err != nil {
 		return nil, err
 	}
 	l.listener.SetUnlinkOnClose(false)
@@ -115,7 +116,8 @@ func (d Dir) dialIn(folder string, name Socket) (*net.UnixConn, error) {
 func (d Dir) address(folder string, name Socket) (addr *net.UnixAddr, done func(), err error) {
 	done = func() {}
 	if len(folder)+1+len(name) > maxAddress {
-		if folder, done, err = d.shortcut(); err != nil {
+		folder, done, err = d.shortcut()
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -58,7 +58,8 @@ func (d *Decoder) Feed(p []byte) []Event {
 		}
 		buf, inBurst = buf[n:], buf[0] == esc && n > 2
 	}
-	if d.held = buf; len(buf) == 0 {
+	d.held = buf
+	if len(buf) == 0 {
 		d.held = nil
 	}
 	return events
@@ -88,7 +89,7 @@ func continuesEscape(p []byte) bool {
 // should wait for the rest before it calls Flush.
 func (d *Decoder) Pending() (wait time.Duration, ok bool) {
 	switch {
-	case d.pasting: // patient, since the rest of a paste would be taken as typed
+	case d.pasting: // wait long: after a Flush the rest of the paste would be taken for typed keys
 		return 5 * time.Second, true
 	case len(d.held) == 0:
 		return 0, false

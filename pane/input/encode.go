@@ -50,7 +50,8 @@ func encodePaste(text string, m vt.Modes) []byte {
 	if !m.Paste { // as if typed
 		return []byte(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\r"), "\n", "\r"))
 	}
-	// Removing a marker could join its neighbours into another, so it is made visible instead.
+	// An end-of-paste marker in the text would let the rest run as keys. Removing it could
+	// join its neighbours into another, so it is made visible instead.
 	return []byte(pasteStart + strings.ReplaceAll(text, pasteEnd, "␛"+pasteEnd[1:]) + pasteEnd)
 }
 

@@ -137,7 +137,8 @@ func parseStroke(name string) (stroke, error) {
 		s.mod, key = s.mod|mod, rest
 	}
 	if r, n := utf8.DecodeRuneInString(key); n == len(key) && r != utf8.RuneError && unicode.IsGraphic(r) {
-		if s.code = r; s.mod&Ctrl != 0 { // people write Ctrl+B without meaning Shift
+		s.code = r
+		if s.mod&Ctrl != 0 { // people write Ctrl+B without meaning Shift
 			s.code = unicode.ToLower(r)
 		}
 		return s.canonical(), nil
@@ -161,7 +162,8 @@ func parseMod(word string) (Mod, bool) {
 }
 
 func unalias(word string) string {
-	switch word = strings.ToLower(word); word {
+	word = strings.ToLower(word)
+	switch word {
 	case "control":
 		return "ctrl"
 	case "option", "meta":

@@ -84,7 +84,8 @@ func colorReply(raw string) Reply {
 		}
 	}
 	var ok bool
-	if r.Color, ok = vt.ParseColor(spec); !ok {
+	r.Color, ok = vt.ParseColor(spec)
+	if !ok {
 		return Reply{Raw: raw}
 	}
 	return r

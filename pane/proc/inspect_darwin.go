@@ -138,7 +138,8 @@ func OpenFiles(pid int) ([]string, error) {
 		return nil, err
 	}
 	fds := make([]byte, size)
-	if size, err = procInfo(callPID, pid, pidListFDs, 0, fds); err != nil {
+	size, err = procInfo(callPID, pid, pidListFDs, 0, fds)
+	if err != nil {
 		return nil, err
 	}
 	var paths []string

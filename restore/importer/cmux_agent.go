@@ -104,13 +104,14 @@ func (stores cmuxHookStores) add(b *builder, agent *hooks.Agent, file cmuxHookFi
 	}
 }
 
-// readAgent takes the panel's own word, else its binding, else the hook store's;
+// readAgent takes the panel's own record, else its binding, else the hook store's;
 // the hook store then fills in what the others left out.
 func (r *cmuxReader) readAgent(panel cmuxPanel, dir string) snapshot.Record {
 	c, found := r.ownClaim(panel)
 	if !found {
 		s, stored := r.stored.byPanel[strings.ToUpper(panel.ID)]
-		if c = (claim{agent: s.agent, id: s.SessionID}); !stored {
+		c = claim{agent: s.agent, id: s.SessionID}
+		if !stored {
 			return snapshot.Record{}
 		}
 	}

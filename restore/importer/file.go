@@ -78,13 +78,15 @@ func checkShape(text []byte) error {
 				i++
 			}
 		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return errTooDeep
 			}
 		case c == '}' || c == ']':
 			depth--
 		case c == ',':
-			if values++; values > maxValues {
+			values++
+			if values > maxValues {
 				return fmt.Errorf("it holds more than %d values, which is the limit", maxValues)
 			}
 		}

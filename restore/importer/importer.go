@@ -131,7 +131,8 @@ func (r Result) Without(imported []string) Result {
 		}
 	}
 	r.Layout = r.Layout.Without(func(pane string) bool { return carried[pane] })
-	if r.Carried += len(carried); r.Carried > 0 && len(r.Layout.Panes) == 0 {
+	r.Carried += len(carried)
+	if r.Carried > 0 && len(r.Layout.Panes) == 0 {
 		r.Notes = nil // they are about panes that do not come over
 	}
 	return r
@@ -151,7 +152,7 @@ func Read(host hooks.Host, name, path string) (Result, error) {
 var ErrGone = errors.New("the pane is no longer in its source")
 
 // Reread returns the source's latest record of a queued pane. After ErrGone, the
-// record in the queue is the last word; after any other error, try again later.
+// record in the queue is final; after any other error, try again later.
 func Reread(host hooks.Host, queued snapshot.Import) (snapshot.Record, error) {
 	b, err := read(host, queued.Source, queued.Origin)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoServer) {
@@ -187,7 +188,8 @@ func read(host hooks.Host, name, path string) (*builder, error) {
 		return nil, err
 	}
 	b.result.Origin = path
-	if err = source.read(b, path); err == nil {
+	err = source.read(b, path)
+	if err == nil {
 		err = b.overflow
 	}
 	if errors.Is(err, fs.ErrNotExist) && !b.named {

@@ -37,7 +37,7 @@ func (b *builder) record(pane string, c claim) snapshot.Record {
 		b.skip("the run of %s in pane %q: it is not an interactive session", agent.Title, pane)
 		return snapshot.Record{}
 	}
-	// A file never chooses what is executed: PATH does.
+	// Ignore the file's own executable, so that an imported file cannot run a program of its choice.
 	launch.Argv = append([]string{agent.Executable}, launch.Argv[min(1, len(launch.Argv)):]...)
 	launch.Launcher = journal.Launcher{}
 

@@ -47,7 +47,8 @@ func (r resurrect) read(b *builder, path string) error {
 		if isSave, _ := filepath.Match("tmux_resurrect_*.txt", entry.Name()); !isSave {
 			continue
 		}
-		if *b = untouched; r.readSave(b, filepath.Join(filepath.Dir(path), entry.Name())) == nil {
+		*b = untouched
+		if r.readSave(b, filepath.Join(filepath.Dir(path), entry.Name())) == nil {
 			b.note("%v, so %s was read instead", err, entry.Name())
 			return nil
 		}
@@ -62,7 +63,8 @@ func (resurrect) configured(host hooks.Host) (dir string) {
 		text, _ := readText(file)
 		for line := range strings.Lines(string(text)) {
 			command, value, found := strings.Cut(strings.TrimSpace(line), "@resurrect-dir")
-			if value = strings.TrimSpace(value); !found || value == "" || !strings.HasPrefix(command, "set") {
+			value = strings.TrimSpace(value)
+			if !found || value == "" || !strings.HasPrefix(command, "set") {
 				continue
 			}
 			if quote := value[:1]; quote == `"` || quote == `'` {

@@ -71,7 +71,7 @@ func (superset) read(b *builder, path string) error {
 	if err != nil {
 		return err
 	}
-	// The windows come first: where a pane is in both, theirs is the newer word.
+	// The windows come first: where a pane is in both, their record is the newer.
 	var states []lenient[supersetTabs]
 	for _, key := range slices.Sorted(maps.Keys(file.TabsStateByWindow)) {
 		states = append(states, file.TabsStateByWindow[key])
@@ -83,7 +83,8 @@ func (superset) read(b *builder, path string) error {
 		return fmt.Errorf("%s is not %s: it has no tabsState", path, what)
 	}
 	r := supersetReader{builder: b, sessions: file.V1AgentSessions.value, met: make(map[string]bool)}
-	if r.workspaces, err = readSupersetWorkspaces(filepath.Join(filepath.Dir(path), "local.db")); err != nil {
+	r.workspaces, err = readSupersetWorkspaces(filepath.Join(filepath.Dir(path), "local.db"))
+	if err != nil {
 		b.note("the workspaces' names could not be read from local.db: %v", err)
 	}
 	for _, state := range states {
@@ -198,7 +199,8 @@ func (r *supersetReader) readPane(state supersetTabs, id, workspaceDir string) *
 	if session.fault != "" {
 		r.skip("the conversation in pane %q: %s", id, session.fault)
 	} else if s := session.value; hasAgent {
-		if pane.record = r.record(id, claim{agent: s.AgentID, id: s.AgentSessionID, dir: pane.dir}); pane.record.Agent != "" {
+		pane.record = r.record(id, claim{agent: s.AgentID, id: s.AgentSessionID, dir: pane.dir})
+		if pane.record.Agent != "" {
 			pane.record.Ended, pane.record.Unprompted = s.EndedAt != nil, !s.Prompted
 			pane.record.LastActive = unixTime(s.UpdatedAt / 1000)
 		}

@@ -17,7 +17,7 @@ type supersetWorkspace struct{ name, dir string }
 // It is not an error for the file to be missing.
 func readSupersetWorkspaces(path string) (map[string]supersetWorkspace, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, nil //nolint:nilerr // The names are a nicety.
+		return nil, nil //nolint:nilerr // The import works without the names.
 	}
 	// Even a read-only connection writes beside a database that has a log, so
 	// read a copy; and with no log, promise SQLite that nothing changes.

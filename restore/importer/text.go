@@ -33,7 +33,7 @@ func plain(text string, limit int) string {
 	return string(kept)
 }
 
-// hasEscapes reports control characters other than the two that honest paths and arguments have.
+// hasEscapes reports control characters other than tab and newline, which real paths and arguments can hold.
 func hasEscapes(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '\n' })
 }

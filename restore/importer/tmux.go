@@ -126,7 +126,7 @@ func (tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRo
 	if _, err := os.Stat(socket); errors.Is(err, fs.ErrNotExist) {
 		return nil, noServer
 	}
-	// A path can hold any character, tabs and newlines too, but not this.
+	// A path can hold any character, tabs and newlines too, so fields are parted by a random mark.
 	mark := "<" + rand.Text() + ">"
 	format := mark + "#{" + strings.Join(names, "}"+mark+"#{") + "}"
 	ctx, cancel := context.WithTimeout(context.Background(), tmuxPatience)

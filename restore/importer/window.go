@@ -36,15 +36,18 @@ func (b *builder) windows(windows []*window) error {
 		workspace := snapshot.Workspace{Name: w.title(perSession[w.session] == 1), Zoomed: w.zoomed}
 		leaves := make([]*split.Node, len(w.panes))
 		for i, pane := range w.panes {
-			if leaves[i] = b.pane(pane.foreignPane); pane.active {
+			leaves[i] = b.pane(pane.foreignPane)
+			if pane.active {
 				workspace.Focus = paneOf(leaves[i])
 			}
 		}
 		var err error
-		if workspace.Tree, err = parseLayout(w.layout, leaves); errors.Is(err, errTooDeep) {
+		workspace.Tree, err = parseLayout(w.layout, leaves)
+		if errors.Is(err, errTooDeep) {
 			return err
 		} else if err != nil {
-			if workspace.Tree = evenly(leaves); len(leaves) > 1 {
+			workspace.Tree = evenly(leaves)
+			if len(leaves) > 1 {
 				b.note("window %s:%s: %v, so its panes are side by side", w.session, w.index, err)
 			}
 		}
@@ -141,7 +144,8 @@ func (p *layoutParser) number(prefix string) int {
 	found := p.take(prefix)
 	after := strings.TrimLeft(p.rest, "0123456789")
 	number, err := strconv.ParseInt(p.rest[:len(p.rest)-len(after)], 10, 32)
-	if p.rest = after; !found || err != nil {
+	p.rest = after
+	if !found || err != nil {
 		p.fail(errBadLayout)
 	}
 	return int(number)
@@ -153,7 +157,8 @@ func (p *layoutParser) take(prefix string) (found bool) {
 }
 
 func (p *layoutParser) fail(err error) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = err
 	}
 }

@@ -60,7 +60,8 @@ func (m *Mode) move(key string) {
 	case "0", "home":
 		at.col = 0
 	case "^":
-		if at.col = 0; text.at(*at) == ' ' && text.nextWord(*at, 1).line == at.line {
+		at.col = 0
+		if text.at(*at) == ' ' && text.nextWord(*at, 1).line == at.line {
 			*at = text.nextWord(*at, 1)
 		}
 	case "$", "end":

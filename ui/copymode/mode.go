@@ -58,7 +58,8 @@ func (m *Mode) Enter() {
 // Resize follows a change in the size at which the pane is shown. A selection
 // is dropped, since the text has been rewrapped under it.
 func (m *Mode) Resize(width, height int) {
-	if width, height = max(width, 1), max(height, 1); width == m.width && height == m.height {
+	width, height = max(width, 1), max(height, 1)
+	if width == m.width && height == m.height {
 		return
 	}
 	m.width, m.height, m.unit = width, height, nothing

@@ -131,7 +131,8 @@ func TestWheelScrollsBackStaysPutAndLeavesAtTheBottom(t *testing.T) {
 		t.Error("a mode entered by key should stay")
 	}
 	empty := over("no history")
-	if empty.Mouse(up, time.Time{}); empty.Active() {
+	empty.Mouse(up, time.Time{})
+	if empty.Active() {
 		t.Error("there is nothing to scroll to")
 	}
 }

@@ -37,7 +37,8 @@ func (m *Mode) typeSearch(k input.Key) {
 	case "esc", "ctrl+c":
 		s.typing = false
 	case "enter":
-		if s.typing = false; s.draft != "" {
+		s.typing = false
+		if s.draft != "" {
 			s.query = s.draft
 		}
 		m.find(s.backward)

@@ -200,7 +200,8 @@ func (p *Picker) schedule() {
 	left := p.startNow
 	for i := range p.entries {
 		e := &p.entries[i]
-		if e.startsNow = e.ticked && (left > 0 || e.OnScreen); e.startsNow {
+		e.startsNow = e.ticked && (left > 0 || e.OnScreen)
+		if e.startsNow {
 			left--
 		}
 	}

@@ -42,7 +42,7 @@ type Snapshots struct {
 	layouts    map[string]loaded // has an entry for each layout asked for
 	workspace  int               // the chosen one in the current layout
 	question   Dialog            // a Prompt or Confirm that stands in for the list
-	doomed     string            // what the Confirm is about
+	toDelete   string            // what the Confirm is about
 	cols, rows int
 }
 
@@ -127,7 +127,7 @@ func (s *Snapshots) Update(msg tea.Msg) Intent {
 		return RestoreSnapshot{ID: id}
 	case key == "d", key == "delete":
 		r := s.snapshots[s.current()]
-		s.doomed = id
+		s.toDelete = id
 		s.ask(NewConfirm(s.Env, "Delete snapshot?", join(cmp.Or(r.Name, r.ID), theme.Age(s.Now, r.Created), r.counts())))
 	case len(workspaces) == 0:
 	case key == "w":
@@ -151,7 +151,7 @@ func (s *Snapshots) answer(answer Intent) Intent {
 	}
 	switch answer := answer.(type) {
 	case Confirmed:
-		return DeleteSnapshot{s.doomed}
+		return DeleteSnapshot{s.toDelete}
 	case Entered:
 		if answer.Text != "" {
 			return SaveSnapshot{answer.Text}

@@ -81,7 +81,8 @@ func (m *Machine) Exec(c Command) Result {
 		run = runOrphan
 	}
 	code, err := run(cmd)
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	err = errors.Join(err, ctx.Err())
+	if err != nil {
 		m.t.Errorf("%q: %v", c.Argv, err)
 	}
 	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: code}

@@ -19,9 +19,9 @@ import (
 // largeNote is the size from which a note's memory is worth giving back at once.
 const largeNote = 64 << 10
 
-// holding is a process in the keeper's care. It stays after the process exits,
+// heldProcess is a process in the keeper's care. It stays after the process exits,
 // with its unread output, until a server hangs it up.
-type holding struct {
+type heldProcess struct {
 	record
 	// master is a bare descriptor: an os.File would join Go's poller, and wake
 	// the keeper for every byte of output.
@@ -48,7 +48,7 @@ func (d *daemon) spawn(m wire.Message) error {
 	}
 	reply := wire.Encode(kindSpawned, h.record)
 	reply.File = process.Master()
-	d.tell(reply)
+	d.sendToServer(reply)
 	go d.awaitExit(h, func() pane.Exit {
 		<-process.Done()
 		return process.Exit()
@@ -73,12 +73,12 @@ func (d *daemon) adopt(m wire.Message) error {
 	return nil
 }
 
-func (d *daemon) hold(r record, master *os.File) (*holding, error) {
+func (d *daemon) hold(r record, master *os.File) (*heldProcess, error) {
 	raw, err := master.SyscallConn()
 	if err != nil {
 		return nil, err
 	}
-	h := &holding{record: r}
+	h := &heldProcess{record: r}
 	var dupErr error
 	err = raw.Control(func(fd uintptr) { h.master, dupErr = unix.FcntlInt(fd, unix.F_DUPFD_CLOEXEC, 0) })
 	if err := errors.Join(err, dupErr); err != nil {
@@ -88,25 +88,25 @@ func (d *daemon) hold(r record, master *os.File) (*holding, error) {
 	return h, nil
 }
 
-func (d *daemon) awaitExit(h *holding, wait func() pane.Exit) {
+func (d *daemon) awaitExit(h *heldProcess, wait func() pane.Exit) {
 	exit := wait()
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	h.Exit = &exit
 	if !d.closed {
-		d.tell(wire.Encode(kindExited, h.record))
-		d.leaveIfIdle()
+		d.sendToServer(wire.Encode(kindExited, h.record))
+		d.exitIfIdle()
 	}
 }
 
-// leaveIfIdle ends a keeper whose panes have all exited with no server to come.
-func (d *daemon) leaveIfIdle() {
-	if d.gaveUp && !slices.ContainsFunc(d.panes, func(h *holding) bool { return h.Exit == nil }) {
+// exitIfIdle ends a keeper whose panes have all exited with no server to come.
+func (d *daemon) exitIfIdle() {
+	if d.gaveUp && !slices.ContainsFunc(d.panes, func(h *heldProcess) bool { return h.Exit == nil }) {
 		d.close()
 	}
 }
 
-func (d *daemon) handOver(h *holding) {
+func (d *daemon) handOver(h *heldProcess) {
 	fd, err := unix.FcntlInt(uintptr(h.master), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		d.log.Error("cannot hand over a pane", "pane", h.Pane, "error", err)
@@ -115,11 +115,11 @@ func (d *daemon) handOver(h *holding) {
 	m := wire.Encode(kindHeld, h.record)
 	m.File, m.Data = os.NewFile(uintptr(fd), h.TTY), h.note
 	defer m.File.Close()
-	d.tell(m)
+	d.sendToServer(m)
 }
 
-func (d *daemon) find(id proc.ID) *holding {
-	if i := slices.IndexFunc(d.panes, func(h *holding) bool { return h.ID == id }); i >= 0 {
+func (d *daemon) find(id proc.ID) *heldProcess {
+	if i := slices.IndexFunc(d.panes, func(h *heldProcess) bool { return h.ID == id }); i >= 0 {
 		return d.panes[i]
 	}
 	return nil
@@ -130,8 +130,9 @@ func (d *daemon) setNote(m wire.Message) error {
 	if h := d.find(id); h != nil {
 		shrinks := len(h.note) >= largeNote && len(m.Data) < largeNote
 		h.note = m.Data
-		// An idle process never collects garbage, so wait for the last large note and do it here.
-		if shrinks && !slices.ContainsFunc(d.panes, func(h *holding) bool { return len(h.note) >= largeNote }) {
+		// A restart passes whole screens as notes. An idle keeper never collects garbage,
+		// so collect here, once the last of them has been replaced.
+		if shrinks && !slices.ContainsFunc(d.panes, func(h *heldProcess) bool { return len(h.note) >= largeNote }) {
 			debug.FreeOSMemory()
 		}
 	}
@@ -146,22 +147,22 @@ func (d *daemon) hangUp(m wire.Message) error {
 	return err
 }
 
-// drop also serves a process that we never held, whose hang-up the keeper
-// before us did not live to see. What an exited shell left running, with nohup
-// say, is left alone.
+// drop ends a process's session, even one that we never held: the last keeper may have
+// died before it got the hang-up. What an exited shell left running, with nohup say,
+// is left alone.
 func (d *daemon) drop(id proc.ID) {
 	if proc.Alive(id) {
 		d.ending.Go(func() { pane.EndSessions(pane.Grace, id) })
 	}
 	if h := d.find(id); h != nil {
 		_ = syscall.Close(h.master)
-		d.panes = slices.DeleteFunc(d.panes, func(other *holding) bool { return other == h })
+		d.panes = slices.DeleteFunc(d.panes, func(other *heldProcess) bool { return other == h })
 	}
 }
 
-// dropSuperseded finishes the work of a server that died while replacing a pane's process.
-func (d *daemon) dropSuperseded() {
-	newest := map[string]*holding{}
+// dropReplaced finishes the work of a server that died while replacing a pane's process.
+func (d *daemon) dropReplaced() {
+	newest := map[string]*heldProcess{}
 	for _, h := range slices.Clone(d.panes) {
 		if older := newest[h.Pane]; older != nil {
 			d.drop(older.ID)
@@ -180,12 +181,12 @@ func (d *daemon) shutdown() {
 	pane.EndSessions(pane.Grace, leaders...)
 	d.ending.Wait()
 	_ = d.listener.Close()
-	d.tell(wire.Message{Kind: kindDone})
+	d.sendToServer(wire.Message{Kind: kindDone})
 	d.close()
 }
 
 // discardOutput throws away unread output, in case that is what killed the last servers.
-func (h *holding) discardOutput() {
+func (h *heldProcess) discardOutput() {
 	buf := make([]byte, 4096)
 	for range 64 { // more than a PTY holds, but a flood never ends
 		if n, _ := syscall.Read(h.master, buf); n <= 0 {
