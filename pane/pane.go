@@ -126,12 +126,13 @@ func (p *Pane) unlink() (old *link, unsent []byte) {
 // interrupt wakes the link's reader and writer without closing the PTY.
 func (l *link) interrupt() { _ = l.process.Master().SetDeadline(time.Unix(1, 0)) }
 
-// Resize changes the size of the screen and the PTY.
+// Resize changes the size of the screen and the PTY. Rewrapping the text is
+// left to whoever next reads or writes the screen.
 func (p *Pane) Resize(cols, rows int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if oldCols, oldRows := p.term.Size(); cols != oldCols || rows != oldRows {
-		p.term.Resize(cols, rows)
+		p.term.ResizeLater(cols, rows)
 		p.syncSize()
 	}
 }

@@ -9,8 +9,8 @@ import (
 // screens, cursors, title and modes. It ends with any half-read sequence, so the
 // program's next output can follow it directly.
 func (t *Terminal) Dump() []byte {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	d := dumper{Terminal: t}
 	s := t.span()
 	d.lines(t.main, s.First, s.End)

@@ -46,12 +46,8 @@ const (
 	maxStack       = 16 // of keyboard flags, and of titles
 )
 
-// Modes returns the modes in force.
-func (t *Terminal) Modes() Modes {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.currentModes()
-}
+// Modes returns the modes in force. It never waits.
+func (t *Terminal) Modes() Modes { return t.summary.Load().modes }
 
 func (t *Terminal) currentModes() Modes {
 	m := t.modes
@@ -61,20 +57,22 @@ func (t *Terminal) currentModes() Modes {
 
 // SetModes puts modes in force, to adopt a program that set them in another Terminal.
 func (t *Terminal) SetModes(m Modes) {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	t.setMode(1049, m.AltScreen)
 	t.modes = m
 	t.kitty().flags = m.KittyFlags & allKittyFlags
+	t.publish()
 }
 
 // ResetModes readies the terminal for a shell after a program died without tidying up:
 // every mode is off, and the cursor is on a fresh line below the main screen's text.
 func (t *Terminal) ResetModes() {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	t.begin(inText)
 	t.reset()
+	t.publish()
 	t.cur.x = 0
 	if used := t.main.usedRows(); t.cur.y < used {
 		t.cur.y = used - 1

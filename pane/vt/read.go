@@ -8,16 +8,16 @@ import (
 
 // Read brings f up to date, marking the rows that it rewrote as Changed.
 func (t *Terminal) Read(f *Frame) {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	t.read(f)
 }
 
 // ReadSynced is Read, unless the program is inside a synchronized update (mode 2026):
 // then it leaves f alone and returns false. The caller sets the time limit, and then uses Read.
 func (t *Terminal) ReadSynced(f *Frame) bool {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	if t.synchronizing {
 		return false
 	}
@@ -70,8 +70,8 @@ func (t *Terminal) export(row *Row, glyphs []glyph, wrapped bool) {
 
 // Span returns the numbers of the lines that exist now.
 func (t *Terminal) Span() Span {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	defer t.unlock()
+	t.lock()
 	return t.span()
 }
 
@@ -80,8 +80,8 @@ func (t *Terminal) span() Span { return Span{t.history.first, t.history.end, t.h
 // Line copies line n of the history or screen into row, reusing its cells.
 // If there is no such line it blanks row and returns false.
 func (t *Terminal) Line(n int, row *Row) bool {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	if s := t.span(); n < s.First || n >= s.End {
 		t.export(row, nil, false)
 		return false
@@ -105,8 +105,8 @@ func (t *Terminal) line(g *grid, n int) (glyphs []glyph, wrapped bool) {
 // Text returns the screen, after the history if asked, as lines that each end in a newline.
 // Wrapped lines are joined; trailing spaces and trailing empty lines are left out.
 func (t *Terminal) Text(withHistory bool) string {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	s := t.span()
 	if !withHistory {
 		s.First = s.Top

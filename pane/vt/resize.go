@@ -3,12 +3,27 @@ package vt
 // Resize changes the size and rewraps the main screen and its history.
 // The alternate screen is only cropped, since its program will draw it again.
 func (t *Terminal) Resize(cols, rows int) {
-	t.mu.Lock()
+	t.ResizeLater(cols, rows)
 	defer t.unlock()
-	if cols == t.visibleCols && rows == t.rows {
+	t.lock()
+}
+
+// ResizeLater is Resize for a caller that cannot wait for a long history to be
+// rewrapped. Whoever next reads or writes the screen does that work first, so
+// nobody sees the old size.
+func (t *Terminal) ResizeLater(cols, rows int) {
+	t.wanted.Store(&size{clamp(cols, 1, maxCols), clamp(rows, 1, maxRows)})
+}
+
+type size struct{ cols, rows int }
+
+// catchUp carries out the last ResizeLater, if nobody has yet.
+func (t *Terminal) catchUp() {
+	wanted := *t.wanted.Load()
+	if wanted == (size{t.visibleCols, t.rows}) {
 		return
 	}
-	t.setSize(cols, rows)
+	t.setSize(wanted)
 	t.epoch++
 	if t.alt == nil {
 		t.reflow(&t.cur)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -20,6 +21,10 @@ const (
 // Terminal is safe for concurrent use. No output makes it panic, hang or grow without bound.
 // It does no I/O and keeps no time: replies and effects are the caller's to deliver.
 type Terminal struct {
+	// These two are read without the lock, so that a keystroke does not wait for a reflow.
+	wanted  atomic.Pointer[size]
+	summary atomic.Pointer[summary]
+
 	mu sync.Mutex
 	parser
 	symbols
@@ -58,16 +63,26 @@ type Terminal struct {
 	joined   []byte
 }
 
+// summary is what a program has told its terminal, apart from text.
+type summary struct {
+	modes      Modes
+	title, dir string
+}
+
 // New returns a blank terminal that keeps up to history lines of scrollback.
 func New(cols, rows, history int) *Terminal {
 	t := &Terminal{history: emptyHistory(max(history, 0), 0)}
-	t.setSize(cols, rows)
+	t.ResizeLater(cols, rows)
+	t.setSize(*t.wanted.Load())
 	t.main = newGrid(t.cols, t.rows)
+	t.publish()
 	return t
 }
 
-func (t *Terminal) setSize(cols, rows int) {
-	t.visibleCols, t.rows = clamp(cols, 1, maxCols), clamp(rows, 1, maxRows)
+func (t *Terminal) publish() { t.summary.Store(&summary{t.currentModes(), t.title, t.dir}) }
+
+func (t *Terminal) setSize(s size) {
+	t.visibleCols, t.rows = s.cols, s.rows
 	t.cols, t.top, t.bottom = max(t.visibleCols, 2), 0, t.rows-1
 	if len(t.tabs) != t.cols {
 		t.tabs = defaultTabs(t.cols)
@@ -81,7 +96,12 @@ func (t *Terminal) screen() *grid {
 	return t.main
 }
 
-// unlock must be deferred. It turns a panic into blank screens and an error in the next Effects.
+func (t *Terminal) lock() {
+	t.mu.Lock()
+	t.catchUp()
+}
+
+// unlock must be deferred, before lock is called. It turns a panic into blank screens and an error in the next Effects.
 func (t *Terminal) unlock() {
 	defer t.mu.Unlock()
 	if cause := recover(); cause != nil {
@@ -91,6 +111,7 @@ func (t *Terminal) unlock() {
 			t.alt = newGrid(t.cols, t.rows)
 		}
 		t.softReset()
+		t.publish()
 	}
 }
 
@@ -105,8 +126,8 @@ func (t *Terminal) Write(p []byte) Effects {
 }
 
 func (t *Terminal) write(p []byte) {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	title, dir, modes := t.title, t.dir, t.currentModes()
 	for part := range slices.Chunk(p, sweepEvery) {
 		t.parse(part)
@@ -115,33 +136,27 @@ func (t *Terminal) write(p []byte) {
 	t.effects.TitleChanged = t.title != title
 	t.effects.DirChanged = t.dir != dir
 	t.effects.ModesChanged = t.currentModes() != modes
+	if t.effects.TitleChanged || t.effects.DirChanged || t.effects.ModesChanged {
+		t.publish()
+	}
 }
 
-// Size returns the number of columns and rows.
+// Size returns the number of columns and rows. It never waits.
 func (t *Terminal) Size() (cols, rows int) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.visibleCols, t.rows
+	wanted := t.wanted.Load()
+	return wanted.cols, wanted.rows
 }
 
 // SetHistoryLimit changes how many lines of scrollback are kept.
 func (t *Terminal) SetHistoryLimit(lines int) {
-	t.mu.Lock()
 	defer t.unlock()
+	t.lock()
 	t.history.limit = max(lines, 0)
 	t.history.trim()
 }
 
-// Title returns the title that the program set, free of control characters.
-func (t *Terminal) Title() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.title
-}
+// Title returns the title that the program set, free of control characters. It never waits.
+func (t *Terminal) Title() string { return t.summary.Load().title }
 
 // Dir returns the directory last reported with OSC 7. It may be on another machine.
-func (t *Terminal) Dir() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.dir
-}
+func (t *Terminal) Dir() string { return t.summary.Load().dir }
