@@ -120,3 +120,138 @@ linters:
               desc: Bubbles stays inside app and ui
             - pkg: github.com/charmbracelet/lipgloss
               desc: Lip Gloss stays inside app and ui
+
+        # The server's packages, lowest first. Each may import only the earlier ones that it
+        # names, and news goes the other way as a change. Only those that draw may import ui.
+        server-change:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/change/**"]
+          allow: [&change github.com/paneward/paneward/app/server/internal/change]
+          deny: &server-and-ui
+            - &server {pkg: github.com/paneward/paneward/app/server, desc: the server's packages call one way only; see docs/architecture.md}
+            - {pkg: github.com/paneward/paneward/ui, desc: "emit a change, and let tui show it"}
+        server-loop:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/loop/**"]
+          allow: [&loop github.com/paneward/paneward/app/server/internal/loop, *change]
+          deny: *server-and-ui
+        server-machine:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/machine/**"]
+          allow: [&machine github.com/paneward/paneward/app/server/internal/machine]
+          deny: *server-and-ui
+        server-settings:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/settings/**"]
+          allow: [&settings github.com/paneward/paneward/app/server/internal/settings, *change, *loop]
+          deny: *server-and-ui
+        server-store:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/store/**"]
+          allow: [&store github.com/paneward/paneward/app/server/internal/store, *change, *loop]
+          deny: *server-and-ui
+        server-layout:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/layout/**"]
+          allow: [&layout github.com/paneward/paneward/app/server/internal/layout, *change]
+          deny: *server-and-ui
+        server-viewers:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/viewers/**"]
+          allow: [&viewers github.com/paneward/paneward/app/server/internal/viewers, *change, *layout]
+          deny: [*server]
+        server-mux:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/mux/**"]
+          allow: [&mux github.com/paneward/paneward/app/server/internal/mux, *change, *loop, *machine, *settings, *store, *layout, *viewers, github.com/paneward/paneward/ui/theme]
+          deny: *server-and-ui
+        server-findings:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/findings/**"]
+          allow: [&findings github.com/paneward/paneward/app/server/internal/findings, *change, *loop, *settings, *store]
+          deny: *server-and-ui
+        server-agents:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/agents/**"]
+          allow: [&agents github.com/paneward/paneward/app/server/internal/agents, *change, *loop, *machine, *settings, *store, *viewers, *mux, *findings]
+          deny: *server-and-ui
+        server-imports:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/imports/**"]
+          allow: [&imports github.com/paneward/paneward/app/server/internal/imports, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents]
+          deny: *server-and-ui
+        server-recovery:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/recovery/**"]
+          allow: [&recovery github.com/paneward/paneward/app/server/internal/recovery, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *imports]
+          deny: *server-and-ui
+        server-exits:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/exits/**"]
+          allow: [&exits github.com/paneward/paneward/app/server/internal/exits, *change, *machine, *mux, *agents]
+          deny: *server-and-ui
+        server-named:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/named/**"]
+          allow: [&named github.com/paneward/paneward/app/server/internal/named, *loop, *machine, *settings, *store, *layout, *mux, *findings, *agents, *recovery]
+          deny: *server-and-ui
+        server-history:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/history/**"]
+          allow: [&history github.com/paneward/paneward/app/server/internal/history, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *imports, *recovery]
+          deny: *server-and-ui
+        server-autosave:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/autosave/**"]
+          allow: [&autosave github.com/paneward/paneward/app/server/internal/autosave, *change, *loop, *store, *mux]
+          deny: *server-and-ui
+        server-handover:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/handover/**"]
+          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *change, *machine, *store, *mux, *agents, *recovery]
+          deny: *server-and-ui
+        server-shutdown:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/shutdown/**"]
+          allow: [&shutdown github.com/paneward/paneward/app/server/internal/shutdown, *change, *loop, *store]
+          deny: *server-and-ui
+        server-terminal:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/terminal/**"]
+          allow: [&terminal github.com/paneward/paneward/app/server/internal/tui/terminal, *change, *loop, *settings, *viewers, *mux]
+          deny: [*server]
+        server-labels:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/labels/**"]
+          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *machine, *settings, *store, *layout, *mux, *agents]
+          deny: [*server]
+        server-notices:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/notices/**"]
+          allow: [&notices github.com/paneward/paneward/app/server/internal/tui/notices, *change, *loop, *settings, *terminal]
+          deny: [*server]
+        server-dialogs:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/dialogs/**"]
+          allow: [&dialogs github.com/paneward/paneward/app/server/internal/tui/dialogs, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices]
+          deny: [*server]
+        server-banner:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/banner/**"]
+          allow: [&banner github.com/paneward/paneward/app/server/internal/tui/banner, *loop, *machine, *settings, *store, *mux, *findings, *agents, *imports, *recovery, *terminal, *labels, *dialogs]
+          deny: [*server]
+        server-scene:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/scene/**"]
+          allow: [&scene github.com/paneward/paneward/app/server/internal/tui/scene, *settings, *store, *layout, *mux, *findings, *agents, *imports, *recovery, *terminal, *labels, *notices, *banner]
+          deny: [*server]
+        server-tui:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/*.go"]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene]
+          deny: [*server]
+        server-api:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/api/**"]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *store, *layout, *viewers, *mux, *agents, *imports, *recovery, *named, *history, *autosave, *shutdown]
+          deny: *server-and-ui

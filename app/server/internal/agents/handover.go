@@ -1,0 +1,41 @@
+package agents
+
+import (
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+)
+
+// Handover is what the next server needs to know about a pane's agent. A newer
+// server reads an older one's, so fields are added and never changed.
+type Handover struct {
+	Name        journal.Name    `json:"name,omitzero"`
+	Hosted      bool            `json:"hosted,omitempty"`
+	Owner       journal.Process `json:"agent,omitzero"`
+	Heard       bool            `json:"heard,omitempty"`
+	Status      hooks.Status    `json:"status,omitempty"`
+	UnclearExit journal.Process `json:"doubted,omitzero"`
+}
+
+// Handover returns that for a pane.
+func (a *Agents) Handover(pane string) Handover {
+	state := a.get(pane)
+	return Handover{Name: state.name, Hosted: state.hosted, Owner: state.agent.owner,
+		Heard: state.agent.heard, Status: state.agent.status, UnclearExit: state.unclearExit}
+}
+
+// Adopt carries on where the last server left a pane whose process still runs.
+func (a *Agents) Adopt(p *mux.Pane, h Handover) {
+	state := a.edit(p.ID())
+	state.name, state.hosted, state.witness = h.Name, h.Hosted, true
+	state.agent = agent{owner: h.Owner, heard: h.Heard, status: h.Status, seenAt: time.Now()}
+	if s, _ := a.store.Carried(p.ID()); s.Phase == journal.Live && !s.Resuming {
+		state.agent.owner, state.hosted = s.Owner, true // the journal may be ahead of the note
+	}
+	p.MendBeforeTyping(state.hosted && state.agent.owner.PID == 0)
+	a.Watch(state.agent.owner)
+	a.confirmQuitLater(p, h.UnclearExit)
+	a.confirmQuitLater(p, h.Owner) // it may have left while there was no server
+}

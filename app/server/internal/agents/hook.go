@@ -1,0 +1,76 @@
+package agents
+
+import (
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+)
+
+// HandleHook journals a hook's report. Dead is as for store.Record.
+func (a *Agents) HandleHook(r hooks.Report, dead []journal.Process) {
+	e := r.Event
+	if r.TTY != 0 && !e.Shared && !journal.IsForeign(e.Pane) && !a.store.IsClosed(e.Pane) {
+		// The terminal is proof, while the pane's variables may have been cleared or copied.
+		if p := a.mux.OnTTY(r.TTY); p != nil {
+			e.Pane = p.ID()
+		}
+	}
+	before, _ := a.store.Session(e.Key)
+	a.store.Record(e, dead...)
+
+	p := a.mux.Pane(e.Pane)
+	if s, _ := a.store.Session(e.Key); p == nil || s.Phase != journal.Live || s.Owner != e.Owner {
+		return // a goodbye, a late event, or an agent outside our panes
+	}
+	if e.Kind == journal.Started && !before.Resuming {
+		a.loop.Emit(change.AgentStarted{})
+	}
+	running := a.bind(p, e.Owner)
+	if !running.heard {
+		running.heard, running.advice = true, Advice{}
+		a.changed(p.ID())
+	}
+	if r.Status != "" {
+		a.setStatus(p, r.Status)
+	}
+	a.loop.Emit(change.HookReceived{Pane: p.ID()})
+}
+
+// bind notes which process is a pane's agent, and gives its session the pane's name.
+func (a *Agents) bind(p *mux.Pane, owner journal.Process) *agent {
+	state := a.edit(p.ID())
+	if state.agent.owner != owner {
+		next := agent{owner: owner, seenAt: time.Now()}
+		if state.agent.owner.PID == 0 { // it may have reported a status on screen before its first hook
+			next.status = state.agent.status
+		}
+		state.agent, state.hosted = next, true
+		p.SetCommand(nil)
+		p.MendBeforeTyping(false)
+		a.Watch(owner)
+		a.loop.Emit(change.AgentBound{Pane: p.ID()})
+	}
+	if s, _ := a.store.Carried(p.ID()); state.name != (journal.Name{}) && s.Phase == journal.Live && s.Name != state.name {
+		a.store.Record(journal.Event{Kind: journal.Named, Key: s.Key, Name: state.name})
+	}
+	return &state.agent
+}
+
+// HandleRestore journals an event from `paneward restore`, and then calls then.
+// Notices are those of its plan, and dead is as for store.Record.
+func (a *Agents) HandleRestore(e journal.Event, notices []string, dead []journal.Process, then loop.Step) {
+	if e.Kind == journal.Exited {
+		a.HandleExit(e.Owner, then)
+		return
+	}
+	changed := a.store.Record(e, dead...)
+	if changed && e.Kind == journal.Claimed && a.mux.Pane(e.Pane) != nil {
+		a.edit(e.Pane).witness = true
+		a.loop.Emit(change.SessionClaimed{Pane: e.Pane, Notices: notices})
+	}
+	then()
+}

@@ -1,0 +1,112 @@
+package agents
+
+import (
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+)
+
+// greetingTime is how long an agent that reports at its launch may take to do so.
+const greetingTime = 5 * time.Second
+
+// Advice is what the user can do about an agent whose hooks do not run. The zero value is none.
+type Advice struct {
+	Remedy string
+	// Installable means that `paneward hooks install` is the remedy.
+	Installable bool
+	Dismissed   bool
+}
+
+// Advice returns that for a pane's agent.
+func (a *Agents) Advice(pane string) Advice { return a.get(pane).agent.advice }
+
+// DismissAdvice hides it for as long as this agent runs.
+func (a *Agents) DismissAdvice(pane string) {
+	a.edit(pane).agent.advice.Dismissed = true
+	a.changed(pane)
+}
+
+// Protected reports whether a crash would find the id of a pane's agent on
+// record. Some agents' own files are enough for that, though their hooks are still offered.
+func (a *Agents) Protected(pane string) bool {
+	running := a.get(pane).agent
+	return running.advice.Remedy == "" || running.advice.Installable && running.sighting.Live
+}
+
+// scan looks among a pane's processes for an agent that no hook has told of.
+func (a *Agents) scan(p *mux.Pane) {
+	known := a.get(p.ID()).agent
+	if known.heard || !p.HasProcess() {
+		return
+	}
+	screen, process, host := p.Screen(), p.Process(), a.settings.Host()
+	a.loop.Do(func() loop.Step {
+		seen := a.machine.FindAgent(host, machine.ForegroundJob(a.machine, screen, process), known.sighting)
+		if seen.Agent == nil {
+			return nil
+		}
+		info, err := a.machine.Lookup(seen.Owner.PID)
+		if err != nil || journal.Process(info.ID) != seen.Owner {
+			return nil
+		}
+		return func() {
+			// Its first hook, or its exit, may have overtaken this step.
+			if now := a.get(p.ID()); !p.Closed() && p.Process() == process && !now.agent.heard && now.left != seen.Owner {
+				a.recordSighting(p, seen, info.Started)
+				a.bindSighted(p, seen)
+			}
+		}
+	})
+}
+
+// SightingEvent is the event for an agent that was seen in a pane, and did not report itself.
+func SightingEvent(seen hooks.Sighting, pane string) journal.Event {
+	return journal.Event{Kind: journal.Started, Key: journal.Key{Agent: seen.Agent.Name, ID: seen.ID}, Pane: pane,
+		Owner: seen.Owner, Launch: seen.Launch, HasHistory: seen.HasHistory, Silent: seen.Silent}
+}
+
+// recordSighting journals an agent under its id if that can be seen, and else under a placeholder.
+func (a *Agents) recordSighting(p *mux.Pane, seen hooks.Sighting, started time.Time) {
+	e := SightingEvent(seen, p.ID())
+	// An agent that greets only when prompted says no goodbye until then.
+	e.Silent = e.Silent || !seen.Agent.Greets
+	current, _ := a.store.Carried(p.ID())
+	switch following := current.Phase == journal.Live && (current.Owner == seen.Owner || current.Resuming); {
+	case following && !seen.Live && current.Resuming && seen.Silent:
+		e.Key = current.Key // no hook will ever say that the resume is up
+		a.store.Record(e)
+	case following && !seen.Live:
+		// The id in its argv says where it began. The user may have switched conversations since.
+	case seen.ID == "":
+		e.Key, e.At = journal.Placeholder(seen.Agent.Name, p.ID(), seen.Owner), started
+		a.store.Record(e)
+	case !following || current.Key != e.Key || seen.HasHistory && !current.Resumable || current.Resuming:
+		a.store.Record(e)
+	}
+}
+
+func (a *Agents) bindSighted(p *mux.Pane, seen hooks.Sighting) {
+	if a.Owner(p.ID()) != seen.Owner {
+		if p.Role() != machine.Resume {
+			a.loop.Emit(change.AgentStarted{})
+		}
+		a.loop.After(greetingTime, func() { a.mux.Scan(p) }) // to warn if it is still silent then
+	}
+	running := a.bind(p, seen.Owner)
+	remedy := seen.Remedy
+	if remedy == "" && seen.Agent.Greets && time.Since(running.seenAt) >= greetingTime {
+		remedy = "it has not reported yet; answer any question that it asks, or else run `paneward doctor`"
+	}
+	if remedy != running.advice.Remedy || seen.Live != running.sighting.Live {
+		a.changed(p.ID())
+	}
+	if remedy != running.advice.Remedy {
+		running.advice.Remedy, running.advice.Installable = remedy, seen.Installable
+	}
+	running.sighting = seen
+}

@@ -1,0 +1,122 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/viewers"
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/pane/input"
+	"github.com/paneward/paneward/pane/split"
+)
+
+// panes serves the requests that open, arrange, type into and read panes.
+type panes struct {
+	store   *store.Store
+	layout  *layout.Layout
+	viewers *viewers.Viewers
+	mux     *mux.Mux
+	agents  *agents.Agents
+}
+
+func specOf(p wire.NewPane) mux.Spec { return mux.Spec{Dir: p.Dir, Command: p.Command, Env: p.Env} }
+
+func (ps panes) new(r *request, p wire.NewPane) { ps.mux.OpenWorkspace(p.Name, specOf(p), r.answer) }
+
+func (ps panes) split(r *request, p wire.NewPane) {
+	if ps.layout.Current() == nil && p.Beside == "" { // the server was started for this very command
+		if !p.Dock {
+			ps.new(r, p)
+			return
+		}
+		ps.mux.EnsureWorkspace(p.Dir)
+	}
+	if p.Beside == "" {
+		p.Beside = ps.layout.Current().Focus()
+	}
+	withPane(ps.mux, r, p.Beside, func(from *mux.Pane) {
+		spec, w, dir := specOf(p), ps.layout.Home(from.ID()), split.Row
+		spec.From = from
+		if p.Dock {
+			w = ps.layout.Dock()
+		}
+		if p.Down {
+			dir = split.Column
+		}
+		ps.mux.Split(w, dir, spec, r.answer)
+	})
+}
+
+func (ps panes) focus(r *request, t wire.Target) {
+	id, err := ps.paneOrWorkspace(t.Pane)
+	if err == nil {
+		ps.viewers.Focus(ps.viewers.Latest(), id)
+	}
+	r.fail(err)
+}
+
+// paneOrWorkspace returns the pane of that id, or else the focused pane of that workspace.
+func (ps panes) paneOrWorkspace(ref string) (pane string, err error) {
+	if ps.mux.Pane(ref) != nil {
+		return ref, nil
+	}
+	w, err := ps.mux.FindWorkspace(ref)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("there is no pane %q, and %w", ref, err)
+	case w.Tree() == nil:
+		return "", errors.New("the Dock is empty; `paneward split --dock` gives it a pane")
+	}
+	return w.Focus(), nil
+}
+
+func (ps panes) move(r *request, t wire.Target) {
+	withPane(ps.mux, r, t.Pane, func(p *mux.Pane) {
+		to, err := ps.mux.FindWorkspace(t.Workspace)
+		if err == nil {
+			err = ps.mux.Move(p, to)
+		}
+		r.fail(err)
+	})
+}
+
+func (ps panes) close(r *request, t wire.Target) {
+	withPane(ps.mux, r, t.Pane, func(p *mux.Pane) {
+		ps.mux.Close(p)
+		r.reply(wire.Reply{})
+	})
+}
+
+func (ps panes) send(r *request, send wire.Send) {
+	withPane(ps.mux, r, send.Pane, func(p *mux.Pane) {
+		if _, carries := ps.store.Carried(p.ID()); p.State() == mux.Deferred && !carries && p.Import() == nil {
+			ps.mux.StartShell(p)
+		}
+		switch err := p.Type(send.Text); {
+		case err != nil || !send.Enter:
+			r.fail(err)
+		case len(send.Text) > 0 && ps.agents.Status(p.ID()) != "":
+			r.reply(wire.Reply{EnterOwed: true}) // an agent takes an Enter right behind text for part of a paste
+		default:
+			r.fail(p.Type(p.Encode(input.Key{Name: "enter"})))
+		}
+	})
+}
+
+func (ps panes) capture(r *request, capture wire.Capture) {
+	withPane(ps.mux, r, capture.Pane, func(p *mux.Pane) {
+		if p.Screen() == nil {
+			r.reply(wire.Reply{})
+			return
+		}
+		p.Screen().Capture(capture.History, func(text string) {
+			reply := wire.Encode(wire.KindReply, wire.Reply{})
+			reply.Data = []byte(text)
+			r.send(reply)
+		})
+	})
+}

@@ -1,0 +1,58 @@
+package api
+
+import (
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/wire"
+)
+
+// request is one command or hook.
+type request struct {
+	wire.Message
+	// session is the one that a hook's or a resume's event names.
+	session fetched
+	gone    <-chan struct{}
+	// reply answers as durably as the route asks. It is for Update; send is for any goroutine.
+	reply func(wire.Reply)
+	send  func(wire.Message)
+}
+
+func (r *request) sendReply(reply wire.Reply) { r.send(wire.Encode(wire.KindReply, reply)) }
+
+// finish answers with the reply, unless there is an error.
+func (r *request) finish(reply wire.Reply, err error) {
+	if err != nil {
+		reply = wire.Reply{Error: err.Error()}
+	}
+	r.reply(reply)
+}
+
+// fail answers with an error, or with an empty reply if err is nil.
+func (r *request) fail(err error) { r.finish(wire.Reply{}, err) }
+
+// answer is the request as a loop.Answer.
+func (r *request) answer(result loop.Result) {
+	r.finish(wire.Reply{ID: result.Pane, Notices: result.Notices}, result.Err)
+}
+
+// withBody decodes a request's body for its handler.
+func withBody[Body any](handle func(*request, Body)) func(*request) {
+	return func(r *request) {
+		body, err := wire.Decode[Body](r.Message)
+		if err != nil {
+			r.fail(err)
+			return
+		}
+		handle(r, body)
+	}
+}
+
+// withPane calls use with the pane that a request names, or else fails the request.
+func withPane(m *mux.Mux, r *request, id string, use func(*mux.Pane)) {
+	p, err := m.FindPane(id)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	use(p)
+}

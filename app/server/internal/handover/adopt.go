@@ -1,0 +1,89 @@
+package handover
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/pane/split"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/snapshot"
+)
+
+const textLost = "paneward: this pane's text was lost in a crash of the server; its process still runs\r\n"
+
+// Everything in this file runs at the launch, before the first Update, and so may read /proc.
+
+// WithUnsaved gives a workspace to each running pane that was opened after the last save.
+func (h *Handover) WithUnsaved(saved snapshot.Layout, running []keeper.Held) snapshot.Layout {
+	for _, held := range running {
+		id := held.Pane
+		if h.store.IsClosed(id) || slices.ContainsFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == id }) {
+			continue
+		}
+		number, _ := strconv.Atoi(strings.TrimPrefix(id, "p"))
+		saved.NextPane = max(saved.NextPane, number+1)
+		saved.Panes = append(saved.Panes, snapshot.Pane{ID: id, Dir: h.machine.Cwd(held.Process.ID().PID)})
+		saved.Workspaces = append(saved.Workspaces,
+			snapshot.Workspace{ID: restore.NewWorkspaceID(&saved.NextWorkspace), Tree: split.Leaf(id), Focus: id})
+	}
+	return saved
+}
+
+// Adopt takes over what the last server left, once the saved panes are in the layout.
+func (h *Handover) Adopt(left keeper.Handover, saved []snapshot.Pane) {
+	for _, held := range left.Held {
+		if h.store.IsClosed(held.Pane) { // the server died between the commit and the hang-up
+			held.Process.HangUp()
+			continue
+		}
+		h.adoptRunning(h.mux.Pane(held.Pane), held, left.Crashes)
+	}
+	var screens map[string]idleScreen
+	_ = json.Unmarshal(left.Parcel, &screens) // a crash leaves none
+	for _, was := range saved {
+		p := h.mux.Pane(was.ID)
+		if p.State() != mux.Deferred {
+			continue
+		}
+		if was.Exited {
+			p.MarkExited(was.Exit)
+		}
+		if screen, ok := screens[p.ID()]; ok {
+			h.mux.GiveScreen(p, screen.Cols, screen.Rows).Terminal().Write(screen.Dump)
+		}
+	}
+}
+
+func (h *Handover) adoptRunning(p *mux.Pane, held keeper.Held, crashes int) {
+	line, dump, _ := bytes.Cut(held.Note, []byte("\n"))
+	if crashes > 1 {
+		dump = nil // it may be what the servers die of
+	}
+	var n note
+	_ = json.Unmarshal(line, &n) // without one, the pane starts from the defaults
+
+	screen := h.mux.GiveScreen(p, held.Cols, held.Rows)
+	if len(dump) > 0 {
+		screen.Terminal().Write(dump)
+	} else {
+		if n.Owner.PID == 0 && !n.Modes.AltScreen { // agents and full-screen programs repaint
+			screen.Terminal().Write([]byte(textLost))
+		}
+		screen.Terminal().SetModes(n.Modes)
+	}
+	_, _ = screen.Write(n.Unsent) // it fitted before
+	p.SetRole(cmp.Or(n.Role, machine.Shell))
+	p.Attach(held.Process, h.machine.Device(held.Process.TTY()))
+	h.agents.Adopt(p, n.Handover)
+	h.resumes.Adopt(p)
+	if len(dump) == 0 {
+		screen.Nudge()
+	}
+}

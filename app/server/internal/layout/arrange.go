@@ -1,0 +1,64 @@
+package layout
+
+import (
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/pane/split"
+)
+
+// Focus gives a pane the focus of its workspace, and brings that into view.
+func (l *Layout) Focus(pane string) {
+	w := l.homes[pane]
+	if w.focus != pane {
+		w.lastFocus, w.focus, w.zoomed = w.focus, pane, false
+	}
+	if w.kind == Dock {
+		l.dockShown = true
+	} else {
+		l.current = w
+	}
+	l.emit(change.PaneFocused{Pane: pane})
+	l.changed()
+}
+
+// SetCurrent notes where the user is now.
+func (l *Layout) SetCurrent(w *Workspace) {
+	l.current = w
+	l.changed()
+}
+
+// SetZoomed lets a workspace's focused pane fill it, or ends that. A lone pane does not zoom.
+func (l *Layout) SetZoomed(w *Workspace, zoomed bool) {
+	w.zoomed = zoomed && !w.tree.IsLeaf()
+	l.changed()
+}
+
+// HideDock takes the Dock off the screen. Its panes keep running.
+func (l *Layout) HideDock() {
+	l.dockShown = false
+	l.changed()
+}
+
+// SetDockRows sets the Dock's height.
+func (l *Layout) SetDockRows(rows int) {
+	l.dockRows = rows
+	l.MarkEdited()
+}
+
+// Reshape gives a workspace another tree of the same panes.
+func (l *Layout) Reshape(w *Workspace, tree *split.Node) {
+	w.tree = tree
+	l.MarkEdited()
+}
+
+// Swap exchanges a pane with the one some places on in its workspace.
+func (l *Layout) Swap(pane string, by int) {
+	w := l.homes[pane]
+	w.zoomed = false
+	l.Reshape(w, w.tree.Swap(pane, Cycle(w.Panes(), pane, by)))
+}
+
+// Rename names a workspace. With "" it is named after its first pane's folder again.
+func (l *Layout) Rename(w *Workspace, name string) {
+	w.name = name
+	l.MarkEdited()
+}

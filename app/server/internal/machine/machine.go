@@ -1,0 +1,124 @@
+// Package machine is the server's way to processes and PTYs. Tests put package
+// fake in its place, and so run the real rules on fake time.
+package machine
+
+import (
+	"context"
+	"syscall"
+	"time"
+
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/pane/proc"
+	"github.com/paneward/paneward/pane/vt"
+)
+
+// Machine is safe for concurrent use. Only NewScreen and SetNote may be called
+// in Update: the rest read /proc or wait.
+type Machine interface {
+	NewScreen(*vt.Terminal, pane.Callbacks) Screen
+	// SetNote leaves a note with a pane's process, for the next server to find.
+	SetNote(pane string, note []byte)
+
+	Spawn(Spec) (pane.Process, error)
+	// Wait returns nil when the process has ended, or else the context's error.
+	Wait(context.Context, journal.Process) error
+	Signal(journal.Process, syscall.Signal) error
+
+	// Lookup describes a running process. The next three return nothing if they cannot tell.
+	Lookup(pid int) (proc.Info, error)
+	Cwd(pid int) string
+	Argv(pid int) []string
+	Device(tty string) uint64
+	// FindAgent looks for an interactive agent at or below pid. It returns the zero Sighting if there is none.
+	FindAgent(host hooks.Host, pid int, last hooks.Sighting) hooks.Sighting
+}
+
+// Screen joins a terminal emulator to one process after another. The methods are those of pane.Pane.
+type Screen interface {
+	Terminal() *vt.Terminal
+	Attach(pane.Process)
+	HangUp()
+	Release() (unsent []byte)
+	Write(input []byte) (int, error)
+	Resize(cols, rows int)
+	Nudge()
+	Foreground() (pgid int, err error)
+	LeaveRawMode()
+	MendLineMode()
+}
+
+// Role is what a pane's process was started as. The values are in the notes
+// that a server leaves for the next, so they never change.
+type Role string
+
+// The roles.
+const (
+	Shell   Role = "shell"
+	Command Role = "command"
+	Resume  Role = "resume" // `paneward restore`
+)
+
+// Program is what a pane is to run.
+type Program struct {
+	Role    Role
+	Command []string    // for Command
+	Session journal.Key // for Resume
+}
+
+// Spec is a process to start in a pane.
+type Spec struct {
+	Program
+	Pane string
+	Dir  string
+	Host hooks.Host // its Env is what the pane's environment is made from
+	// Shell is the one in the config, if any.
+	Shell      string
+	Cols, Rows int
+}
+
+// Alive reports whether that very process still runs.
+func Alive(m Machine, p journal.Process) bool {
+	info, err := m.Lookup(p.PID)
+	return err == nil && journal.Process(info.ID) == p
+}
+
+// Dead lists the processes of a session that have ended, though the journal may not know yet.
+func Dead(m Machine, s journal.Session) []journal.Process {
+	var dead []journal.Process
+	for _, seat := range s.Seats() {
+		if !Alive(m, seat.Owner) {
+			dead = append(dead, seat.Owner)
+		}
+	}
+	return dead
+}
+
+// WaitFor reports whether the processes all ended within limit.
+func WaitFor(m Machine, limit time.Duration, processes ...journal.Process) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	for _, p := range processes {
+		if m.Wait(ctx, p) != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// ForegroundJob is the leader of the job that has a pane's keyboard or, if a
+// pipeline has lost its leader, the pane's own process.
+func ForegroundJob(m Machine, screen Screen, own journal.Process) int {
+	if group, err := screen.Foreground(); err == nil {
+		if _, err := m.Lookup(group); err == nil {
+			return group
+		}
+	}
+	return own.PID
+}
+
+// Killed reports whether an exit came from outside the pane, whatever the user was doing in it.
+func Killed(exit pane.Exit) bool {
+	return exit.Signal == syscall.SIGKILL || exit.Signal == syscall.SIGTERM || exit.Signal == syscall.SIGHUP
+}

@@ -1,0 +1,73 @@
+package machine
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"runtime"
+
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/pane/posix"
+)
+
+// PathVar holds a pane's PATH from before a login shell's rc files replaced it.
+const PathVar = "PANEWARD_PATH"
+
+// Spawn implements Machine.
+func (s *System) Spawn(spec Spec) (pane.Process, error) {
+	if !posix.IsDir(spec.Dir) {
+		return nil, errors.New("folder is missing: " + spec.Dir)
+	}
+	shell := pane.Shell(spec.Shell, spec.Host.Env)
+	return s.keeper.Spawn(spec.Pane, pane.Spec{
+		Argv: s.argv(spec, shell), Dir: spec.Dir, Env: s.environ(spec, shell), Cols: spec.Cols, Rows: spec.Rows,
+	})
+}
+
+func (s *System) argv(spec Spec, shell string) []string {
+	switch env := spec.Host.Env; spec.Role {
+	case Resume: // the agent needs the PATH and the keys that the rc files set
+		return throughRCFiles(shell, s.dir.Self(), "restore", spec.Session.Agent, spec.Session.ID)
+	case Command:
+		// An agent that is not on PATH may be on the one that the rc files set.
+		if _, found := posix.LookPath(spec.Command[0], env); !found && hooks.Recognize(spec.Command) != nil {
+			return throughRCFiles(shell, spec.Command...)
+		}
+		return spec.Command
+	default:
+		// No login shell has read the profile yet if paneward is standing in for one.
+		if runtime.GOOS == "darwin" || filepath.Base(posix.Getenv(env, "SHELL")) == "paneward" {
+			return []string{shell, "-l"}
+		}
+		return []string{shell}
+	}
+}
+
+// throughRCFiles runs argv in place of a shell that has read all its rc files.
+func throughRCFiles(shell string, argv ...string) []string {
+	line := "exec"
+	for _, arg := range argv {
+		line += " " + posix.Quote(arg)
+	}
+	if name := filepath.Base(shell); name == "csh" || name == "tcsh" { // they take -l only alone
+		return []string{shell, "-i", "-c", line}
+	}
+	return []string{shell, "-l", "-i", "-c", line}
+}
+
+func (s *System) environ(spec Spec, shell string) []string {
+	host := spec.Host
+	// The last entry makes `paneward` work in a pane even if it was never installed.
+	path := posix.JoinPaths(cmp.Or(posix.Getenv(host.Env, "PATH"), "/usr/local/bin:/usr/bin:/bin"), filepath.Dir(host.Script))
+	env := pane.Environ(host.Env, spec.Pane, "SHELL="+shell, statedir.EnvVar+"="+s.dir.Path, "PATH="+path, PathVar+"="+path)
+
+	s.pluginFiles.Lock()
+	defer s.pluginFiles.Unlock()
+	env, err := host.PaneEnv(env)
+	if err != nil {
+		s.log.Warn("agents in a new pane may not report", "pane", spec.Pane, "error", err)
+	}
+	return env
+}

@@ -1,0 +1,76 @@
+package machine
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"syscall"
+
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/pane/proc"
+	"github.com/paneward/paneward/pane/vt"
+)
+
+// System is the real Machine. The keeper is the parent of what it spawns.
+type System struct {
+	keeper *keeper.Keeper
+	dir    statedir.Dir
+	log    *slog.Logger
+	// pluginFiles keeps panes that start together from writing the same files at once.
+	pluginFiles sync.Mutex
+}
+
+// NewSystem returns the machine that this process runs on.
+func NewSystem(k *keeper.Keeper, dir statedir.Dir, log *slog.Logger) *System {
+	return &System{keeper: k, dir: dir, log: log}
+}
+
+// NewScreen implements Machine.
+func (*System) NewScreen(terminal *vt.Terminal, on pane.Callbacks) Screen {
+	return pane.New(terminal, on)
+}
+
+// SetNote implements Machine.
+func (s *System) SetNote(pane string, note []byte) { s.keeper.SetNote(pane, note) }
+
+// Wait implements Machine.
+func (*System) Wait(ctx context.Context, p journal.Process) error { return proc.Wait(ctx, proc.ID(p)) }
+
+// Signal implements Machine.
+func (*System) Signal(p journal.Process, sig syscall.Signal) error {
+	return proc.Signal(proc.ID(p), sig)
+}
+
+// Lookup implements Machine.
+func (*System) Lookup(pid int) (proc.Info, error) { return proc.Lookup(pid) }
+
+// Cwd implements Machine.
+func (*System) Cwd(pid int) string {
+	cwd, _ := proc.Cwd(pid)
+	return cwd
+}
+
+// Argv implements Machine.
+func (*System) Argv(pid int) []string {
+	argv, _ := proc.Argv(pid)
+	return argv
+}
+
+// Device implements Machine.
+func (*System) Device(tty string) uint64 {
+	device, _ := proc.Device(tty)
+	return device
+}
+
+// FindAgent implements Machine.
+func (*System) FindAgent(host hooks.Host, pid int, last hooks.Sighting) hooks.Sighting {
+	seen, found := host.SightAgain(pid, last)
+	if !found || proc.Redirected(seen.Owner.PID) { // `claude | less` is in print mode without any flag
+		return hooks.Sighting{}
+	}
+	return seen
+}

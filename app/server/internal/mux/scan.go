@@ -1,0 +1,105 @@
+package mux
+
+import (
+	"os"
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
+)
+
+// A pane is scanned only after it has printed, so an idle one costs nothing.
+const (
+	scanDelay = 250 * time.Millisecond
+	scanRest  = 450 * time.Millisecond
+)
+
+// info is what the last scan of a pane's processes showed.
+type info struct {
+	cwd      string // of the foreground job
+	reported string // by OSC 7
+	branch   string
+	program  string
+}
+
+// scanTwice scans once more after a rest: a `cd` or a new child process may print nothing.
+func (m *Mux) scanTwice(p *Pane) {
+	if p.closed {
+		return
+	}
+	m.Scan(p)
+	m.loop.After(scanRest, func() {
+		p.screen.scanning.Store(false)
+		m.Scan(p)
+	})
+}
+
+// Scan brings a pane's folder, branch and program up to date.
+func (m *Mux) Scan(p *Pane) {
+	if p.closed || p.process == nil {
+		return
+	}
+	m.loop.Emit(change.ScanDue{Pane: p.id})
+	screen, process, last, dir, keepsDir := p.screen, p.Process(), p.info, p.dir, p.keepsDir
+	m.loop.Do(func() loop.Step {
+		now := info{cwd: foregroundDir(m.machine, screen.Screen, process), reported: screen.Terminal().Dir()}
+		switch {
+		case now.reported != last.reported && posix.IsDir(now.reported):
+			dir = now.reported
+		case now.cwd != last.cwd && now.cwd != "" && !keepsDir && !sameDir(now.cwd, dir):
+			dir = now.cwd
+		}
+		now.branch = gitBranch(dir)
+		if job := machine.ForegroundJob(m.machine, screen.Screen, process); job != process.PID {
+			leader, _ := m.machine.Lookup(job)
+			now.program = leader.Name
+		}
+		if now == last {
+			return nil
+		}
+		return func() {
+			if !p.closed && p.Process() == process && now != p.info {
+				p.info = now
+				p.SetDir(dir)
+			}
+		}
+	})
+}
+
+// dirFinder returns a function, for outside Update, that says which folder a
+// pane is in at that very moment: the user may have typed `cd` since the last scan.
+func (m *Mux) dirFinder(p *Pane) func() string {
+	screen, process, known, scanned, home := p.screen, p.Process(), p.dir, p.info.cwd, m.settings.Home()
+	return func() string {
+		if process.PID != 0 {
+			if cwd := foregroundDir(m.machine, screen.Screen, process); cwd != scanned && cwd != "" {
+				return cwd
+			}
+		}
+		if posix.IsDir(known) {
+			return known
+		}
+		return home
+	}
+}
+
+// foregroundDir is the folder of the job that has the keyboard, or "" if it has been deleted.
+func foregroundDir(m machine.Machine, screen machine.Screen, own journal.Process) string {
+	group, _ := screen.Foreground()
+	for _, pid := range []int{group, own.PID} {
+		if cwd := m.Cwd(pid); posix.IsDir(cwd) {
+			return cwd
+		}
+	}
+	return ""
+}
+
+// sameDir lets a pane keep a path through a symbolic link as the user wrote it.
+func sameDir(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -1,0 +1,72 @@
+// Package settings holds the config in force and the environment that new panes get.
+package settings
+
+import (
+	"log/slog"
+
+	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/hooks"
+)
+
+// Settings follows config.toml. Its getters return copies, which work outside Update may keep.
+type Settings struct {
+	loop   *loop.Loop
+	log    *slog.Logger
+	path   string
+	config config.Config
+	host   hooks.Host
+}
+
+// Load reads the config at path. One with a mistake gives the defaults.
+func Load(l *loop.Loop, log *slog.Logger, path string, host hooks.Host) *Settings {
+	s := &Settings{loop: l, log: log, path: path, host: host}
+	s.apply(config.Load(path))
+	return s
+}
+
+// Config returns the last config that had no mistake.
+func (s *Settings) Config() config.Config { return s.config }
+
+// Path is where the config file belongs.
+func (s *Settings) Path() string { return s.path }
+
+// Host returns the user's home, environment and launchers.
+func (s *Settings) Host() hooks.Host { return s.host }
+
+// Home is the user's home folder.
+func (s *Settings) Home() string { return s.host.Home }
+
+// SetEnv gives new panes the environment of a terminal that has just attached,
+// since an older login's agent sockets and display may be gone.
+func (s *Settings) SetEnv(env []string) { s.host.Env = env }
+
+// Watch reloads the config whenever its file changes.
+func (s *Settings) Watch() {
+	s.loop.Do(func() loop.Step {
+		if err := config.Watch(s.loop.Context(), s.path, func() { s.loop.Post(s.read()) }); err != nil {
+			s.log.Warn("cannot watch the config; reload it from the palette", "error", err)
+		}
+		return nil
+	})
+}
+
+// Reload reads the config again.
+func (s *Settings) Reload() { s.loop.Do(s.read) }
+
+// read runs outside Update, and returns the step that applies what it read.
+func (s *Settings) read() loop.Step {
+	loaded, err := config.Load(s.path)
+	return func() {
+		if err != nil {
+			loaded = s.config // a slip while editing should not change the keys under the user's fingers
+		}
+		s.apply(loaded, err)
+	}
+}
+
+func (s *Settings) apply(loaded config.Config, err error) {
+	s.config, s.host.Launchers = loaded, loaded.Launchers
+	s.loop.Emit(change.ConfigLoaded{Err: err})
+}

@@ -1,0 +1,152 @@
+package tui
+
+import (
+	"github.com/paneward/paneward/app/action"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/tui/banner"
+	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
+	"github.com/paneward/paneward/app/server/internal/tui/notices"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/pane/input"
+	"github.com/paneward/paneward/pane/split"
+)
+
+// handler carries out an action for the user of one terminal.
+type handler func(*terminal.Terminal)
+
+// actions is where each row of package action meets its behaviour.
+type actions struct {
+	handlers map[action.Name]handler
+	sessions dialogs.Sessions
+}
+
+// run does what a key, a palette entry or a click asked for.
+func (a actions) run(t *terminal.Terminal, name action.Name) {
+	picking := dialogs.Picking(t)
+	if name != action.Detach && name != action.Paste && name != action.SendPrefix {
+		t.Dialog.Cancel()
+	}
+	t.Flash.Clear()
+	t.Drag = nil
+	if picking && name == action.Sessions { // the key that opens the picker leads on to the whole list
+		a.sessions.Open(t)
+		return
+	}
+	a.handlers[name](t)
+}
+
+func newActions(p Parts, w widgets) actions {
+	arrange := arranger{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels}
+	banners := bannerKeys{mux: p.Mux, banners: w.banners, notices: w.notices}
+	workspaces := dialogs.Workspaces{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux, Labels: w.labels}
+	closing := dialogs.Close{Layout: p.Layout, Mux: p.Mux, Labels: w.labels}
+	agents := dialogs.Named{Settings: p.Settings, Viewers: p.Viewers, Mux: p.Mux, Agents: p.Named, Labels: w.labels}
+	snapshots := dialogs.Snapshots{Settings: p.Settings, History: p.History}
+	keymap := func() *action.Keymap { return p.Settings.Config().Keymap }
+
+	a := actions{sessions: dialogs.Sessions{Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes}}
+	a.handlers = map[action.Name]handler{
+		action.SplitRight:   arrange.split(split.Row),
+		action.SplitDown:    arrange.split(split.Column),
+		action.NewDockPane:  arrange.newDockPane,
+		action.FocusLeft:    arrange.focusToward(split.Left),
+		action.FocusRight:   arrange.focusToward(split.Right),
+		action.FocusUp:      arrange.focusToward(split.Up),
+		action.FocusDown:    arrange.focusToward(split.Down),
+		action.NextPane:     arrange.focusNext,
+		action.LastPane:     arrange.focusLast,
+		action.ResizeLeft:   arrange.resize(split.Left, 1),
+		action.ResizeRight:  arrange.resize(split.Right, 1),
+		action.ResizeUp:     arrange.resize(split.Up, 1),
+		action.ResizeDown:   arrange.resize(split.Down, 1),
+		action.ResizeLeft5:  arrange.resize(split.Left, 5),
+		action.ResizeRight5: arrange.resize(split.Right, 5),
+		action.ResizeUp5:    arrange.resize(split.Up, 5),
+		action.ResizeDown5:  arrange.resize(split.Down, 5),
+		action.Zoom:         arrange.zoom,
+		action.SwapPrevious: arrange.swap(-1),
+		action.SwapNext:     arrange.swap(+1),
+		action.BreakPane:    func(t *terminal.Terminal) { workspaces.Move(t, p.Mux.Pane(t.Focused()), nil) },
+		action.MovePane:     workspaces.AskWhereToMove,
+		action.ClosePane:    closing.Pane,
+		action.Reopen:       arrange.reopen,
+
+		action.CopyMode:   w.delivery.copyModeEntry(),
+		action.ScrollBack: w.delivery.copyModeEntry("pgup"),
+		action.Paste:      w.delivery.pasteBuffer,
+
+		action.NewWorkspace:      arrange.newWorkspace,
+		action.NextWorkspace:     arrange.cycleWorkspace(+1),
+		action.PreviousWorkspace: arrange.cycleWorkspace(-1),
+		action.LastWorkspace:     arrange.showLastWorkspace,
+		action.ChooseWorkspace:   workspaces.Choose,
+		action.RenameWorkspace:   workspaces.Rename,
+		action.CloseWorkspace:    closing.Workspace,
+
+		action.NextAgent: arrange.focusNextAgent,
+		action.Sessions: awaited(func(t *terminal.Terminal) {
+			if len(p.Offer.Postponed()) > 0 {
+				w.picker.Reopen(t)
+			} else {
+				a.sessions.Open(t)
+			}
+		}),
+		action.Resume:       banners.accept,
+		action.Dismiss:      banners.dismiss,
+		action.SpawnAgent:   agents.AskToSpawn,
+		action.StopAgent:    agents.AskToStop,
+		action.InstallHooks: w.banners.Hooks.Ask,
+
+		action.Snapshots:     awaited(snapshots.Open),
+		action.SaveSnapshot:  snapshots.AskToSave,
+		action.Import:        w.importer.Open,
+		action.ToggleSidebar: toggleSidebar,
+		action.ToggleDock:    arrange.toggleDock,
+		action.Palette:       func(t *terminal.Terminal) { dialogs.Palette(t, keymap(), a.run) },
+		action.Help:          func(t *terminal.Terminal) { dialogs.Help(t, keymap()) },
+		action.ReloadConfig:  func(*terminal.Terminal) { p.Settings.Reload() },
+		action.Restart:       func(t *terminal.Terminal) { t.Flash.Fail(p.Shutdown.Restart("")) },
+		action.SendPrefix:    func(t *terminal.Terminal) { w.delivery.key(t, input.Key{Name: keymap().Prefix()}) },
+		action.Detach:        func(t *terminal.Terminal) { w.terminals.Detach(t, terminal.Goodbye(wire.Detached, "")) },
+		action.Quit:          dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}.Ask,
+	}
+	for n := 1; n <= action.NumberedWorkspaces; n++ {
+		a.handlers[action.Workspace(n)] = arrange.showWorkspace(n)
+	}
+	return a
+}
+
+// awaited is for an action whose dialog may open in a later step.
+func awaited(open handler) handler {
+	return func(t *terminal.Terminal) {
+		open(t)
+		t.AwaitDialog()
+	}
+}
+
+// bannerKeys is the two actions that answer the focused pane's banner or, if it has none, the first notice.
+type bannerKeys struct {
+	mux     *mux.Mux
+	banners banner.Banners
+	notices *notices.Board
+}
+
+func (b bannerKeys) accept(t *terminal.Terminal) {
+	switch shown := b.banners.For(b.mux.Pane(t.Focused())); {
+	case shown.Accept != nil:
+		shown.Accept(t)
+	case b.notices.First().Accept != nil:
+		b.notices.TakeUp(t)
+	default:
+		t.Flash.Say("There is nothing to resume in this pane")
+	}
+}
+
+func (b bannerKeys) dismiss(t *terminal.Terminal) {
+	if shown := b.banners.For(b.mux.Pane(t.Focused())); shown.Dismiss != nil {
+		shown.Dismiss(t)
+	} else {
+		b.notices.Dismiss()
+	}
+}

@@ -1,0 +1,84 @@
+package tui
+
+import (
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/pane/input"
+	"github.com/paneward/paneward/ui/copymode"
+)
+
+// delivery takes input that is not meant for paneward itself to whatever has a
+// terminal's keyboard: its dialog, its copy mode, or the focused pane.
+type delivery struct {
+	mux       *mux.Mux
+	resumes   *recovery.Resumes
+	terminals *terminal.List
+}
+
+func (d delivery) key(t *terminal.Terminal, key input.Key) {
+	d.route(t, key, func(mode *copymode.Mode) copymode.Intent { return mode.Key(key) })
+}
+
+func (d delivery) paste(t *terminal.Terminal, text string) {
+	d.route(t, input.Paste(text), func(mode *copymode.Mode) copymode.Intent {
+		mode.Paste(text)
+		return copymode.Intent{}
+	})
+}
+
+func (d delivery) route(t *terminal.Terminal, event input.Event, inCopyMode func(*copymode.Mode) copymode.Intent) {
+	switch {
+	case t.Dialog.Current() != nil:
+		t.Dialog.Update(event)
+	case t.Copy.Active(t.Focused()):
+		d.toCopyMode(t, d.mux.Pane(t.Focused()), inCopyMode)
+	default:
+		d.toPane(t, event)
+	}
+}
+
+func (d delivery) toPane(t *terminal.Terminal, event input.Event) {
+	p := d.mux.Pane(t.Focused())
+	if p.State() == mux.Deferred {
+		d.resumes.Visit(t.Active()) // typeahead that came with the key that got here
+	}
+	if p.State() == mux.Running {
+		t.Flash.Fail(p.Type(p.Encode(event)))
+	}
+}
+
+func (d delivery) toCopyMode(t *terminal.Terminal, p *mux.Pane, use func(*copymode.Mode) copymode.Intent) {
+	t.WithScreen(p.Screen(), func() {
+		if intent := use(t.Copy.In(p)); intent.Copy != "" {
+			d.terminals.Copy(t, intent.Copy)
+			t.Flash.Say("Copied")
+		}
+		t.Redraw()
+	})
+}
+
+// copyModeEntry is the action that enters copy mode, and then presses keys in it.
+func (d delivery) copyModeEntry(keys ...string) handler {
+	return func(t *terminal.Terminal) {
+		p := d.mux.Pane(t.Focused())
+		if p.Screen() == nil {
+			return
+		}
+		d.toCopyMode(t, p, func(mode *copymode.Mode) copymode.Intent {
+			mode.Enter()
+			for _, key := range keys {
+				mode.Key(input.Key{Name: key})
+			}
+			return copymode.Intent{}
+		})
+	}
+}
+
+func (d delivery) pasteBuffer(t *terminal.Terminal) {
+	if d.terminals.Buffer() == "" {
+		t.Flash.Say("Nothing has been copied yet")
+		return
+	}
+	d.paste(t, d.terminals.Buffer())
+}

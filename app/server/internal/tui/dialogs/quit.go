@@ -1,0 +1,46 @@
+package dialogs
+
+import (
+	"strings"
+
+	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/shutdown"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// Quit asks before paneward quits.
+type Quit struct {
+	Mux      *mux.Mux
+	Agents   *agents.Agents
+	Shutdown *shutdown.Shutdown
+}
+
+// Ask asks only if work would be cut short: shells and idle agents come back.
+func (d Quit) Ask(t *terminal.Terminal) {
+	quit := func() { d.Shutdown.Stop(shutdown.Quit) }
+	var working, programs int
+	for _, p := range d.Mux.Panes() {
+		switch status := d.Agents.Status(p.ID()); {
+		case status == hooks.Working:
+			working++
+		case status == "" && p.Role() != machine.Resume && p.Busy():
+			programs++
+		}
+	}
+	var losses []string
+	if working > 0 {
+		losses = append(losses, "This interrupts "+theme.Count(working, "working agent")+". Conversations resume at the next launch.")
+	}
+	if programs > 0 {
+		losses = append(losses, "This ends "+theme.Count(programs, "running program")+".")
+	}
+	if len(losses) == 0 {
+		quit()
+		return
+	}
+	t.Dialog.Confirm("Quit paneward?", strings.Join(losses, " "), quit)
+}

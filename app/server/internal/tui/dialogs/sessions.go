@@ -1,0 +1,79 @@
+package dialogs
+
+import (
+	"slices"
+
+	"github.com/paneward/paneward/app/server/internal/findings"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/app/server/internal/viewers"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/ui/dialog"
+)
+
+// titleBatch is how many transcripts are read between two updates of the list.
+const titleBatch = 1000
+
+// Sessions is the list of every conversation, to jump to or resume.
+type Sessions struct {
+	Store   *store.Store
+	Viewers *viewers.Viewers
+	Titles  *findings.Titles
+	Resumes *recovery.Resumes
+}
+
+// Open shows the sessions in memory at once, so that the dialog gets what the
+// user types next. The older ones and the titles follow.
+func (d Sessions) Open(t *terminal.Terminal) {
+	all := d.Store.Sessions()
+	list := dialog.NewSessions(t.Dialog.Env(), d.rows(all))
+	t.Dialog.Open(list, terminal.On(func(open dialog.OpenSession) {
+		if at := slices.IndexFunc(all, func(s journal.Session) bool { return s.Key == journal.Key(open) }); at >= 0 {
+			d.Resumes.Open(all[at], func(pane string) { d.Viewers.Focus(t.Viewer, pane) }, t.Answer)
+		}
+	}))
+	d.Store.Read(func(disk store.Disk) loop.Step {
+		stored, err := disk.Journal.Sessions()
+		return func() {
+			t.Flash.Fail(err)
+			all = d.Store.Merge(stored)
+			d.readTitles(t, list, all, 0, findings.FirstTitles)
+		}
+	})
+}
+
+// readTitles goes through all from a place on, for as long as the list is open.
+func (d Sessions) readTitles(t *terminal.Terminal, list *dialog.Sessions, all []journal.Session, from, count int) {
+	to := min(from+count, len(all))
+	d.Titles.Read(all[from:to], func() {
+		if t.Dialog.Current() != dialog.Dialog(list) {
+			return
+		}
+		list.SetRows(d.rows(all))
+		t.Dialog.Refresh()
+		if to < len(all) {
+			d.readTitles(t, list, all, to, titleBatch)
+		}
+	})
+}
+
+func (d Sessions) rows(sessions []journal.Session) []dialog.SessionRow {
+	rows := make([]dialog.SessionRow, 0, len(sessions))
+	for _, s := range sessions {
+		if s.IsPlaceholder() || !s.Resumable && s.Phase != journal.Live {
+			continue // there is no conversation to go to
+		}
+		rows = append(rows, SessionRow(s, d.Titles.Of(s.Key).Title))
+	}
+	return rows
+}
+
+// SessionRow is a session as the list shows and filters it.
+func SessionRow(s journal.Session, title string) dialog.SessionRow {
+	return dialog.SessionRow{Agent: s.Agent, ID: s.ID, AgentTitle: hooks.Title(s.Agent), Title: title,
+		Name: restore.FullName(s.Name), Folder: s.Launch.Dir, State: string(s.Phase), LastActive: s.LastActive}
+}

@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"time"
+	"unicode/utf8"
+
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/settings"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/app/server/internal/viewers"
+	"github.com/paneward/paneward/pane/input"
+)
+
+// repeatTime is how long a key that resizes may be pressed again without the prefix.
+const repeatTime = 500 * time.Millisecond
+
+// keyboard sorts a terminal's input into actions, the mouse, and what is passed on.
+type keyboard struct {
+	loop     *loop.Loop
+	settings *settings.Settings
+	viewers  *viewers.Viewers
+	mux      *mux.Mux
+	actions  actions
+	delivery delivery
+	mouse    mouse
+}
+
+func (k keyboard) handle(t *terminal.Terminal, events []input.Event) {
+	for _, event := range events {
+		if k.ready(t) && !t.Typeahead.Keep(event) {
+			k.event(t, event)
+		}
+	}
+}
+
+// ready lets all that the last key caused happen, and reports whether the terminal can take another.
+func (k keyboard) ready(t *terminal.Terminal) bool {
+	k.loop.Drain()
+	return t.Attached() && !k.loop.Ending()
+}
+
+func (k keyboard) event(t *terminal.Terminal, event input.Event) {
+	switch event := event.(type) {
+	case input.Reply:
+		k.reply(t, event)
+	case input.Focus:
+		t.SetBlurred(!bool(event))
+	case input.Mouse:
+		if event.Action == input.Press {
+			k.promote(t)
+			dropPrefix(t)
+		}
+		k.mouse.handle(t, event)
+	case input.Paste:
+		k.promote(t)
+		dropPrefix(t)
+		k.delivery.paste(t, string(event))
+	case input.Text:
+		k.promote(t)
+		k.text(t, event)
+	case input.Key:
+		k.promote(t)
+		k.key(t, event)
+	}
+}
+
+// promote makes a terminal the one that panes take their size and colours from.
+func (k keyboard) promote(t *terminal.Terminal) {
+	if k.viewers.Promote(t.Viewer) {
+		k.mux.SetPalette(t.Palette())
+	}
+}
+
+// reply takes in a terminal's answer about itself.
+func (k keyboard) reply(t *terminal.Terminal, reply input.Reply) {
+	if reply.Kind == input.ColorScheme { // it has gone from dark to light, or back
+		t.Painter.Query()
+	}
+	palette := t.Palette()
+	changed := reply.Apply(&palette)
+	t.SetPalette(palette)
+	if changed && t.Viewer == k.viewers.Latest() {
+		k.mux.SetPalette(palette)
+	}
+}
+
+// text passes a run of characters on whole, once none of it can be meant for paneward.
+func (k keyboard) text(t *terminal.Terminal, text input.Text) {
+	prefix := k.settings.Config().Keymap.Prefix()
+	printable := utf8.RuneCountInString(prefix) == 1 || prefix == "space"
+	for text != "" && k.ready(t) && !t.Typeahead.Keep(text) {
+		if !printable && !t.Prefixed && t.Dialog.Current() == nil && !t.Copy.Active(t.Focused()) && !time.Now().Before(t.RepeatUntil) {
+			k.delivery.toPane(t, text)
+			return
+		}
+		var key input.Key
+		key, text = text.Cut()
+		k.key(t, key)
+	}
+}
+
+func (k keyboard) key(t *terminal.Terminal, key input.Key) {
+	keymap := k.settings.Config().Keymap
+	bound, isBound := keymap.Lookup(key.Name)
+	chord := t.Prefixed || isBound && bound.Repeats && time.Now().Before(t.RepeatUntil)
+	dropPrefix(t)
+	switch {
+	case chord && isBound:
+		if bound.Repeats {
+			t.RepeatUntil = time.Now().Add(repeatTime)
+		}
+		k.actions.run(t, bound.Name)
+	case chord:
+		if key.Name != "esc" && key.Name != "ctrl+c" && key.Name != "" {
+			t.Flash.Say(keymap.Prefix() + " " + key.Name + " does nothing")
+		}
+	case key.Name == keymap.Prefix():
+		t.Prefixed = true
+		t.Redraw()
+	default:
+		k.delivery.key(t, key)
+	}
+}
+
+func dropPrefix(t *terminal.Terminal) {
+	if t.Prefixed {
+		t.Redraw()
+	}
+	t.Prefixed, t.RepeatUntil = false, time.Time{}
+}

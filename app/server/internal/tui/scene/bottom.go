@@ -1,0 +1,58 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/paneward/paneward/app/action"
+	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/tui/labels"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/ui"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.BottomLine {
+	line := ui.BottomLine{Workspace: b.Mux.WorkspaceName(t.Workspace()), Help: b.Labels.Hint(action.Help, "help"),
+		Calls: b.calls(geometry), Answer: b.Labels.Hint(action.NextAgent, "go")}
+	if t.Prefixed {
+		for _, hint := range b.Settings.Config().Keymap.Hints() {
+			line.Hints = append(line.Hints, ui.Hint{Key: hint.Keys, Verb: hint.Title})
+		}
+	}
+	line.Message, line.Tone = t.Flash.Text()
+	if err := b.Store.SaveError(); err != nil && line.Message == "" {
+		line.Message, line.Tone = "Not saving: "+err.Error()+". Panes keep working, and saving resumes by itself.", ui.Error
+	}
+	notice := b.Notices.First()
+	line.Notice = notice.Text
+	// While the focused pane has a banner, the keys are the banner's.
+	if notice.Text != "" && b.Banners.For(b.Mux.Pane(t.Focused())).Headline == "" {
+		line.Accept, line.Dismiss = b.Labels.Hint(action.Resume, notice.Verb), b.Labels.Hint(action.Dismiss, "dismiss")
+	}
+	return line
+}
+
+// calls lists the workspaces, and the Dock, that have an agent which needs the
+// user and which neither a pane nor the sidebar shows.
+func (b Builder) calls(geometry ui.Geometry) []ui.Call {
+	homes := []*layout.Workspace{b.Layout.Dock()}
+	if geometry.Sidebar.Empty() {
+		homes = append(homes, b.Layout.Workspaces()...)
+	}
+	var calls []ui.Call
+	for _, w := range homes {
+		loudest := theme.Working
+		for _, pane := range w.Panes() {
+			if status := b.Labels.Status(pane); labels.Urgency(status) > labels.Urgency(loudest) {
+				if _, shown := geometry.Pane(pane); !shown {
+					loudest = status
+				}
+			}
+		}
+		if loudest != theme.Working {
+			calls = append(calls, ui.Call{Name: b.Mux.WorkspaceName(w), Status: loudest})
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b ui.Call) int { return labels.Urgency(b.Status) - labels.Urgency(a.Status) })
+	return calls
+}

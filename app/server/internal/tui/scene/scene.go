@@ -1,0 +1,102 @@
+// Package scene works out what a terminal shows, apart from the text inside its panes. It only reads.
+package scene
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/findings"
+	"github.com/paneward/paneward/app/server/internal/imports"
+	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/settings"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tui/banner"
+	"github.com/paneward/paneward/app/server/internal/tui/labels"
+	"github.com/paneward/paneward/app/server/internal/tui/notices"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/ui"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// Builder has no state of its own.
+type Builder struct {
+	Settings *settings.Settings
+	Store    *store.Store
+	Layout   *layout.Layout
+	Mux      *mux.Mux
+	Titles   *findings.Titles
+	Agents   *agents.Agents
+	Imports  *imports.Imports
+	Offer    *recovery.Offer
+	Labels   labels.Labels
+	Notices  *notices.Board
+	Banners  banner.Banners
+}
+
+// Geometry says where everything goes on a terminal's screen.
+func (b Builder) Geometry(t *terminal.Terminal) ui.Geometry {
+	frame := t.Frame()
+	frame.Banners = map[string]bool{}
+	for _, id := range append(frame.Tree.Panes(), frame.Dock.Panes()...) {
+		frame.Banners[id] = b.Banners.For(b.Mux.Pane(id)).Headline != ""
+	}
+	return frame.Arrange()
+}
+
+// Build returns a new scene, which the terminal's painter may keep.
+func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
+	scene := &ui.Scene{
+		Geometry: geometry, Theme: t.Theme(), Panes: make(map[string]ui.Pane, len(geometry.Panes)), Focus: t.Focused(),
+		Bottom: b.bottomLine(t, geometry), Dialog: t.Dialog.View(), Mouse: b.Settings.Config().UI.Mouse,
+		WindowTitle: b.Mux.WorkspaceName(t.Workspace()) + " · paneward",
+	}
+	for _, box := range geometry.Panes {
+		view := b.pane(b.Mux.Pane(box.ID))
+		view.Copy = t.Copy.View(box.ID)
+		scene.Panes[box.ID] = view
+	}
+	if !geometry.Sidebar.Empty() {
+		for i, w := range b.Layout.Workspaces() {
+			row := b.Labels.Workspace(w)
+			row.Number, row.Current = i+1, w == t.Workspace()
+			scene.Workspaces = append(scene.Workspaces, row)
+		}
+	}
+	return scene
+}
+
+func (b Builder) pane(p *mux.Pane) ui.Pane {
+	view := ui.Pane{Title: b.Labels.Title(p), Status: b.Labels.Status(p.ID()), Banner: b.Banners.For(p).Banner}
+	s, _ := b.Store.Carried(p.ID())
+	foreign, _ := b.Imports.Elsewhere(p.ID())
+	view.Banner.Subject = hooks.Title(cmp.Or(foreign.Agent, s.Agent))
+	switch {
+	case p.Screen() == nil || p.State() == mux.Deferred:
+		view.Placeholder = b.placeholder(s)
+	case p.Blank():
+		view.Placeholder = strings.ReplaceAll(p.Problem(), ": ", ":\n") // a narrow banner has no room for it
+	default:
+		view.Terminal = p.Screen().Terminal()
+	}
+	if !b.Agents.Protected(p.ID()) {
+		view.Marks = []string{"not protected"}
+	}
+	return view
+}
+
+// placeholder is what a pane shows before anything runs in it.
+func (b Builder) placeholder(s journal.Session) string {
+	if s.Agent == "" {
+		return ""
+	}
+	text := hooks.Title(s.Agent) + "\n" + theme.Plain(b.Titles.Of(s.Key).Title)
+	if s.Suspended && !b.Offer.Undecided() {
+		text += "\nwaiting for its turn to resume"
+	}
+	return text
+}

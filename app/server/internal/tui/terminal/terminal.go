@@ -1,0 +1,87 @@
+// Package terminal is one attached terminal, with all that is its own: its
+// painter, its dialog, its bottom line and its copy modes.
+package terminal
+
+import (
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/viewers"
+	"github.com/paneward/paneward/pane/posix"
+	"github.com/paneward/paneward/ui"
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// Terminal adds to a Viewer what only tui needs to know.
+type Terminal struct {
+	*viewers.Viewer
+	Painter   *ui.Painter
+	Flash     *Flash
+	Dialog    *Dialogs
+	Typeahead *Typeahead
+	Copy      CopyModes
+
+	// Prefixed holds from the prefix to the next key. Until RepeatUntil, a key that resizes needs no prefix.
+	Prefixed    bool
+	RepeatUntil time.Time
+	// Drag is what a mouse button went down on, until it comes up.
+	Drag *ui.Hit
+
+	loop     *loop.Loop
+	link     *Link
+	env      []string
+	theme    *theme.Theme
+	scene    *ui.Scene
+	detached bool
+}
+
+// Attached reports whether it is still there. Check it in a step that comes later.
+func (t *Terminal) Attached() bool { return !t.detached }
+
+// Theme is the configured one, as this terminal can show it.
+func (t *Terminal) Theme() *theme.Theme { return t.theme }
+
+// ApplyTheme gives it a theme from the config.
+func (t *Terminal) ApplyTheme(options theme.Options) {
+	options.NoColor = posix.Getenv(t.env, "NO_COLOR") != ""
+	t.theme = theme.New(options)
+	t.Redraw()
+}
+
+// Scene is what it shows. It is nil until the first Show.
+func (t *Terminal) Scene() *ui.Scene { return t.scene }
+
+// Show hands a scene to the painter.
+func (t *Terminal) Show(scene *ui.Scene) {
+	t.scene = scene
+	t.SetDrawn(scene.Geometry)
+	t.Painter.SetScene(scene)
+	t.link.setBookmark(t.Workspace().ID())
+}
+
+// Redraw asks for a new scene at the end of this Update.
+func (t *Terminal) Redraw() { t.loop.Emit(change.ChromeChanged{}) }
+
+// Resize follows the window, which may have lost what was drawn in it.
+func (t *Terminal) Resize(cols, rows int) {
+	t.Viewer.Resize(cols, rows)
+	t.Painter.Redraw()
+	t.Dialog.Refresh()
+}
+
+// Answer is the loop.Answer for something that this terminal's user asked for.
+func (t *Terminal) Answer(r loop.Result) {
+	switch {
+	case r.Err != nil:
+		t.Flash.Fail(r.Err)
+	case r.Question != nil:
+		t.Dialog.Confirm(r.Question.Title, r.Question.Text, r.Question.Yes)
+	case len(r.Notices) > 0:
+		t.Flash.Say(strings.Join(r.Notices, NoticeGap))
+	}
+}
+
+// NoticeGap parts the notices that share a line.
+const NoticeGap = " · "

@@ -1,0 +1,123 @@
+// Package server is the process that owns the panes' screens, the layout and
+// the journal. It only launches, wires and ends the packages under internal,
+// which do the work; docs/architecture.md has the map.
+package server
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/keeper"
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore/survey"
+	"github.com/paneward/paneward/ui/dialog"
+)
+
+// PathVar holds a pane's PATH from before a login shell's rc files replaced it.
+const PathVar = machine.PathVar
+
+// SessionRow is a session as the dialog and the command both show and filter it.
+func SessionRow(s journal.Session, title string) dialog.SessionRow {
+	return dialogs.SessionRow(s, title)
+}
+
+// keepBinaryAfter leaves the first prompt time to appear before the binary is copied.
+const keepBinaryAfter = 500 * time.Millisecond
+
+// Run is the `server` command. It returns when the server has ended.
+func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
+	claim, err := dir.Claim()
+	if err != nil {
+		return err
+	}
+	defer claim.Release()
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
+
+	// Listening comes before the write lock: a hook that finds the lock taken can then always reach the server.
+	socket, err := dir.Listen(statedir.ServerSocket)
+	if err != nil {
+		claim.Ready(err)
+		return err
+	}
+	var s *server
+	writeLock, err := dir.LockWrite()
+	if err == nil {
+		defer writeLock.Release()
+		s, err = launchHere(dir, host, build)
+	}
+	claim.Ready(err)
+	if err != nil {
+		return errors.Join(err, socket.Close())
+	}
+
+	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui, dir: dir}
+	go l.run()
+	go func() {
+		<-signals
+		s.terminate()
+	}()
+	err = s.run(func() { _ = l.Close() }) // from then on, hooks use the spool
+	l.replies.Wait()
+	return err
+}
+
+// launchHere opens the database and meets the keeper, side by side, and launches a server on both.
+func launchHere(dir statedir.Dir, host hooks.Host, build wire.Build) (*server, error) {
+	w := world{log: dir.Logger(), dir: dir, host: host, build: build, configPath: config.Path(os.Getenv), started: time.Now()}
+	var k *keeper.Keeper
+	met := make(chan error, 1)
+	go func() {
+		var err error
+		k, w.left, err = keeper.Connect(dir, w.log)
+		met <- err
+	}()
+	if err := dir.Install(); err != nil {
+		w.log.Warn("agents may not be able to report", "error", err)
+	}
+	l := loop.New()
+	st, past, err := openStore(l, w.log, dir, w.started)
+	if err := errors.Join(err, <-met); err != nil {
+		if k != nil && len(w.left.Held) == 0 {
+			k.Shutdown() // or it would start this server again
+		}
+		return nil, err
+	}
+	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log)
+	s := launch(w, l, st, past)
+
+	s.settings.Watch()
+	if len(past.Runs) == 0 {
+		s.tui.HintAtImport()
+	}
+	time.AfterFunc(keepBinaryAfter, func() {
+		if err := dir.Keep(); err != nil {
+			w.log.Warn("hooks will stop if this binary is moved", "error", err)
+		}
+	})
+	return s, nil
+}
+
+func openStore(l *loop.Loop, log *slog.Logger, dir statedir.Dir, started time.Time) (*store.Store, store.Past, error) {
+	db, repaired, err := journal.Open(dir.Path)
+	if err != nil {
+		return nil, store.Past{}, err
+	}
+	if repaired != "" {
+		l.Emit(change.StoreRepaired{Notice: repaired})
+	}
+	return store.Open(l, log, db, survey.Alive, started)
+}
