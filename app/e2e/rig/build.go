@@ -37,6 +37,9 @@ func Main(m *testing.M) {
 // raiseParallelism changes the default of -parallel. A test spends most of its time
 // waiting, for a save or a poll, so one test for each core would leave the cores idle.
 func raiseParallelism() {
+	if withRaceDetector() {
+		return // it keeps the cores busy by itself, and a hook that is starved gives up after 900 ms
+	}
 	_ = flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))) // m.Run parses the command line after this
 }
 
@@ -71,13 +74,17 @@ var (
 		if given := os.Getenv(binaryVar); given != "" {
 			return given, nil
 		}
-		info, ok := debug.ReadBuildInfo()
-		if ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		if withRaceDetector() {
 			return build("paneward", "-race", module)
 		}
 		return build("paneward", module)
 	})
 )
+
+func withRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 func build(name string, args ...string) (string, error) {
 	dir := os.Getenv(buildVar)
