@@ -1,0 +1,2 @@
+cd -- "$PANEWARD_ENTRY_DIR"
+eval "\\exec $PANEWARD_ENTRY"
