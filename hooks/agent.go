@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+
+	"github.com/paneward/paneward/journal"
 )
 
 // Agent is one supported coding agent. Values are shared and never change.
@@ -37,6 +39,12 @@ type Agent struct {
 	// storeEnv are the variables that move the agent's files; otherEnv are the
 	// rest of those that a launch records.
 	storeEnv, otherEnv words
+	// storeFileEnv names a file in the store's folder, and so is not relative to the launch's.
+	storeFileEnv words
+	routing      routing
+	// roams means that the conversation can work in another folder than its
+	// process does, and that hooks name that one.
+	roams bool
 }
 
 // dialect is what differs between agents and can't be said as data.
@@ -47,8 +55,10 @@ type dialect interface {
 	hear(p payload, c circumstances) signal
 	// observe says what a running agent's own files tell of it.
 	observe(h Host, r *run) observation
-	// reopen selects a conversation and settles its permission mode.
-	reopen(id, mode string, kept options) Resume
+	// reopen selects a conversation, and bends the launch's flags to what the user last chose.
+	reopen(id string, launch journal.Launch, last Choices, kept options) Resume
+	// bypasses reports whether flags switch permission prompts off.
+	bypasses(flags options) bool
 	// wiring says where and how hooks go into the agent's own config.
 	wiring(h Host, env vars) wiring
 	archive
@@ -97,8 +107,12 @@ func (a *Agent) madeID(id string) bool {
 }
 
 // EnvNames lists the variables that a Launch records, unless they hold a secret.
-func (a *Agent) EnvNames() []string { return strings.Fields(string(a.storeEnv + " " + a.otherEnv)) }
+func (a *Agent) EnvNames() []string {
+	return append(a.StoreEnvNames(), strings.Fields(string(a.routing.endpointEnv+" "+a.otherEnv))...)
+}
 
 // StoreEnvNames lists those that move the agent's files. One that a Launch
 // lacks must be unset on resume, or the agent looks in the wrong folder.
-func (a *Agent) StoreEnvNames() []string { return strings.Fields(string(a.storeEnv)) }
+func (a *Agent) StoreEnvNames() []string {
+	return strings.Fields(string(a.storeEnv + " " + a.storeFileEnv))
+}

@@ -88,6 +88,7 @@ type signal struct {
 	kind                      journal.Kind
 	status                    Status
 	id, dir, mode, transcript string
+	model, effort             string
 	history, silent           bool
 	// shared means that a daemon speaks, whose argv and terminal say nothing of the session.
 	shared bool
@@ -126,6 +127,9 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 			c.run.env = c.env
 		}
 		e.Owner, e.Launch, e.Pane = journal.Process(c.run.outer().ID), h.launch(c.run), h.pane(c.run)
+		if a.roams {
+			e.Launch = workingIn(e.Launch, s.dir)
+		}
 		report.TTY = p.TTY
 	} else {
 		e.Owner, e.Launch = journal.Process(p.ID), a.record(a.Executable, command{}, "", c.env)
@@ -163,6 +167,7 @@ func (s signal) event(a *Agent, at time.Time) journal.Event {
 	if spelledWith(s.mode, 64, "-_") {
 		e.Mode = s.mode
 	}
+	e.Model, e.Effort = setting(s.model), setting(s.effort)
 	// A goodbye may already carry the path of the next conversation.
 	goodbye := s.kind == journal.Quit || s.kind == journal.Gasp || s.kind == journal.Farewell
 	if !goodbye && filepath.IsAbs(s.transcript) && len(s.transcript) < longestPath {

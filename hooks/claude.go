@@ -24,18 +24,28 @@ func newClaude() *Agent {
 		paths:    "/@anthropic-ai/claude-code/cli.js /share/claude/versions/",
 		nameFlag: "--name",
 		storeEnv: "CLAUDE_CONFIG_DIR",
-		otherEnv: `ANTHROPIC_BASE_URL ANTHROPIC_MODEL ANTHROPIC_DEFAULT_OPUS_MODEL ANTHROPIC_DEFAULT_SONNET_MODEL
+		otherEnv: `ANTHROPIC_MODEL ANTHROPIC_DEFAULT_OPUS_MODEL ANTHROPIC_DEFAULT_SONNET_MODEL
 			ANTHROPIC_DEFAULT_HAIKU_MODEL CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX AWS_PROFILE AWS_REGION
-			ANTHROPIC_VERTEX_PROJECT_ID CLOUD_ML_REGION`,
+			ANTHROPIC_VERTEX_PROJECT_ID CLOUD_ML_REGION CLAUDE_CODE_USE_FOUNDRY`,
+		routing: routing{
+			endpointEnv: `ANTHROPIC_BASE_URL ANTHROPIC_BEDROCK_BASE_URL ANTHROPIC_VERTEX_BASE_URL ANTHROPIC_FOUNDRY_BASE_URL
+				ANTHROPIC_FOUNDRY_RESOURCE`,
+			credentialEnv: `ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_CUSTOM_HEADERS CLAUDE_CODE_OAUTH_TOKEN
+				AWS_BEARER_TOKEN_BEDROCK ANTHROPIC_FOUNDRY_API_KEY ANTHROPIC_FOUNDRY_AUTH_TOKEN`,
+			settingFlags: "--settings", endpointKeys: "_BASE_URL", credentialFlags: "--settings",
+		},
 		grammar: grammar{
 			flags: []flagGroup{
 				{one, replay, `--model --effort --agent --agents --fallback-model --setting-sources --system-prompt
 					--append-system-prompt --system-prompt-snapshot --autocompact --debug-file --plugin-dir --plugin-url
-					--remote-control-session-name-prefix --permission-mode`},
-				{list, replay, "--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools --betas"},
+					--remote-control-session-name-prefix --permission-mode --permission-prompts --input-format --output-format
+					--json-schema --max-budget-usd`},
+				{list, replay, `--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools --betas
+					--channels --dangerously-load-development-channels`},
 				{none, replay, `--dangerously-skip-permissions --allow-dangerously-skip-permissions --strict-mcp-config
 					--restricted --bare --safe-mode --verbose --ide --chrome --no-chrome --brief --disable-slash-commands
-					--ax-screen-reader --exclude-dynamic-system-prompt-sections`},
+					--ax-screen-reader --exclude-dynamic-system-prompt-sections --allow-account-switch --forward-subagent-text
+					--include-hook-events --include-partial-messages --no-session-persistence --replay-user-messages`},
 				{optional, replay, "-d --debug --prompt-suggestions --remote-control"},
 				{one, replayFile, "--settings --system-prompt-file --append-system-prompt-file"},
 				{list, replayFile, "--mcp-config"},
@@ -61,6 +71,8 @@ func (claude) hear(p payload, c circumstances) signal {
 	var e struct {
 		common
 		Cursor string `json:"cursor_version"`
+		Model  string
+		Effort struct{ Level string }
 	}
 	// Cursor and Copilot run the hooks in Claude's settings too.
 	foreign := (c.run == nil || c.run.presumed) && c.env["COPILOT_CLI"] != ""
@@ -95,6 +107,7 @@ func (claude) hear(p payload, c circumstances) signal {
 	default:
 		s = e.means(journal.Active, "")
 	}
+	s.model, s.effort = e.Model, e.Effort.Level
 	s.shared = c.env["CLAUDE_JOB_DIR"] != "" && c.env["CLAUDE_CODE_SESSION_ATTENDED"] != "1"
 	if !s.shared && strings.HasPrefix(c.env["CLAUDE_CODE_ENTRYPOINT"], "sdk") {
 		return signal{} // print mode, which a pipe brings on without any flag
@@ -113,21 +126,69 @@ func notified(kind string) Status {
 	}
 }
 
-func (claude) reopen(id, mode string, kept options) Resume {
+const claudeBypass = "bypassPermissions"
+
+func (c claude) reopen(id string, launch journal.Launch, last Choices, kept options) Resume {
 	const known words = "default manual auto acceptEdits plan dontAsk bypassPermissions"
-	if !kept.has("--permission-mode --dangerously-skip-permissions") && known.has(mode) {
-		kept = append(kept, option{name: "--permission-mode", values: []string{mode}})
+	if last.Mode != "" && last.Mode != claudeBypass && c.bypasses(kept) {
+		// --allow-dangerously-skip-permissions is no stand-in: with it, plan mode asks for nothing.
+		kept = kept.drop("--dangerously-skip-permissions --permission-mode")
 	}
-	return Resume{
-		Selector: []string{"--resume", id},
-		Flags:    kept.words(),
-		Bypass:   kept.has("--dangerously-skip-permissions") || kept.value("--permission-mode") == "bypassPermissions",
+	sameMode := last.Mode == "default" && kept.value("--permission-mode") == "manual"
+	if known.has(last.Mode) && !sameMode && !c.bypasses(kept) {
+		kept = kept.set("--permission-mode", last.Mode)
 	}
+	// Unless it is told a model, Claude restores the last one by itself.
+	if asked := cmp.Or(kept.value("--model"), launch.Env["ANTHROPIC_MODEL"]); last.Model != "" && !c.mayMean(asked, last.Model) {
+		kept = kept.set("--model", last.Model)
+	}
+	kept = kept.update("--effort", last.Effort)
+	return Resume{Selector: []string{"--resume", id}, Flags: kept.words(), Bypass: c.bypasses(kept)}
+}
+
+// mayMean reports whether a model's name or alias, such as sonnet[1m], could stand for the id.
+func (claude) mayMean(name, id string) bool {
+	name, _, _ = strings.Cut(strings.ToLower(name), "[")
+	return words("default best opusplan").has(name) || strings.Contains(strings.ToLower(id), name)
+}
+
+func (claude) bypasses(flags options) bool {
+	return flags.has("--dangerously-skip-permissions") || flags.value("--permission-mode") == claudeBypass
+}
+
+// shownMode reads the footer, which is under the prompt's box: "⏸ plan mode on".
+func (claude) shownMode(rows []string, granted bool) string {
+	modes := map[string]string{
+		"manual mode": "default", "plan mode": "plan", "accept edits": "acceptEdits", "auto mode": "auto", "don't ask": "dontAsk",
+	}
+	if granted {
+		modes["bypass permissions"] = claudeBypass
+	}
+	mode := ""
+	for _, row := range slices.Backward(rows) {
+		if isRule(row) {
+			return mode
+		}
+		if text := strings.TrimLeft(row, " "); mode == "" && (strings.HasPrefix(text, "⏸") || strings.HasPrefix(text, "⏵")) {
+			label, _, _ := strings.Cut(strings.TrimLeft(text, "⏸⏵ "), " on")
+			mode = modes[label]
+		}
+	}
+	return ""
+}
+
+func (claude) settingsFiles(root string, launch journal.Launch, _ options) (chosen []string, usual string) {
+	chosen = []string{".claude/settings.json", ".claude/settings.local.json"}
+	if launch.Env["CLAUDE_CONFIG_DIR"] != "" {
+		chosen = append(chosen, filepath.Join(root, "settings.json"))
+	}
+	return chosen, ""
 }
 
 const (
-	claudePluginVar = "CLAUDE_CODE_PLUGIN_DIRS"
-	claudePlugin    = "/plugins/paneward-claude"
+	claudePluginVar    = "CLAUDE_CODE_PLUGIN_DIRS"
+	claudeAgentViewVar = "CLAUDE_CODE_DISABLE_AGENT_VIEW"
+	claudePlugin       = "/plugins/paneward-claude"
 )
 
 func (claude) hooks(h Host) jsonHooks {
@@ -146,7 +207,7 @@ func (c claude) wiring(h Host, env vars) wiring {
 
 func (c claude) plug(h Host, env []string) ([]string, error) {
 	// The agent view would move a conversation out of its pane, into a daemon.
-	env = withDefault(env, "CLAUDE_CODE_DISABLE_AGENT_VIEW", "1")
+	env = withDefault(env, claudeAgentViewVar, "1")
 	dir := filepath.Join(h.StateDir, claudePlugin)
 	if strings.ContainsRune(dir, filepath.ListSeparator) {
 		return env, errors.New("the state folder's path has a colon: run `paneward hooks install claude` instead")

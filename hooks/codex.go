@@ -24,7 +24,13 @@ func newCodex() *Agent {
 		Name: "codex", Title: "Codex", Executable: "codex", dialect: codex{},
 		paths:    "/codex-x86_64- /codex-aarch64-",
 		storeEnv: "CODEX_HOME CODEX_SQLITE_HOME",
-		otherEnv: "OPENAI_BASE_URL CODEX_OSS_BASE_URL CODEX_OSS_PORT",
+		otherEnv: "CODEX_OSS_PORT",
+		roams:    true,
+		routing: routing{
+			endpointEnv: "OPENAI_BASE_URL CODEX_OSS_BASE_URL", credentialEnv: "OPENAI_API_KEY CODEX_API_KEY",
+			endpointFlags: "--remote", settingFlags: "-c --config", endpointKeys: "base_url model_provider",
+			credentialFlags: "-c --config", keyMark: "env_key",
+		},
 		grammar: grammar{
 			flags: []flagGroup{
 				{one, replay, `-c --config -m --model -p --profile -s --sandbox -a --ask-for-approval --add-dir --enable
@@ -32,6 +38,7 @@ func newCodex() *Agent {
 				{none, replay, `--oss --search --no-alt-screen --no-daemon --strict-config --approve-for-me --full-auto
 					--yolo --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust`},
 				{one, moves, "-C --cd"},
+				{one, forget, "--env"},
 				{list, forget, "-i --image"},
 				{none, forget, "--worktree --last --all --include-non-interactive"},
 				{none, batch, "--cloud -h --help -V --version"},
@@ -56,7 +63,10 @@ func (x codex) hear(p payload, c circumstances) signal {
 	if !p.into(&e) {
 		return signal{}
 	}
-	e.ID = cmp.Or(e.ID, e.Thread)
+	// A /side thread starts like a fork, but the user has not left the main one.
+	if e.ID = cmp.Or(e.ID, e.Thread); x.header(e.Transcript).side {
+		return signal{}
+	}
 	daemon := c.run != nil && c.run.command.subcommand == "app-server"
 	var s signal
 	switch cmp.Or(e.Event, e.Type) {
@@ -79,7 +89,7 @@ func (x codex) hear(p payload, c circumstances) signal {
 			s = e.means(journal.Farewell, "")
 		}
 	case "agent-turn-complete": // the legacy notify, which hidden threads send too
-		if path, _ := c.store.Find(e.ID, ""); !x.header(path).subagent() && !asksForTitle(e.Messages) {
+		if path, _ := c.store.Find(e.ID, ""); !x.header(path).helper() && !asksForTitle(e.Messages) {
 			s = e.means(journal.Prompted, Idle)
 			s.silent = true
 		}
@@ -94,17 +104,119 @@ func asksForTitle(messages []string) bool {
 	return len(messages) == 1 && strings.HasPrefix(messages[0], "Generate a concise, single-line task title")
 }
 
-// reopen adds no mode: Codex restores its approval policy and sandbox itself.
-func (codex) reopen(id, mode string, kept options) Resume {
+// reopen adds no mode or model. Codex restores its own unless a flag says
+// otherwise, so it is enough to leave out the flags that no longer hold.
+func (x codex) reopen(id string, launch journal.Launch, last Choices, kept options) Resume {
+	kept = kept.without(func(o option) bool { return x.outdated(o, last) })
+	if last.Dir != "" && last.Dir != launch.Dir { // or it would ask, and suggest the old folder
+		kept = append(kept, option{name: "-C", values: []string{launch.Dir}})
+	}
 	if !kept.has("--no-daemon --remote") {
 		kept = append(kept, option{name: "--no-daemon"})
 	}
-	return Resume{
-		Selector: []string{"resume", id},
-		Flags:    kept.words(),
-		Bypass: mode == "bypassPermissions" || kept.has("--yolo --dangerously-bypass-approvals-and-sandbox") ||
-			kept.value("-s --sandbox") == "danger-full-access",
+	bypass := last.Sandbox == codexFullAccess || last.Sandbox == "" && last.Mode == "bypassPermissions"
+	return Resume{Selector: []string{"resume", id}, Flags: kept.words(), Bypass: bypass || x.bypasses(kept)}
+}
+
+const (
+	codexFullAccess       = "danger-full-access"
+	codexYolo       words = "--yolo --dangerously-bypass-approvals-and-sandbox"
+)
+
+// outdated reports whether the user has since changed what a flag sets.
+func (codex) outdated(o option, last Choices) bool {
+	name, value := o.name, o.value()
+	if words("-c --config").has(name) {
+		name, value, _ = strings.Cut(value, "=")
+		name, value = strings.TrimSpace(name), strings.Trim(value, ` "'`)
 	}
+	differs := func(now, value string) bool { return now != "" && now != value }
+	switch {
+	case codexYolo.has(name):
+		return differs(last.Sandbox, codexFullAccess) || differs(last.Approval, "never") || last.Sandbox == "" && last.Mode == "default"
+	case words("-s --sandbox sandbox_mode").has(name):
+		return differs(last.Sandbox, value)
+	case words("-a --ask-for-approval approval_policy").has(name):
+		return differs(last.Approval, value)
+	case name == "--full-auto":
+		return differs(last.Sandbox, "workspace-write")
+	case name == "--approve-for-me":
+		return differs(last.Sandbox, "workspace-write") || differs(last.Reviewer, "auto_review")
+	case name == "approvals_reviewer":
+		return differs(last.Reviewer, value)
+	case words("-m --model model").has(name):
+		return differs(last.Model, value)
+	case name == "model_reasoning_effort":
+		return differs(last.Effort, value)
+	default:
+		return false
+	}
+}
+
+func (codex) bypasses(flags options) bool {
+	return flags.has(codexYolo) || flags.value("-s --sandbox") == codexFullAccess
+}
+
+// codexSettings is written at each turn, and at once when the user changes anything.
+type codexSettings struct {
+	Cwd, Model string
+	Approval   string                `json:"approval_policy"`
+	Reviewer   string                `json:"approvals_reviewer"`
+	Sandbox    struct{ Type string } `json:"sandbox_policy"`
+	Profile    struct {
+		Type  string
+		Files struct{ Entries []struct{ Access string } } `json:"file_system"`
+	} `json:"permission_profile"`
+	Collaboration struct {
+		Settings struct {
+			Effort string `json:"reasoning_effort"`
+		}
+	} `json:"collaboration_mode"`
+}
+
+func (s codexSettings) sandbox() string {
+	switch {
+	case s.Sandbox.Type != "" || s.Profile.Type == "":
+		return s.Sandbox.Type
+	case s.Profile.Type == "disabled":
+		return codexFullAccess
+	case slices.Contains(s.Profile.Files.Entries, struct{ Access string }{"write"}):
+		return "workspace-write"
+	default:
+		return "read-only"
+	}
+}
+
+func (codex) choices(_, path string, limit int64) Choices {
+	for line := range backwards(path, limit, `"turn_context" "thread_settings_applied" "session_meta"`) {
+		var l struct {
+			Payload struct {
+				codexSettings
+				Applied codexSettings `json:"thread_settings"`
+			}
+		}
+		line.into(&l)
+		for _, s := range []codexSettings{l.Payload.Applied, l.Payload.codexSettings} {
+			if s.Cwd != "" {
+				return Choices{Dir: s.Cwd, Model: s.Model, Effort: s.Collaboration.Settings.Effort,
+					Sandbox: s.sandbox(), Approval: s.Approval, Reviewer: s.Reviewer}
+			}
+		}
+	}
+	return Choices{}
+}
+
+func (codex) settingsFiles(root string, launch journal.Launch, flags options) (chosen []string, usual string) {
+	usual = filepath.Join(root, "config.toml")
+	profile := flags.value("-p --profile")
+	if profile != "" {
+		chosen = append(chosen, filepath.Join(root, profile+".config.toml"))
+	}
+	// Older versions keep their profiles in the main file.
+	if launch.Env["CODEX_HOME"] != "" || profile != "" && bytes.Contains(readSmall(usual), []byte("[profiles."+profile)) {
+		chosen = append(chosen, usual)
+	}
+	return chosen, usual
 }
 
 func (x codex) wiring(h Host, env vars) wiring {
@@ -128,7 +240,7 @@ func (codex) plug(_ Host, env []string) ([]string, error) {
 }
 
 // observe reads the id off the locks that Codex holds. It holds those of
-// sub-agents and of threads that the user has left too, so the answer is the
+// helpers and of threads that the user has left too, so the answer is the
 // main thread last opened or written, and one without a prompt only if alone.
 func (x codex) observe(h Host, r *run) observation {
 	files := h.processes().openFiles(r.inner().ID.PID)
@@ -147,7 +259,7 @@ func (x codex) observe(h Host, r *run) observation {
 			continue
 		}
 		used := lastModified(lock, files[i])
-		if used.After(newest) && !x.header(files[i]).subagent() {
+		if used.After(newest) && !x.header(files[i]).helper() {
 			seen.id, seen.transcript, newest = id, files[i], used
 		}
 	}
@@ -199,13 +311,15 @@ type codexHeader struct {
 	id, cwd, originator string
 	started             stamp
 	source              json.RawMessage
+	side                bool
 }
 
-func (h codexHeader) subagent() bool { return bytes.HasPrefix(h.source, []byte("{")) }
+// helper is true of a sub-agent's thread and of one opened with /side.
+func (h codexHeader) helper() bool { return h.side || bytes.HasPrefix(h.source, []byte("{")) }
 
 // interactive allows for the daemon, which files a terminal's threads as an editor's.
 func (h codexHeader) interactive() bool {
-	return string(h.source) == `"cli"` || string(h.source) == `"vscode"` && h.originator == "codex-tui"
+	return !h.side && (string(h.source) == `"cli"` || string(h.source) == `"vscode"` && h.originator == "codex-tui")
 }
 
 // header decodes a rollout's first line only as far as it must: the line ends
@@ -220,8 +334,14 @@ func (codex) header(path string) (h codexHeader) {
 	if open, _ := d.Token(); open != json.Delim('{') {
 		return h
 	}
-	for err == nil && d.More() && (h.id == "" || h.cwd == "" || h.originator == "" || h.source == nil) {
-		switch key, _ := d.Token(); key {
+	for err == nil && d.More() {
+		key, _ := d.Token()
+		if key == "base_instructions" && h.id != "" && h.cwd != "" && h.originator != "" && h.source != nil {
+			break
+		}
+		switch key {
+		case "attached_thread":
+			err = d.Decode(&h.side)
 		case "payload":
 			_, err = d.Token() // step inside
 		case "id":

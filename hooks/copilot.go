@@ -20,22 +20,33 @@ func newCopilot() *Agent {
 		respawns: true,
 		nameFlag: "--name",
 		storeEnv: "COPILOT_HOME",
-		otherEnv: "COPILOT_MODEL COPILOT_OFFLINE COPILOT_PROVIDER_BASE_URL COPILOT_PROVIDER_TYPE COPILOT_GH_HOST GH_HOST",
+		otherEnv: "COPILOT_MODEL COPILOT_OFFLINE COPILOT_PROVIDER_TYPE COPILOT_PROVIDER_WIRE_API",
+		roams:    true,
+		routing: routing{
+			endpointEnv: "COPILOT_PROVIDER_BASE_URL COPILOT_GH_HOST GH_HOST",
+			credentialEnv: `COPILOT_PROVIDER_API_KEY COPILOT_PROVIDER_API_KEY_COMMAND COPILOT_PROVIDER_BEARER_TOKEN
+				COPILOT_PROVIDER_HEADERS COPILOT_GITHUB_TOKEN GH_TOKEN GITHUB_TOKEN`,
+		},
 		grammar: grammar{
 			flags: []flagGroup{
 				{one, replay, `--model --reasoning-effort --context --auto-tier --agent --log-dir --log-level --stream --add-dir
 					--extension-sdk-path --disable-mcp-server --enable-mcp-server --add-github-mcp-toolset --add-github-mcp-tool
 					--plugin-dir --additional-mcp-config --mcp-github-auth --max-autopilot-continues --mode --max-ai-credits
-					--dynamic-retrieval --usage-output-file`},
+					--dynamic-retrieval --usage-output-file --output-format --environment-compute-id`},
 				{list, replay, "--allow-tool --deny-tool --available-tools --excluded-tools --secret-env-vars --allow-url --deny-url"},
 				{none, replay, `--allow-all --allow-all-tools --allow-all-paths --allow-all-urls --yolo --autopilot --plan
-					--experimental --banner --screen-reader --no-color --no-auto-update`},
+					--experimental --banner --screen-reader --no-color --no-auto-update --no-experimental -s --silent
+					--disable-client-telemetry --enable-memory --disallow-temp-dir --plain-diff --disable-builtin-mcps
+					--enable-all-github-mcp-tools --allow-all-mcp-server-instructions --remote --no-remote --remote-export
+					--no-remote-export --assisted-approval --no-custom-instructions --no-ask-user --no-bash-env --no-mouse
+					--no-eager-powershell-resolution`},
+				{optional, replay, "--bash-env --mouse"},
 				{one, moves, "-C"},
 				{one, forget, "-i --interactive -n --name --attachment"},
-				{none, forget, "--continue --fleet"},
-				{optional, forget, "--connect -w --worktree"},
+				{none, forget, "--continue --fleet --trust-folder --share-gist"},
+				{optional, forget, "--connect --share -w --worktree"},
 				{optional, selects, "-r --resume --session-id"},
-				{none, batch, "-p --prompt --acp --server --headless -h --help -v --version"},
+				{none, batch, "-p --prompt --acp --server --headless --environment-host -h --help -v --version"},
 			},
 			commands: `app login help init config update version workflow sessions memories plugin mcp skill instruction
 				lsp sandbox completion`,
@@ -75,12 +86,53 @@ func (copilot) hear(p payload, _ circumstances) signal {
 	}
 }
 
-func (copilot) reopen(id, _ string, kept options) Resume {
-	return Resume{
-		Selector: []string{"--resume=" + id},
-		Flags:    kept.words(),
-		Bypass:   kept.has("--yolo --allow-all --allow-all-tools"),
+// reopen leaves out the flags that no longer hold. Copilot restores the rest by itself.
+func (c copilot) reopen(id string, launch journal.Launch, last Choices, kept options) Resume {
+	if last.Mode != "" && last.Mode != "on" {
+		kept = kept.drop("--yolo --allow-all --allow-all-tools --allow-all-paths --allow-all-urls")
 	}
+	if last.Mode == "off" {
+		kept = kept.drop("--assisted-approval")
+	}
+	if last.Role != "" {
+		kept = kept.without(func(o option) bool {
+			return words("--plan --autopilot").has(o.name) && o.name != "--"+last.Role || o.name == "--mode" && o.value() != last.Role
+		})
+	}
+	if asked := launch.Env["COPILOT_MODEL"]; last.Model != "" && asked != "" && asked != last.Model {
+		kept = kept.set("--model", last.Model)
+	}
+	kept = kept.update("--model", last.Model).update("--reasoning-effort", last.Effort)
+	if last.Dir != "" && last.Dir != launch.Dir {
+		kept = append(kept, option{name: "-C", values: []string{launch.Dir}})
+	}
+	return Resume{Selector: []string{"--resume=" + id}, Flags: kept.words(), Bypass: last.Mode == "on" || c.bypasses(kept)}
+}
+
+func (copilot) bypasses(flags options) bool { return flags.has("--yolo --allow-all --allow-all-tools") }
+
+func (copilot) choices(_, path string, limit int64) (last Choices) {
+	const changes words = `"session.start" "session.resume" "session.context_changed" "session.permissions_changed"
+		"session.mode_changed" "session.model_change"`
+	for line := range backwards(path, limit, changes) {
+		var e struct {
+			AgentID string
+			Data    struct {
+				Cwd, AllowAllPermissionMode, NewMode, NewModel, ReasoningEffort string
+				Context                                                         struct{ Cwd string }
+			}
+		}
+		if !line.into(&e) || e.AgentID != "" {
+			continue
+		}
+		d := e.Data
+		then := Choices{Dir: cmp.Or(d.Cwd, d.Context.Cwd), Mode: d.AllowAllPermissionMode, Role: d.NewMode}
+		if last.Model == "" && d.NewModel != "" {
+			then.Model, then.Effort = setting(d.NewModel), setting(d.ReasoningEffort)
+		}
+		last = last.or(then)
+	}
+	return last
 }
 
 func (c copilot) wiring(h Host, env vars) wiring {

@@ -18,6 +18,7 @@ func newCursor() *Agent {
 		Name: "cursor", Title: "Cursor", Executable: "cursor-agent", dialect: cursor{},
 		paths:    "/cursor-agent/versions/",
 		storeEnv: "CURSOR_CONFIG_DIR",
+		routing:  routing{endpointFlags: "--endpoint", credentialEnv: "CURSOR_API_KEY", credentialFlags: "-a --api-key -H --header"},
 		grammar: grammar{
 			flags: []flagGroup{
 				{one, replay, "-m --model --mode --sandbox"},
@@ -67,9 +68,11 @@ func (cursor) hear(p payload, _ circumstances) signal {
 	}
 }
 
-func (cursor) reopen(id, _ string, kept options) Resume {
-	return Resume{Selector: []string{"--resume", id}, Flags: kept.words(), Bypass: kept.has("-f --force --yolo")}
+func (c cursor) reopen(id string, _ journal.Launch, _ Choices, kept options) Resume {
+	return Resume{Selector: []string{"--resume", id}, Flags: kept.words(), Bypass: c.bypasses(kept)}
 }
+
+func (cursor) bypasses(flags options) bool { return flags.has("-f --force --yolo") }
 
 // wiring registers no permission hook, since those must answer.
 func (cursor) wiring(h Host, _ vars) wiring {

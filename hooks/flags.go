@@ -112,6 +112,30 @@ func (opts options) value(names words) string {
 	return o.value()
 }
 
+func (opts options) without(unwanted func(option) bool) options {
+	return slices.DeleteFunc(slices.Clone(opts), unwanted)
+}
+
+func (opts options) drop(names words) options {
+	return opts.without(func(o option) bool { return names.has(o.name) })
+}
+
+// set gives a flag a value. Its other names follow the one to write.
+func (opts options) set(names words, value string) options {
+	if opts.value(names) == value {
+		return opts
+	}
+	return append(opts.drop(names), option{name: strings.Fields(string(names))[0], values: []string{value}})
+}
+
+// update is set for a flag that the launch had, if the value is known.
+func (opts options) update(names words, value string) options {
+	if value == "" || !opts.has(names) {
+		return opts
+	}
+	return opts.set(names, value)
+}
+
 // command is a parsed command line, less the executable.
 type command struct {
 	options  options

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 type gemini struct{}
@@ -21,7 +22,12 @@ func newGemini() *Agent {
 		paths:    "/@google/gemini-cli/dist/index.js",
 		respawns: true,
 		storeEnv: "GEMINI_CLI_HOME",
-		otherEnv: "GEMINI_MODEL GOOGLE_GEMINI_BASE_URL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION",
+		otherEnv: "GEMINI_MODEL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION",
+		routing: routing{
+			endpointEnv: "GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT",
+			credentialEnv: `GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_CLOUD_ACCESS_TOKEN GOOGLE_APPLICATION_CREDENTIALS
+				GEMINI_CLI_CUSTOM_HEADERS`,
+		},
 		grammar: grammar{
 			flags: []flagGroup{
 				{one, replay, "-m --model --approval-mode -o --output-format"},
@@ -32,9 +38,9 @@ func newGemini() *Agent {
 				{optional, forget, "-w --worktree"},
 				{optional, selects, "-r --resume --session-id"},
 				{none, batch, `-p --prompt --acp --experimental-acp -l --list-extensions --list-sessions --delete-session
-					-h --help -v --version`},
+					--list-models -h --help -v --version`},
 			},
-			commands: "mcp extensions extension skills skill hooks hook gemma",
+			commands: "mcp extensions extension skills skill hooks hook gemma models",
 		},
 	}
 }
@@ -71,13 +77,70 @@ func (gemini) hear(p payload, c circumstances) signal {
 	return s
 }
 
-// reopen has no mode to add: Gemini's hooks never tell it.
-func (gemini) reopen(id, _ string, kept options) Resume {
-	return Resume{
-		Selector: []string{"--resume", id},
-		Flags:    kept.words(),
-		Bypass:   kept.has("-y --yolo") || kept.value("--approval-mode") == "yolo",
+// reopen must say everything: Gemini restores neither mode nor model.
+func (g gemini) reopen(id string, _ journal.Launch, last Choices, kept options) Resume {
+	if words("default auto_edit plan").has(last.Mode) {
+		kept = kept.drop("-y --yolo").set("--approval-mode", last.Mode)
 	}
+	if last.Model != "" {
+		kept = kept.set("--model -m", last.Model)
+	}
+	return Resume{Selector: []string{"--resume", id}, Flags: kept.words(), Bypass: g.bypasses(kept)}
+}
+
+func (gemini) bypasses(flags options) bool {
+	return flags.has("-y --yolo") || flags.value("--approval-mode") == "yolo"
+}
+
+// shownMode reads the row above the prompt, as neither hooks nor transcripts tell the mode.
+func (gemini) shownMode(rows []string, granted bool) string {
+	for i := len(rows) - 1; i > 0; i-- {
+		if !isRule(rows[i-1]) {
+			continue
+		}
+		switch text := strings.TrimLeft(rows[i], " "); {
+		case strings.HasPrefix(text, "YOLO") && granted:
+			return "yolo"
+		case strings.HasPrefix(text, "YOLO"), strings.HasPrefix(text, "Shift+Tab to accept"):
+			return "default"
+		case strings.HasPrefix(text, "auto-accept edits"):
+			return "auto_edit"
+		case strings.HasPrefix(text, "plan Shift+Tab"):
+			return "plan"
+		}
+	}
+	return ""
+}
+
+// choices finds the last /model, unless replies have come from another model since.
+func (gemini) choices(_, path string, limit int64) Choices {
+	replied := ""
+	for line := range backwards(path, limit, `"type":"info" "type":"gemini"`) {
+		l := decodeIf[struct{ Type, Content, Model string }](replied == "" || line.opens(`"info"`), line)
+		replied = cmp.Or(replied, l.Model)
+		if model, ok := strings.CutPrefix(l.Content, "Model set to "); ok && l.Type == "info" {
+			model, _, _ = strings.Cut(model, " ")
+			if replied != "" && !strings.HasPrefix(model, "auto") && !strings.Contains(replied, model) {
+				break
+			}
+			return Choices{Model: setting(model)}
+		}
+	}
+	return Choices{}
+}
+
+// shelf makes a folder for a directory that Gemini has not met. Gemini adopts it by its marker.
+func (g gemini) shelf(root, dir string) (string, error) {
+	name, hash := g.project(root, dir)
+	if name == hash {
+		name = "project-" + hash[:12]
+	}
+	project := filepath.Join(root, "tmp", name)
+	chats, marker := filepath.Join(project, "chats"), filepath.Join(project, ".project_root")
+	if err := os.MkdirAll(chats, 0o700); err != nil || isFile(marker) {
+		return chats, err
+	}
+	return chats, posix.Replace(marker, marker+".draft", func(draft string) error { return os.WriteFile(draft, []byte(dir), 0o600) })
 }
 
 func (g gemini) wiring(h Host, env vars) wiring {

@@ -24,17 +24,24 @@ func (h Host) launch(r *run) journal.Launch {
 		cmd.dir = "" // the agent has moved there already
 	}
 
+	given := env // before the agent's own layers added to it
+	if len(r.layers) > 1 {
+		given = parseVars(h.processes().environ(outer.ID.PID))
+	}
 	launcher, wrapper := h.launcher(r, &cmd, dir)
 	if launcher.Kind != "" {
+		launcher.Bypasses = a.addsBypass(wrapper, launcher.Prefix, cmd)
 		// What the wrapper set, it will set anew, and it may be stale by then.
 		// Only the whereabouts of the transcript must come from the agent.
 		env = parseVars(h.processes().environ(wrapper.ID.PID))
+		given = maps.Clone(env)
 		for _, name := range a.StoreEnvNames() {
 			env[name] = r.env[name]
 		}
 	}
 	launch := a.record(executable, cmd, dir, env)
-	launch.Launcher = launcher
+	launch.Launcher, launch.Checkout = launcher, mainCheckout(launch.Dir)
+	launch.Surroundings = a.surroundings(launch, a.dialect.root(h.Home, launch.Env), given, h.terminalEnv(r))
 	return launch
 }
 
@@ -80,7 +87,7 @@ func (a *Agent) Sanitize(argv []string, dir string, env map[string]string) (laun
 	launcher, _, routed := a.route(&cmd, env)
 	if routed {
 		env = maps.Clone(env)
-		maps.DeleteFunc(env, func(name, _ string) bool { return !a.storeEnv.has(name) })
+		maps.DeleteFunc(env, func(name, _ string) bool { return !slices.Contains(a.StoreEnvNames(), name) })
 	}
 	launch = a.record(a.Executable, cmd, dir, env)
 	launch.Launcher = launcher
@@ -101,6 +108,10 @@ type Resume struct {
 	Flags    []string // the launch flags worth replaying
 	Notices  []string
 	Bypass   bool // permission prompts will be off
+	// Withdrawn means that the launch had them off, and the user has switched them on since.
+	Withdrawn bool
+	// Unset lists the variables that would hide the conversation if they were set.
+	Unset []string
 }
 
 // Args is the selector followed by the flags.
@@ -109,6 +120,11 @@ func (r Resume) Args() []string { return slices.Concat(r.Selector, r.Flags) }
 // Resume plans the arguments that reopen id, given its launch and the last
 // permission mode seen. Its only I/O is exists, which is given absolute paths.
 func (a *Agent) Resume(id string, launch journal.Launch, mode string, exists func(path string) bool) (Resume, error) {
+	return a.ResumeWith(id, launch, Choices{Mode: mode}, exists)
+}
+
+// ResumeWith is Resume given all that the user last chose.
+func (a *Agent) ResumeWith(id string, launch journal.Launch, last Choices, exists func(path string) bool) (Resume, error) {
 	if !a.ValidID(id) {
 		return Resume{}, fmt.Errorf("%q is not a %s session id: `paneward sessions` lists the known ones", id, a.Title)
 	}
@@ -135,9 +151,20 @@ func (a *Agent) Resume(id string, launch journal.Launch, mode string, exists fun
 		}
 		usable = append(usable, o)
 	}
-	resume := a.dialect.reopen(id, mode, usable)
+	resume := a.dialect.reopen(id, launch, last, usable)
 	resume.Notices = append(notices, resume.Notices...)
+	resume.Withdrawn = a.dialect.bypasses(usable) && !resume.Bypass
+	resume.Unset = a.unset(launch)
 	return resume, nil
+}
+
+// unset lists the store's variables that a launch is known to have been without.
+func (a *Agent) unset(launch journal.Launch) []string {
+	return slices.DeleteFunc(a.StoreEnvNames(), func(name string) bool {
+		// Records from before Surroundings never had the file's variable, set or not.
+		unseen := len(launch.Argv) == 0 || a.storeFileEnv.has(name) && launch.Surroundings.Toolchain == nil
+		return unseen || launch.Env[name] != ""
+	})
 }
 
 // Fresh returns the arguments that start a new conversation under a name, ending with the user's args.

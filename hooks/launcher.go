@@ -17,6 +17,14 @@ type Launcher struct {
 	ResumePrefix []string
 }
 
+// StorablePrefix is ResumePrefix unless that may hold a secret. A resume then has it from the config alone.
+func (l Launcher) StorablePrefix() []string {
+	if LooksSecret(l.ResumePrefix) {
+		return nil
+	}
+	return l.ResumePrefix
+}
+
 // notLaunchers start an agent without being the way to start it again.
 const notLaunchers words = `paneward tmux tmux: screen SCREEN zellij sudo doas su login env
 	make npm npx pnpm yarn bunx xargs watch git vi vim nvim emacs`
@@ -36,7 +44,7 @@ func (h Host) launcher(r *run, cmd *command, dir string) (journal.Launcher, proc
 			})
 		})
 		if ok && l.Agent == r.agent.Name {
-			return journal.Launcher{Kind: journal.Declared, Name: l.Name, Prefix: l.ResumePrefix}, p
+			return journal.Launcher{Kind: journal.Declared, Name: l.Name, Prefix: l.StorablePrefix()}, p
 		}
 	}
 	if prefix := h.undeclared(r, *cmd); prefix != nil {
@@ -129,4 +137,15 @@ func (a *Agent) spoilsPrefix(word string, cmd command) bool {
 	return verb || words("resume --resume --continue --last").has(name) || a.madeID(word) ||
 		known && (group.fate == selects || group.fate == forks || group.fate == confidential) ||
 		holdsSecret(word) || strings.ContainsFunc(word, unicode.IsSpace) || slices.Contains(cmd.operands, word)
+}
+
+// addsBypass reports whether running a launcher's prefix again would switch
+// permission prompts off, whatever flags follow it.
+func (a *Agent) addsBypass(wrapper process, prefix []string, cmd command) bool {
+	if wrapper.path == "" || !a.dialect.bypasses(cmd.options) {
+		return false
+	}
+	return a.dialect.bypasses(a.grammar.parse(prefix).options) || !a.dialect.bypasses(cmd.options.without(func(o option) bool {
+		return !slices.Contains(wrapper.args, o.words()[0])
+	}))
 }

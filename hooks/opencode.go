@@ -27,11 +27,17 @@ var _ plugin = opencode{}
 func newOpencode() *Agent {
 	return &Agent{
 		Name: "opencode", Title: "opencode", Executable: "opencode", dialect: opencode{},
-		paths:    "/opencode-ai/bin/.opencode",
-		silent:   true,
-		idPrefix: "ses_",
-		storeEnv: "XDG_DATA_HOME",
-		otherEnv: "OPENCODE_CONFIG OPENCODE_CONFIG_DIR",
+		paths:        "/opencode-ai/bin/.opencode",
+		silent:       true,
+		idPrefix:     "ses_",
+		storeEnv:     "XDG_DATA_HOME",
+		storeFileEnv: "OPENCODE_DB",
+		otherEnv:     "OPENCODE_CONFIG OPENCODE_CONFIG_DIR",
+		roams:        true,
+		routing: routing{
+			credentialEnv: "ANTHROPIC_API_KEY OPENAI_API_KEY OPENROUTER_API_KEY GEMINI_API_KEY OPENCODE_API_KEY",
+			endpointKeys:  "baseURL", keyMark: "{env:",
+		},
 		grammar: grammar{
 			flags: []flagGroup{
 				{one, replay, "-m --model --agent --log-level --port --hostname --mdns-domain --replay-limit"},
@@ -45,13 +51,15 @@ func newOpencode() *Agent {
 			},
 			operandMoves: true,
 			commands: `completion acp mcp attach run debug providers auth agent upgrade uninstall serve web models stats
-				export import github pr session plugin db`,
+				export import github pr session plugin plug db`,
 		},
 	}
 }
 
+// root is the database itself.
 func (opencode) root(home string, env vars) string {
-	return filepath.Join(env.folder("XDG_DATA_HOME", home, ".local", "share"), "opencode")
+	data := filepath.Join(env.folder("XDG_DATA_HOME", home, ".local", "share"), "opencode")
+	return absolute(data, cmp.Or(env["OPENCODE_DB"], "opencode.db"))
 }
 
 func (opencode) hear(p payload, _ circumstances) signal {
@@ -84,8 +92,60 @@ func (opencode) hear(p payload, _ circumstances) signal {
 	}
 }
 
-func (opencode) reopen(id, _ string, kept options) Resume {
-	return Resume{Selector: []string{"--session", id}, Flags: kept.words(), Bypass: kept.has("--auto")}
+func (o opencode) reopen(id string, launch journal.Launch, last Choices, kept options) Resume {
+	if last.Mode == "default" || last.Mode == "plan" {
+		kept = kept.drop("--auto")
+	}
+	if last.Mode == "plan" { // its database learns that only at the next prompt
+		kept = kept.set("--agent", "plan")
+	} else {
+		kept = kept.update("--agent", last.Role)
+	}
+	kept = kept.update("--model -m", last.Model)
+	resume := Resume{Selector: []string{"--session", id}, Flags: kept.words(), Bypass: o.bypasses(kept)}
+	if last.Dir != "" && last.Dir != launch.Dir {
+		resume.Notices = []string{"opencode keeps this conversation in " + last.Dir + " until you choose Move session in its commands (ctrl+p)"}
+	}
+	return resume
+}
+
+func (opencode) bypasses(flags options) bool { return flags.has("--auto") }
+
+// shownMode reads the last row of the prompt's box: "┃  Build auto · model provider".
+func (opencode) shownMode(rows []string, granted bool) string {
+	for i := len(rows) - 1; i > 0; i-- {
+		if !strings.HasPrefix(strings.TrimLeft(rows[i], " "), "╹") {
+			continue
+		}
+		label, _, whole := strings.Cut(strings.TrimLeft(rows[i-1], " ┃"), " · ")
+		switch {
+		case !whole:
+			return ""
+		case granted && strings.HasSuffix(label, " auto"):
+			return "auto"
+		case strings.TrimSuffix(label, " auto") == "Plan":
+			return "plan"
+		default:
+			return "default"
+		}
+	}
+	return ""
+}
+
+func (o opencode) choices(id, path string, _ int64) (last Choices) {
+	payload(orZero(o.ask(path, opencodeChoices, id))).into(&last)
+	last.Role, last.Model = setting(last.Role), setting(last.Model)
+	return last
+}
+
+func (opencode) settingsFiles(_ string, launch journal.Launch, _ options) (chosen []string, usual string) {
+	if file := launch.Env["OPENCODE_CONFIG"]; file != "" {
+		chosen = append(chosen, file)
+	}
+	if dir := launch.Env["OPENCODE_CONFIG_DIR"]; dir != "" {
+		chosen = append(chosen, filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc"))
+	}
+	return append(chosen, "opencode.json", "opencode.jsonc"), ""
 }
 
 //go:embed opencode.js
@@ -165,15 +225,16 @@ func (opencode) ask(path, query, id string) (answer string, err error) {
 }
 
 const (
-	opencodeTitle      = `SELECT title FROM session WHERE id = ?`
+	opencodeTitle   = `SELECT title FROM session WHERE id = ?`
+	opencodeChoices = `SELECT json_object('Dir', directory, 'Role', agent,
+		'Model', (model ->> 'providerID') || '/' || (model ->> 'id')) FROM session WHERE id = ?`
 	opencodeLastPrompt = `SELECT json_extract(part.data, '$.text') FROM message JOIN part ON part.message_id = message.id
 		WHERE message.session_id = ? AND json_extract(message.data, '$.role') = 'user'
 		AND json_extract(part.data, '$.type') = 'text' AND json_extract(part.data, '$.synthetic') IS NOT 1
 		ORDER BY message.time_created DESC LIMIT 1`
 )
 
-func (o opencode) find(root, id string) (string, Presence) {
-	path := filepath.Join(root, "opencode.db")
+func (o opencode) find(path, id string) (string, Presence) {
 	if _, err := os.Stat(path); err != nil {
 		return path, Unknown // other versions and release channels keep it elsewhere
 	}
@@ -195,10 +256,11 @@ func (opencode) list(_, _ string, _ time.Time) []Conversation { return nil }
 
 // surroundings is the one database of all conversations. Each release channel has its own.
 func (opencode) surroundings(at place) (others, folders []string) {
-	others = withLog(filepath.Join(at.root, "opencode.db"))
-	for _, entry := range orZero(os.ReadDir(at.root)) {
-		if name := entry.Name(); name != "opencode.db" && filepath.Ext(name) == ".db" {
-			others = append(others, withLog(filepath.Join(at.root, name))...)
+	others = withLog(at.root)
+	folder, own := filepath.Split(at.root)
+	for _, entry := range orZero(os.ReadDir(folder)) {
+		if name := entry.Name(); name != own && strings.HasPrefix(name, "opencode") && filepath.Ext(name) == ".db" {
+			others = append(others, withLog(filepath.Join(folder, name))...)
 		}
 	}
 	return others, nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // Sighting is an interactive agent found by looking at processes.
@@ -65,6 +66,12 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	if s.ID = cmp.Or(seen.id, a.selectedID(r.command)); s.ID != "" {
 		s.HasHistory = s.ID == last.ID && last.HasHistory ||
 			a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
+	}
+	if !posix.IsDir(s.Launch.Dir) { // it may have been renamed
+		s.Launch = workingIn(s.Launch, h.processes().cwd(r.outer().ID.PID))
+	}
+	if a.roams && s.HasHistory {
+		s.Launch = workingIn(s.Launch, a.Store(h.Home, s.Launch.Env).choices(s.ID, seen.transcript, recentRecord).Dir)
 	}
 
 	if s.Remedy = seen.obstacle; s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {

@@ -35,6 +35,8 @@ const (
 	Named      Kind = "named"       // the session answers to Name
 	Retired    Kind = "retired"     // the session's name starts fresh next time
 	Forgotten  Kind = "forgotten"   // the record is dropped
+	Switched   Kind = "switched"    // Owner's screen shows that it is now in Mode
+	Moved      Kind = "moved"       // the conversation works in Launch.Dir from now on
 )
 
 // Event is one agent-neutral fact. It never holds prompt text or secrets.
@@ -48,6 +50,8 @@ type Event struct {
 	Owner      Process `json:"owner,omitzero"`
 	Launch     Launch  `json:"launch,omitzero"`
 	Mode       string  `json:"mode,omitempty"`
+	Model      string  `json:"model,omitempty"`
+	Effort     string  `json:"effort,omitempty"`
 	Transcript string  `json:"transcript,omitempty"`
 	Name       Name    `json:"name,omitzero"`
 	// HasHistory marks a conversation that is resumable without a prompt:
@@ -60,7 +64,9 @@ type Event struct {
 	// does, so a new id from it replaces nothing.
 	Shared bool `json:"shared,omitempty"`
 	// Typed, on Exited, means that the user typed in the pane just before.
-	Typed  bool   `json:"typed,omitempty"`
+	Typed bool `json:"typed,omitempty"`
+	// Held, on Failed, means that paneward chose not to start the agent.
+	Held   bool   `json:"held,omitempty"`
 	Was    string `json:"was,omitempty"`
 	Reason string `json:"reason,omitempty"`
 }
@@ -93,12 +99,24 @@ type Process struct {
 // Launch is how an agent was started, less prompt and secrets.
 type Launch struct {
 	// Argv[0] is the agent's plain name if PATH found it, else its full path.
-	Argv []string          `json:"argv,omitempty"`
-	Dir  string            `json:"dir,omitempty"`
-	Env  map[string]string `json:"env,omitempty"`
+	Argv []string `json:"argv,omitempty"`
+	// Dir follows the conversation into a worktree, or to its folder's new name.
+	Dir string `json:"dir,omitempty"`
+	// Chosen means that the user has named Dir for a resume, so it outranks the agent's own record.
+	Chosen bool `json:"chosen,omitempty"`
+	// Checkout is the repository's main checkout, if Dir is in a git worktree.
+	Checkout string            `json:"checkout,omitempty"`
+	Env      map[string]string `json:"env,omitempty"`
 	// Dropped names the flags and variables left out because they held secrets.
-	Dropped  []string `json:"dropped,omitempty"`
-	Launcher Launcher `json:"launcher,omitzero"`
+	Dropped      []string     `json:"dropped,omitempty"`
+	Launcher     Launcher     `json:"launcher,omitzero"`
+	Surroundings Surroundings `json:"surroundings,omitzero"`
+}
+
+// MovedTo is the launch with a folder that the user has chosen.
+func (l Launch) MovedTo(dir string) Launch {
+	l.Dir, l.Chosen, l.Checkout = dir, true, ""
+	return l
 }
 
 // LauncherKind says how a wrapper was recognised.
@@ -119,6 +137,8 @@ type Launcher struct {
 	Prefix []string `json:"prefix,omitempty"`
 	// Account is a routed launch's pinned account.
 	Account string `json:"account,omitempty"`
+	// Bypasses means that the launcher itself switches the agent's permission prompts off.
+	Bypasses bool `json:"bypasses,omitempty"`
 }
 
 // Name is what a named agent answers to.

@@ -126,6 +126,14 @@ func (s Session) after(e Event) Session {
 			s = s.leave(Interrupted, e.At)
 			s.Suspended, s.Others = true, nil
 		}
+	case Switched:
+		if s.Phase == Live && s.Owner == e.Owner {
+			s.Mode = e.Mode
+		}
+	case Moved:
+		if !s.Running() || s.Owner == e.Owner {
+			s = s.workingIn(e.Launch)
+		}
 	case Named:
 		s.Name, s.Retired = e.Name, false
 	case Retired:

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -139,7 +140,7 @@ func (s Session) seat(e Event) Session {
 		if e.Launch.Dir != "" {
 			s.Launch = e.Launch
 		}
-		s.Mode, s.Prior = "", Standing{}
+		s.Mode, s.Model, s.Effort, s.Prior = "", "", "", Standing{}
 	}
 	s.Seat, s.Seated = Seat{Pane: e.Pane, Owner: e.Owner}, e.At
 	s.Phase, s.Left, s.Failure = Live, time.Time{}, ""
@@ -153,7 +154,7 @@ func (s Session) inherit(old Session) Session {
 		return s
 	}
 	if !old.IsPlaceholder() {
-		s.Launch, s.Mode = old.Launch, old.Mode
+		s.Launch, s.Mode, s.Model, s.Effort = old.Launch, old.Mode, old.Model, old.Effort
 	}
 	if s.Name == (Name{}) {
 		s.Name = old.Name
@@ -190,11 +191,21 @@ func (s Session) heard(e Event) Session {
 	if e.Owner == s.Owner {
 		s.Silent = e.Silent
 	}
-	if e.Mode != "" {
-		s.Mode = e.Mode
+	// Only the agent's own process knows its folder: a daemon's or a tool's says nothing.
+	if e.Owner == s.Owner && e.Owner.PID != 0 && !e.Shared {
+		s = s.workingIn(e.Launch)
 	}
+	s.Mode, s.Model, s.Effort = cmp.Or(e.Mode, s.Mode), cmp.Or(e.Model, s.Model), cmp.Or(e.Effort, s.Effort)
 	if e.Transcript != "" {
 		s.Transcript = e.Transcript
 	}
+	return s
+}
+
+func (s Session) workingIn(now Launch) Session {
+	if now.Dir != "" && now.Dir != s.Launch.Dir || now.Chosen {
+		s.Launch.Dir, s.Launch.Chosen, s.Launch.Checkout = now.Dir, now.Chosen, ""
+	}
+	s.Launch.Checkout = cmp.Or(now.Checkout, s.Launch.Checkout) // a worktree that is being removed no longer tells
 	return s
 }

@@ -42,7 +42,7 @@ func (f *step) claim(e Event) {
 	}
 	s.Prior = Standing{Phase: s.Phase, Pane: s.Pane}
 	s.Seat, s.Seated, s.Left = Seat{Pane: e.Pane, Owner: e.Owner}, e.At, time.Time{}
-	s.Phase, s.Failure, s.Others = Live, "", nil
+	s.Phase, s.Failure, s.Held, s.Others = Live, "", false, nil
 	s.Resuming, s.Silent = true, e.Silent
 	s.Gone, s.Unclear, s.Suspended, s.Retired = false, false, false, false
 	f.set(s)
@@ -61,7 +61,7 @@ func (f *step) fail(e Event) {
 	switch {
 	case s.Phase != Interrupted:
 	case e.Owner.PID == 0:
-		s.Failure, s.Suspended = e.Reason, false
+		s.Failure, s.Held, s.Suspended = e.Reason, e.Held, false
 	case s.Prior.Phase != "" && !s.Suspended:
 		if s.Pane == "" { // tried from outside: there is no pane to show it in
 			s.Phase, s.Pane = s.Prior.Phase, s.Prior.Pane
@@ -69,7 +69,7 @@ func (f *step) fail(e Event) {
 				s.Phase = Closed
 			}
 		}
-		s.Failure, s.Prior = e.Reason, Standing{}
+		s.Failure, s.Held, s.Prior = e.Reason, e.Held, Standing{}
 	}
 	f.set(s)
 }

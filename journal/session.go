@@ -35,6 +35,8 @@ type Session struct {
 	Others     []Seat `json:"others,omitempty"`
 	Launch     Launch `json:"launch,omitzero"`
 	Mode       string `json:"mode,omitempty"`
+	Model      string `json:"model,omitempty"`
+	Effort     string `json:"effort,omitempty"`
 	Transcript string `json:"transcript,omitempty"`
 	Resumable  bool   `json:"resumable,omitempty"`
 	Name       Name   `json:"name,omitzero"`
@@ -59,6 +61,8 @@ type Session struct {
 	Contested bool `json:"contested,omitempty"`
 	// Failure is why the last resume failed.
 	Failure string `json:"failure,omitempty"`
+	// Held means that Failure, if there is one, is why the agent was never started.
+	Held bool `json:"held,omitempty"`
 
 	// Seated is when the session last got a process; Left is when it stopped being live.
 	Seated     time.Time `json:"seated,omitzero"`

@@ -38,6 +38,12 @@ type World struct {
 	// Holder, if set, is the process that has the conversation open, by the agent's own account.
 	Holder    func(*hooks.Agent, journal.Session) journal.Process
 	Launchers []hooks.Launcher
+	// Choices, if set, is what the user last chose in the conversation. Without it only the journal's mode counts.
+	Choices func(*hooks.Agent, journal.Session) hooks.Choices
+	// Caller is nil for a plan that is only shown: a pane's environment is known once its shell has started.
+	Caller *Caller
+	// Anyway lets through a resume that would be held.
+	Anyway bool
 }
 
 // stranger is a process that has the conversation open unknown to the journal,
@@ -61,33 +67,61 @@ type Obstacle struct {
 
 func (o *Obstacle) Error() string { return o.Reason + ": " + o.Detail }
 
-// Resume is the one planner. It reopens exactly this conversation in its
-// launch directory, or returns an *Obstacle; it never falls back to another.
+const heldReason = "held"
+
+// Held reports whether the resume could run, but might do what the user did not agree to.
+func (o *Obstacle) Held() bool { return o != nil && o.Reason == heldReason }
+
+func held(detail string) *Obstacle {
+	return &Obstacle{heldReason, detail + " (`paneward restore --anyway` resumes it as things are)"}
+}
+
+// Resume is the one planner. It reopens exactly this conversation in the
+// folder where it works, or returns an *Obstacle; it never falls back to another.
 func Resume(s journal.Session, w World) (Plan, error) {
 	agent, err := hooks.Lookup(s.Agent)
 	if err != nil {
 		return Plan{}, &Obstacle{"unknown agent", err.Error()}
 	}
+	last := hooks.Choices{Mode: s.Mode}
+	if w.Choices != nil {
+		last = w.Choices(agent, s)
+	}
+	s.Launch.Dir = workDir(s.Launch, last, w)
 	if obstacle := check(agent, s, w); obstacle != nil {
 		return Plan{}, obstacle
 	}
-	args, err := agent.Resume(s.ID, s.Launch, s.Mode, w.Exists)
+	args, err := agent.ResumeWith(s.ID, s.Launch, last, w.Exists)
 	if err != nil {
 		return Plan{}, &Obstacle{"cannot be resumed", err.Error()}
 	}
 
-	plan := Plan{Dir: s.Launch.Dir, Env: map[string]string{}, Notices: []string{}, Bypass: args.Bypass}
+	plan := Plan{Dir: s.Launch.Dir, Env: map[string]string{}, Notices: []string{}, Unset: args.Unset, Bypass: args.Bypass}
 	maps.Copy(plan.Env, s.Launch.Env)
-	if len(s.Launch.Argv) > 0 { // otherwise the environment was never seen either
-		for _, name := range agent.StoreEnvNames() {
-			if _, set := plan.Env[name]; !set {
-				plan.Unset = append(plan.Unset, name)
-			}
-		}
-	}
 	plan.Argv = slices.Concat(plan.command(agent, s.Launch, w), args.Args())
 	plan.Notices = append(plan.Notices, args.Notices...)
+	if obstacle := hold(agent, s, args, w); obstacle != nil {
+		return Plan{}, obstacle
+	}
+	if w.Caller != nil {
+		plan.surround(agent, s.Launch, w)
+	}
 	return plan, nil
+}
+
+// hold stops a resume that would bring back a permission, or send a credential to a new place.
+func hold(agent *hooks.Agent, s journal.Session, args hooks.Resume, w World) *Obstacle {
+	switch launcher := s.Launch.Launcher; {
+	case w.Anyway:
+		return nil
+	case args.Withdrawn && launcher.Bypasses:
+		return held(fmt.Sprintf("%s would switch off the permission prompts that you switched on; run `%s` yourself",
+			launcher.Name, strings.Join(append([]string{agent.Executable}, args.Selector...), " ")))
+	case w.Caller != nil:
+		return w.Caller.guardCredentials(agent, s)
+	default:
+		return nil
+	}
 }
 
 func check(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
@@ -100,7 +134,7 @@ func check(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
 	case !s.Resumable:
 		return &Obstacle{"never prompted", "there is no conversation to bring back; start " + agent.Executable + " afresh"}
 	case !w.IsDir(s.Launch.Dir):
-		return &Obstacle{"folder is missing", s.Launch.Dir + "; put it back, then resume again"}
+		return missingFolder(s, w)
 	}
 	if pid := w.stranger(s).PID; pid != 0 {
 		return &Obstacle{"open elsewhere", fmt.Sprintf("%s has it open outside paneward (pid %d); use it there, or end it first", agent.Title, pid)}
@@ -118,10 +152,12 @@ func check(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
 // can still be run, else the agent itself.
 func (p *Plan) command(agent *hooks.Agent, launch journal.Launch, w World) []string {
 	if prefix := launcherPrefix(agent, launch.Launcher, w.Launchers); len(prefix) > 0 {
-		if w.CanRun(inDir(launch.Dir, prefix[0])) {
+		if w.canRun(prefix[0], launch) {
 			return prefix
 		}
 		p.Notices = append(p.Notices, fmt.Sprintf("%s is not on PATH, so %s resumes without that launcher", prefix[0], agent.Title))
+	} else if launch.Launcher.Kind == journal.Declared {
+		p.Notices = append(p.Notices, fmt.Sprintf("the config does not declare %s, so %s resumes without that launcher", launch.Launcher.Name, agent.Title))
 	}
 	if len(launch.Argv) > 0 && filepath.IsAbs(launch.Argv[0]) {
 		if w.CanRun(launch.Argv[0]) {

@@ -62,7 +62,7 @@ func TestAPlanReopensTheExactIDWithTheLaunchsFlags(t *testing.T) {
 	wantPlan(t, secret, lacking(), "claude --resume ID", "--mcp-config held a secret")
 }
 
-func TestTheLastModeIsReappliedUnlessTheLaunchPinnedOne(t *testing.T) {
+func TestTheLastModeOutranksTheLaunchs(t *testing.T) {
 	for _, c := range []struct {
 		flags, seen, want string
 		bypass            bool
@@ -70,7 +70,11 @@ func TestTheLastModeIsReappliedUnlessTheLaunchPinnedOne(t *testing.T) {
 		{"", "", "", false},
 		{"", "plan", " --permission-mode plan", false},
 		{"", "invented", "", false},
-		{"--permission-mode plan", "acceptEdits", " --permission-mode plan", false},
+		{"--permission-mode plan", "acceptEdits", " --permission-mode acceptEdits", false},
+		{"--permission-mode manual", "default", " --permission-mode manual", false},
+		{"--dangerously-skip-permissions", "plan", " --permission-mode plan", false},
+		{"--permission-mode=bypassPermissions", "default", " --permission-mode default", false},
+		{"--dangerously-skip-permissions", "invented", "", false},
 		{"--allow-dangerously-skip-permissions", "default", " --allow-dangerously-skip-permissions --permission-mode default", false},
 		{"--dangerously-skip-permissions", "bypassPermissions", " --dangerously-skip-permissions", true},
 		{"", "bypassPermissions", " --permission-mode bypassPermissions", true},

@@ -20,6 +20,8 @@ type Finding struct {
 	// Plan is for the first of Matches, if there are any.
 	Plan     restore.Plan
 	Obstacle *restore.Obstacle
+	// Folders are where it could be resumed instead, if its own is missing.
+	Folders []string
 	// Matches are the conversations that a placeholder may stand for, the likeliest first.
 	Matches []hooks.Conversation
 	// Guess means that the first of Matches is not the only reading, so the user has to accept it.
@@ -83,7 +85,9 @@ func Examine(host hooks.Host, sessions []journal.Session, lookup Lookup) []Findi
 	for i := range findings {
 		var err error
 		findings[i].Plan, err = restore.Resume(findings[i].Likeliest(), world)
-		errors.As(err, &findings[i].Obstacle)
+		if errors.As(err, &findings[i].Obstacle) && findings[i].Obstacle.WantsFolder() {
+			findings[i].Folders = restore.OtherFolders(findings[i].Session.Launch, world)
+		}
 	}
 	return findings
 }

@@ -51,6 +51,7 @@ func World(host hooks.Host) restore.World {
 			return holders[store][s.ID]
 		},
 		Launchers: host.Launchers,
+		Choices:   host.Choices,
 	}
 }
 

@@ -15,6 +15,8 @@ type kind struct {
 	freshSource string
 	// defaultMode is empty when events do not tell the mode.
 	defaultMode string
+	// footers are what the screen shows of a mode, under a rule.
+	footers map[string]string
 
 	// The reasons that SessionEnd gives; with none, it is not sent.
 	quitReason, deathReason, clearReason string
@@ -39,6 +41,7 @@ var kinds = map[string]kind{
 		configVar: "CLAUDE_CONFIG_DIR", configDir: ".claude", store: claudeStore{},
 		hookFiles:   []string{"settings.json"},
 		promptEvent: "UserPromptSubmit", stopEvent: "Stop", freshSource: "startup", defaultMode: "auto",
+		footers:    map[string]string{"plan": "  ⏸ plan mode on", "default": "  ⏸ manual mode on", bypass: "  ⏵⏵ bypass permissions on"},
 		quitReason: "prompt_input_exit", deathReason: "other", clearReason: "clear", goodbyes: 1,
 		unknownID: "No conversation found with session ID: ", unknownIDExit: 1,
 		modesOn: fullOn + "\x1b[>5u\x1b[>4;2m", modesOff: "\x1b[>4m\x1b[<u" + fullOff, reportsStatus: true,
@@ -55,6 +58,7 @@ var kinds = map[string]kind{
 		configDir: ".gemini", store: geminiStore{},
 		hookFiles: []string{"settings.json", "extensions/*/hooks/hooks.json"}, hooksKeepTTY: true,
 		promptEvent: "BeforeAgent", stopEvent: "AfterAgent", freshSource: "startup",
+		footers:    map[string]string{"default": " Shift+Tab to accept edits", "yolo": " YOLO Ctrl+Y"},
 		quitReason: "exit", deathReason: "exit", clearReason: "clear", goodbyes: 3,
 		unknownID: "Error resuming session: invalid session identifier ", unknownIDExit: 42,
 		modesOn: inlineOn + "\x1b[>1u", modesOff: "\x1b[<u" + inlineOff,

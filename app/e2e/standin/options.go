@@ -53,7 +53,7 @@ func parseOptions(agent string, args []string) options {
 			o.title = value()
 		case "--permission-mode", "--approval-mode":
 			o.mode = value()
-		case "--dangerously-skip-permissions":
+		case "--dangerously-skip-permissions", "--dangerously-bypass-approvals-and-sandbox", "--yolo":
 			o.mode = bypass
 		case "--settings":
 			o.settings = value()

@@ -152,6 +152,11 @@ func (geminiStore) project(a *agent) string {
 		for n := 1; exists(folder()); n++ {
 			known.Projects[a.launchDir] = fmt.Sprintf("%s-%d", filepath.Base(a.launchDir), n)
 		}
+		for _, marker := range must(filepath.Glob(filepath.Join(a.config, "tmp", "*", ".project_root"))) {
+			if string(must(os.ReadFile(marker))) == a.launchDir { // a folder that is marked as the directory's is adopted
+				known.Projects[a.launchDir] = filepath.Base(filepath.Dir(marker))
+			}
+		}
 		writeFile(filepath.Join(folder(), ".project_root"), a.launchDir)
 		draft := fmt.Sprintf("%s.%d", index, os.Getpid())
 		writeFile(draft, string(must(json.Marshal(known))))

@@ -193,6 +193,9 @@ func (t *tui) obey(line string) {
 	case "/mode":
 		t.mode = arg
 		t.show("mode=%s", arg)
+		if footer := t.footers[arg]; footer != "" {
+			t.show("────────\n%s", footer)
+		}
 	case "/cd":
 		t.dir = arg
 		t.show("cwd=%s", arg)

@@ -1,0 +1,87 @@
+package hooks
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/paneward/paneward/journal"
+)
+
+const (
+	// toolchainEnv is what activating a toolchain sets along with PATH.
+	toolchainEnv words = `VIRTUAL_ENV CONDA_PREFIX CONDA_DEFAULT_ENV PYENV_VERSION PYTHONPATH NVM_BIN NVM_INC NODE_PATH
+		NODENV_VERSION GOROOT GOPATH GOTOOLCHAIN RUSTUP_TOOLCHAIN JAVA_HOME RBENV_VERSION GEM_HOME GEM_PATH DEVELOPER_DIR SDKROOT`
+	// A shell, a terminal, a login or npx sets these for itself, so nobody misses them on resume.
+	incidentalEnv words = `PATH SHELL PWD OLDPWD SHLVL LINES COLUMNS COLORTERM COLOR EDITOR NODE INIT_CWD PS1 STY WINDOW WINDOWID GPG_TTY
+		VIRTUAL_ENV_PROMPT`
+	incidentalPrefixes words = `_ PANEWARD_ TERM TMUX SSH_C SSH_TTY XDG_SESSION_ BASH_FUNC_ DIRENV_ CONDA_ npm_ STARSHIP_ ATUIN_`
+)
+
+// surroundings describes the environment that a launch was given. terminal is
+// the one that its terminal began with, and is empty if unknown.
+func (a *Agent) surroundings(launch journal.Launch, root string, env, terminal vars) journal.Surroundings {
+	s := journal.Surroundings{Toolchain: toolchain(launch.Dir, env), Compared: len(env) > 0 && len(terminal) > 0}
+	if !s.Compared {
+		return s
+	}
+	s.Added, s.Replaced = namesOf(journal.Added, env, terminal), namesOf(journal.Replaced, env, terminal)
+	s.Endpoint, s.Credentials = a.provider(launch, root, env, terminal)
+	return s
+}
+
+func namesOf(origin journal.Origin, env, terminal vars) (names []string) {
+	const most = 200
+	for name := range env {
+		if journal.OriginOf(name, env, terminal) == origin && spelledWith(name, 128, "_") && !incidental(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names[:min(len(names), most)]
+}
+
+func incidental(name string) bool {
+	return paneEnv.has(name) || incidentalEnv.has(name) || incidentalPrefixes.some(func(p string) bool { return strings.HasPrefix(name, p) })
+}
+
+// paneEnv are the variables that PaneEnv sets.
+const paneEnv words = claudePluginVar + " " + claudeAgentViewVar + " " + opencodeConfigVar
+
+func toolchain(dir string, env vars) map[string]string {
+	if env["PATH"] == "" {
+		return nil
+	}
+	// With `PATH=bin:$PATH claude`, bin is meant as seen from the launch's folder.
+	folders := filepath.SplitList(env["PATH"])
+	for i, folder := range folders {
+		folders[i] = absolute(dir, folder)
+	}
+	found := map[string]string{"PATH": strings.Join(folders, string(filepath.ListSeparator))}
+	for name := range strings.FieldsSeq(string(toolchainEnv)) {
+		if value := env[name]; value != "" && !holdsSecret(value) {
+			found[name] = value
+		}
+	}
+	return found
+}
+
+// TerminalEnv is the environment of whatever made the terminal that pid is on:
+// in a pane, what a new shell starts from. It is empty if that can't be read.
+func (h Host) TerminalEnv(pid int) map[string]string {
+	p, ok := h.processes().lookup(pid)
+	for tty, steps := p.TTY, 0; ok && tty != 0 && steps < deepestAncestry; steps++ {
+		if p, ok = h.processes().lookup(p.Parent); ok && p.TTY != tty {
+			return parseVars(h.processes().environ(p.ID.PID))
+		}
+	}
+	return nil
+}
+
+// terminalEnv is TerminalEnv for a run, whose ancestors are known already.
+func (h Host) terminalEnv(r *run) vars {
+	if n := len(r.above); n > 0 && r.inner().TTY != 0 && r.above[n-1].TTY != r.inner().TTY {
+		return parseVars(h.processes().environ(r.above[n-1].ID.PID))
+	}
+	return nil
+}

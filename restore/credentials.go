@@ -1,0 +1,129 @@
+package restore
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
+)
+
+// need is a variable that has to change before a resume is safe.
+type need struct {
+	name string
+	// then is how it stood at launch.
+	then journal.Origin
+}
+
+// guardCredentials holds a resume that could send a credential where it has not been before.
+func (c *Caller) guardCredentials(agent *hooks.Agent, s journal.Session) *Obstacle {
+	launch := s.Launch
+	endpoint, credentials := launch.Surroundings.Endpoint, launch.Surroundings.Credentials
+	if !launch.Surroundings.Compared {
+		endpoint, credentials = c.assumeTheWorst(agent, launch)
+	}
+	// supplied means that the caller has this endpoint by itself, so the resume brings nothing together that was apart.
+	supplied, usual, wasUsual := true, true, true
+	var needs []need
+	for _, name := range slices.Sorted(maps.Keys(endpoint)) {
+		value, stored := launch.Env[name]
+		has := c.Env[name] != "" && (!stored || c.Env[name] == value)
+		supplied = supplied && has
+		usual = usual && c.origin(name) == journal.Inherited
+		wasUsual = wasUsual && endpoint[name] == journal.Inherited
+		// The user has changed provider since, or the address held a login and was never stored.
+		if !has && (endpoint[name] == journal.Inherited && c.hasAny(credentials) || slices.Contains(launch.Dropped, name) && isVariable(name)) {
+			needs = append(needs, need{name, endpoint[name]})
+		}
+	}
+	if supplied && wasUsual { // as is a launch that chose no endpoint
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(credentials)) {
+		if !c.sameCredential(name, credentials[name], supplied, usual) {
+			needs = append(needs, need{name, credentials[name]})
+		}
+	}
+	if dropped := agent.DroppedCredentials(launch); len(dropped) > 0 && !supplied {
+		return held(fmt.Sprintf("%s held a secret for the launch's own endpoint and was not saved; start %s yourself as before, on session %s",
+			dropped[0], agent.Executable, s.ID))
+	}
+	if len(needs) == 0 {
+		return nil
+	}
+	return held(explain(needs, agent, s))
+}
+
+// assumeTheWorst stands in for a record that says nothing of credentials: any that is set now may be another's.
+func (c *Caller) assumeTheWorst(agent *hooks.Agent, launch journal.Launch) (endpoint, credentials map[string]journal.Origin) {
+	endpoint, credentials = map[string]journal.Origin{}, map[string]journal.Origin{}
+	for _, name := range agent.EndpointEnvNames(launch) {
+		endpoint[name] = journal.Inherited
+	}
+	for _, name := range agent.CredentialEnvNames() {
+		if c.Env[name] != "" {
+			credentials[name] = journal.Inherited
+		}
+	}
+	return endpoint, credentials
+}
+
+// sameCredential judges by where a value comes from, as nothing is kept to compare it with.
+// endpointUsual means that the terminal began with the endpoint.
+func (c *Caller) sameCredential(name string, then journal.Origin, supplied, endpointUsual bool) bool {
+	now := c.origin(name)
+	switch {
+	case !then.HasValue() || !now.HasValue():
+		return then == now
+	case then == journal.Inherited:
+		return now == journal.Inherited || now == journal.Added || supplied || c.ByHand != nil && c.ByHand(name)
+	case now == journal.Inherited: // the launch had another, and this is the usual one
+		return supplied && endpointUsual
+	case supplied: // by one rc file, one .envrc or one command line
+		return true
+	case then == journal.Replaced && now != journal.Replaced: // the usual one may have come by a way not seen here
+		return false
+	default:
+		return c.ByHand != nil && c.ByHand(name)
+	}
+}
+
+func (c *Caller) origin(name string) journal.Origin { return journal.OriginOf(name, c.Env, c.Terminal) }
+
+func (c *Caller) hasAny(variables map[string]journal.Origin) bool {
+	for name := range variables {
+		if c.Env[name] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func isVariable(name string) bool { return !strings.HasPrefix(name, "-") }
+
+// explain names what is needed, and gives the command that supplies it.
+func explain(needs []need, agent *hooks.Agent, s journal.Session) string {
+	var wanted, unset, set []string
+	for _, n := range needs {
+		switch {
+		case n.then == journal.Unset:
+			wanted, unset = append(wanted, n.name+" unset"), append(unset, "-u", n.name)
+		case n.then == journal.Empty:
+			wanted, set = append(wanted, n.name+" empty"), append(set, n.name+"=")
+		case s.Launch.Env[n.name] != "":
+			wanted = append(wanted, n.name+" as at launch, with the key that goes with it")
+		default:
+			wanted, set = append(wanted, n.name+" as at launch"), append(set, n.name+"=…")
+		}
+	}
+	for _, name := range agent.EndpointEnvNames(s.Launch) {
+		if value := s.Launch.Env[name]; value != "" {
+			set = append(set, name+"="+posix.Quote(value))
+		}
+	}
+	command := slices.Concat([]string{"env"}, unset, set, []string{"paneward restore", s.Agent, s.ID})
+	return fmt.Sprintf("it needs %s, as the launch chose its own endpoint; run `%s`", strings.Join(wanted, " and "), strings.Join(command, " "))
+}
