@@ -46,7 +46,8 @@ func (e *env) bareHost() hooks.Host {
 
 func (e *env) host() hooks.Host {
 	host := e.bareHost()
-	host.Launchers = loadConfig().Launchers
+	loaded, _ := config.LoadRemembering(config.Path(os.Getenv), e.dir.Path)
+	host.Launchers = loaded.Launchers
 	return host
 }
 

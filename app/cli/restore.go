@@ -9,7 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paneward/paneward/app/internal/rcfiles"
 	"github.com/paneward/paneward/app/server"
+	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/posix"
@@ -20,61 +22,86 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
+// restoreFlags are the flags of `paneward restore`.
+type restoreFlags struct {
+	pane, dir              string
+	anyway, dryRun, asJSON bool
+}
+
 func restoreCommand() *cobra.Command {
-	var pane string
-	var dryRun, asJSON bool
+	var f restoreFlags
 	args := func(_ *cobra.Command, args []string) error {
-		if pane == "" && len(args) == 2 || pane != "" && len(args) == 0 {
+		if f.pane == "" && len(args) == 2 || f.pane != "" && len(args) == 0 {
 			return nil
 		}
 		return errors.New("give either an agent and a session id, or --pane")
 	}
-	cmd := command("restore (AGENT ID | --pane P) [--dry-run [--json]]", "Resume a session: here by its id, or in the pane that carries it", args,
-		func(e *env, args []string) error {
-			if asJSON && !dryRun {
-				return usage("--json goes with --dry-run")
-			}
-			if pane != "" && !dryRun {
-				return noticesOf(e.server.Resume(pane))
-			}
-			s, plan, err := e.plan(pane, args)
-			switch {
-			case err != nil:
-				return err
-			case asJSON:
-				return printJSON(e, plan)
-			case dryRun:
-				return e.printPlan(plan)
-			}
-			return e.resume(s, plan)
-		})
-	cmd.Flags().StringVar(&pane, "pane", "", "resume the session that this pane carries, in that pane")
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the plan and start nothing")
+	cmd := command("restore (AGENT ID | --pane P) [--cwd D] [--anyway] [--dry-run [--json]]",
+		"Resume a session: here by its id, or in the pane that carries it", args,
+		func(e *env, args []string) error { return e.restore(f, args) })
+	cmd.Flags().StringVar(&f.pane, "pane", "", "resume the session that this pane carries, in that pane")
+	cmd.Flags().StringVar(&f.dir, "cwd", "", "resume in this folder, and keep to it from now on")
+	cmd.Flags().BoolVar(&f.anyway, "anyway", false, "resume a session that is held, with the credentials that are set now")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "print the plan and start nothing")
 	completeFlag(cmd, "pane", anyPane)
-	return jsonFlag(completing(cmd, anyAgent, anySession), &asJSON)
+	return jsonFlag(completing(cmd, anyAgent, anySession), &f.asJSON)
 }
 
-func (e *env) plan(pane string, args []string) (s journal.Session, plan restore.Plan, err error) {
+func (e *env) restore(f restoreFlags, args []string) (err error) {
+	if f.asJSON && !f.dryRun {
+		return usage("--json goes with --dry-run")
+	}
+	if f.dir != "" {
+		if f.dir, err = folder(f.dir); err != nil {
+			return err
+		}
+	}
+	if f.pane != "" && !f.dryRun {
+		return noticesOf(e.server.Resume(wire.Resume{Pane: f.pane, Dir: f.dir, Anyway: f.anyway}))
+	}
+
+	byPane := rcfiles.Leave() || isPanesOwnProcess()
+	var s journal.Session
+	var guess []string
+	if f.pane == "" {
+		s, err = e.session(args[0], args[1])
+	} else {
+		s, guess, err = e.carriedBy(f.pane)
+	}
+	if err != nil {
+		return err
+	}
+	if f.dir != "" {
+		s.Launch = s.Launch.MovedTo(f.dir)
+	}
+	plan, err := e.plan(s, byPane, f.anyway)
+	plan.Notices = append(plan.Notices, guess...)
+	switch {
+	case err != nil:
+		if byPane && !f.dryRun {
+			e.refuse(s, err)
+		}
+		return fmt.Errorf("cannot resume %s: %w", hooks.Title(s.Agent), err)
+	case f.asJSON:
+		return printJSON(e, plan)
+	case f.dryRun:
+		return e.printPlan(plan)
+	}
+	return e.resume(s, plan)
+}
+
+func (e *env) plan(s journal.Session, byPane, anyway bool) (restore.Plan, error) {
 	// A login shell's rc files may have replaced the PATH that the agent was found on.
 	if before := os.Getenv(server.PathVar); before != "" {
 		if err := os.Setenv("PATH", posix.JoinPaths(os.Getenv("PATH"), before)); err != nil {
-			return s, plan, err
+			return restore.Plan{}, err
 		}
 	}
-	var guess []string
-	if pane == "" {
-		s, err = e.session(args[0], args[1])
-	} else {
-		s, guess, err = e.carriedBy(pane)
-	}
-	if err != nil {
-		return s, plan, err
-	}
-	if plan, err = restore.Resume(s, survey.World(e.host())); err != nil {
-		return s, plan, fmt.Errorf("cannot resume %s: %w", hooks.Title(s.Agent), err)
-	}
-	plan.Notices = append(append(plan.Notices, guess...), kept.In(e.bareHost()).Notices(s)...)
-	return s, plan, nil
+	world := survey.World(e.host())
+	world.Caller, world.Anyway = e.caller(byPane, s.Launch.Dir), anyway
+	plan, err := restore.Resume(s, world)
+	plan.Notices = append(plan.Notices, kept.In(e.bareHost()).Notices(s)...)
+	return plan, err
 }
 
 func (e *env) session(agent, id string) (s journal.Session, err error) {

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
@@ -15,18 +18,43 @@ import (
 	"github.com/paneward/paneward/restore/kept"
 )
 
-// resume claims a session and runs its agent here, as its parent, until it ends.
-func (e *env) resume(s journal.Session, plan restore.Plan) error {
+// claimFor is the event by which this process claims a session.
+func claimFor(s journal.Session) (journal.Event, error) {
 	self, err := proc.Lookup(os.Getpid())
-	if err != nil {
-		return err
-	}
 	event := journal.Event{Key: s.Key, Owner: journal.Process(self.ID)}
 	if agent, err := hooks.Lookup(s.Agent); err == nil {
 		event.Silent = !agent.Greets // one that greets only when prompted says no goodbye until then
 	}
 	if tty, err := proc.Device(os.Getenv(pane.TTYVar)); err == nil && tty == self.TTY {
 		event.Pane = os.Getenv(pane.IDVar)
+	}
+	return event, err
+}
+
+// isPanesOwnProcess is true under an older server, which runs a resume without package rcfiles.
+func isPanesOwnProcess() bool {
+	session, err := unix.Getsid(0)
+	return err == nil && session == os.Getpid() && os.Getenv(pane.IDVar) != ""
+}
+
+// refuse puts in the pane's banner why its resume starts nothing. Only a claimant may say so.
+func (e *env) refuse(s journal.Session, why error) {
+	event, err := claimFor(s)
+	if err != nil || e.server.Claim(event, nil) != nil {
+		return
+	}
+	event.Kind, event.At, event.Reason = journal.Failed, time.Now(), why.Error()
+	if obstacle, _ := errors.AsType[*restore.Obstacle](why); obstacle.Held() {
+		event.Held, event.Reason = true, obstacle.Detail
+	}
+	e.server.Record(event)
+}
+
+// resume claims a session and runs its agent here, as its parent, until it ends.
+func (e *env) resume(s journal.Session, plan restore.Plan) error {
+	event, err := claimFor(s)
+	if err != nil {
+		return err
 	}
 	tell := func(kind journal.Kind) {
 		event.Kind, event.At = kind, time.Now()
@@ -45,7 +73,10 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 		tell(journal.Failed)
 		return err
 	}
-	if err := e.readyTranscript(s); err != nil {
+	if s.Launch.Chosen {
+		e.server.Record(journal.Event{Kind: journal.Moved, At: time.Now(), Key: s.Key, Owner: event.Owner, Launch: journal.Launch{}.MovedTo(plan.Dir)})
+	}
+	if err := e.readyTranscript(s, plan.Dir); err != nil {
 		return fail(err)
 	}
 	began := time.Now()
@@ -68,7 +99,7 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 }
 
 // readyTranscript needs the session's claim, so that no other resume is reading the file.
-func (e *env) readyTranscript(s journal.Session) error {
+func (e *env) readyTranscript(s journal.Session, dir string) error {
 	folder := kept.In(e.bareHost())
 	if err := folder.PutBack(s); err != nil {
 		return err
@@ -76,5 +107,5 @@ func (e *env) readyTranscript(s journal.Session) error {
 	if err := folder.Mend(s); err != nil {
 		printNotices([]string{err.Error()}) // most agents pass over a broken line
 	}
-	return nil
+	return e.bareHost().Refile(s, dir)
 }

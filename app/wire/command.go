@@ -33,6 +33,9 @@ const (
 	KindQuit    Kind = "quit"    // Target, unused
 	KindRestart Kind = "restart" // Build
 
+	// KindResumeAs is apart from KindResume, so that an older server refuses what it would ignore.
+	KindResumeAs Kind = "resume-as" // Resume
+
 	KindSaveSnapshot    Kind = "save-snapshot"    // Snapshot
 	KindRestoreSnapshot Kind = "restore-snapshot" // Snapshot
 	KindDeleteSnapshot  Kind = "delete-snapshot"  // Snapshot
@@ -42,6 +45,13 @@ const (
 type Target struct {
 	Pane      string `json:"pane,omitempty"`
 	Workspace string `json:"workspace,omitempty"`
+}
+
+// Resume asks for a pane's session in another folder, or although it is held.
+type Resume struct {
+	Pane   string `json:"pane"`
+	Dir    string `json:"dir,omitempty"`
+	Anyway bool   `json:"anyway,omitempty"`
 }
 
 // NewPane describes a pane to open.

@@ -12,8 +12,11 @@ import (
 )
 
 // Resume resumes the session that a pane carries, in that pane. It starts the server if need be.
-func (s Server) Resume(pane string) (Notices, error) {
-	return noticesOf(s.startAndAsk(wire.Encode(wire.KindResume, wire.Target{Pane: pane})))
+func (s Server) Resume(r wire.Resume) (Notices, error) {
+	if r.Dir != "" || r.Anyway {
+		return noticesOf(s.startAndAsk(wire.Encode(wire.KindResumeAs, r)))
+	}
+	return noticesOf(s.startAndAsk(wire.Encode(wire.KindResume, wire.Target{Pane: r.Pane})))
 }
 
 // Spawn starts or resumes a named agent and returns its pane. It starts the server if need be.
