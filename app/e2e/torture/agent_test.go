@@ -27,24 +27,34 @@ const (
 	ended    = "ended"    // its hook returned
 	resumed  = "resumed"  // paneward ran the agent with --resume
 	gaveUp   = "gave-up"  // a hook ran out of time
+	spoiled  = "spoiled"  // it was resumed on a transcript that is empty or has a broken line
 )
 
-func ledgerFile(home string) string { return filepath.Join(home, "ledger") }
+// The ledger and the list of turns lie outside the home folder, where no power cut reaches.
+func ledgerFile(home string) string { return filepath.Join(filepath.Dir(home), "ledger") }
+func turnsFile(home string) string  { return filepath.Join(filepath.Dir(home), "turns") }
+
+func transcriptFile(home, id string) string {
+	return filepath.Join(home, ".claude", "projects", "project", id+".jsonl")
+}
 
 // agent is this test program, run under the name claude. Unasked, it prompts
 // itself and clears its conversation over and over, and keeps a ledger of what
 // paneward has acknowledged.
 type agent struct {
 	id, dir, transcript string
-	ledger              *os.File
+	ledger, turns       *os.File
 }
 
 func runAgent(args []string) {
 	a := &agent{dir: must(os.Getwd())}
-	a.ledger = must(os.OpenFile(ledgerFile(os.Getenv("HOME")), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600))
+	a.ledger, a.turns = appendTo(ledgerFile(os.Getenv("HOME"))), appendTo(turnsFile(os.Getenv("HOME")))
 	if at := slices.Index(args, "--resume"); at >= 0 {
 		a.open(args[at+1])
 		a.note(resumed)
+		if !a.sound() {
+			a.note(spoiled)
+		}
 		a.fire("SessionStart", "resume", started)
 	} else {
 		a.open(newID())
@@ -70,15 +80,36 @@ func newID() string {
 }
 
 func (a *agent) open(id string) {
-	a.id, a.transcript = id, filepath.Join(os.Getenv("HOME"), ".claude", "projects", "project", id+".jsonl")
+	a.id, a.transcript = id, transcriptFile(os.Getenv("HOME"), id)
 }
 
+// prompt writes its reply after the hook has returned, as the real agents do.
 func (a *agent) prompt() {
-	_ = os.MkdirAll(filepath.Dir(a.transcript), 0o700) // or else the next step fails
-	file := must(os.OpenFile(a.transcript, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600))
-	must(fmt.Fprintf(file, `{"type":"user","cwd":%q,"message":{"content":"hello"}}`+"\n", a.dir))
-	_ = file.Close()
+	a.write("user")
 	a.fire("UserPromptSubmit", "", prompted)
+	a.write("assistant")
+}
+
+func (a *agent) write(role string) {
+	_ = os.MkdirAll(filepath.Dir(a.transcript), 0o700) // or else the next step fails
+	file, text := appendTo(a.transcript), rand.Text()
+	must(fmt.Fprintf(file, `{"type":%q,"cwd":%q,"message":{"content":%q}}`+"\n", role, a.dir, text))
+	_ = file.Close()
+	must(fmt.Fprintln(a.turns, os.Getenv("PANEWARD_PANE"), a.id, text, time.Now().UnixNano()))
+}
+
+func (a *agent) sound() bool {
+	text, _ := os.ReadFile(a.transcript) // a missing one is as bad as an empty one
+	for line := range bytes.Lines(text) {
+		if !json.Valid(line) {
+			return false
+		}
+	}
+	return bytes.HasSuffix(text, []byte("\n"))
+}
+
+func appendTo(path string) *os.File {
+	return must(os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600))
 }
 
 func (a *agent) fire(event, why, acknowledged string) {

@@ -5,6 +5,7 @@ package torture
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/journal"
@@ -15,11 +16,13 @@ import (
 type promises struct {
 	// open has the panes that must be there, each with its workspace if that is certain.
 	open      map[string]string
-	doomed    map[string]bool // a close was tried
-	closed    map[string]bool // and acknowledged
+	closing   map[string]time.Time // when a close was tried
+	closed    map[string]bool      // and acknowledged
 	snapshots []string
 	commands  int
 }
+
+func (p promises) doomed(pane string) bool { return !p.closing[pane].IsZero() }
 
 // conversation is what the ledger says of one session.
 type conversation struct {
@@ -41,6 +44,8 @@ func (r *run) readLedger() map[string]*conversation {
 			if r.resumes++; c.said[ended] && !r.quitWhile[id] {
 				r.t.Errorf("session %s was resumed after it had ended", id)
 			}
+		case spoiled:
+			r.t.Errorf("session %s was resumed on a damaged transcript", id)
 		case gaveUp:
 			r.slowHooks++
 		case started, prompted, ended:
@@ -76,7 +81,7 @@ func (r *run) checkStore() {
 		switch offered := s.State == "interrupted" && s.Resumable; {
 		case !found && (c.said[started] || c.said[prompted]):
 			fault = "is lost"
-		case c.said[prompted] && !s.Resumable && !r.doomed[c.pane]: // a prompt after the close does not count
+		case c.said[prompted] && !s.Resumable && !r.doomed(c.pane): // a prompt after the close does not count
 			fault = "lost its prompt"
 		case s.State == "live":
 			fault = "is live with no process"
@@ -84,7 +89,7 @@ func (r *run) checkStore() {
 			fault = "is offered though its pane was closed"
 		case offered && c.said[ended] && !r.quitWhile[id]:
 			fault = "is offered though it ended"
-		case !offered && c.said[prompted] && !c.said[ending] && !r.doomed[c.pane]:
+		case !offered && c.said[prompted] && !c.said[ending] && !r.doomed(c.pane):
 			fault = "is not offered"
 		default:
 			continue

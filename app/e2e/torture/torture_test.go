@@ -25,6 +25,7 @@ const (
 	// Each machine begins with no database, so that its creation is hit too.
 	roundsPerMachine = 10
 	mostPanes        = 6
+	trafficLimit     = 1500 * time.Millisecond
 )
 
 func TestMain(m *testing.M) {
@@ -42,6 +43,7 @@ type run struct {
 	*rig.Machine
 	promises
 	tally
+	cuts       *cutTally
 	t          *testing.T
 	random     *rand.Rand
 	workspaces map[string]string // by pane, as last listed
@@ -57,7 +59,8 @@ type round struct {
 
 var (
 	creation = round{"first start", (*run).killDuringStart}
-	rounds   = []round{
+	powerCut = round{"power cut", (*run).cutThePower}
+	kills    = []round{
 		{"start-up", (*run).killDuringStart},
 		{"recovery", (*run).killDuringRecovery},
 		{"traffic", (*run).killEverything},
@@ -71,12 +74,14 @@ var (
 
 func TestNothingAcknowledgedIsLostWhereverTheKillFalls(t *testing.T) {
 	total, seed := setting(t, "PANEWARD_TORTURE_ROUNDS", 25), setting(t, "PANEWARD_TORTURE_SEED", 1)
-	played, sum, commands := map[string]int{}, tally{}, 0
+	played, sum, cuts, commands := map[string]int{}, tally{}, cutTally{}, 0
+	firsts, rounds := chooseRounds(t)
 	for first := 0; first < total && !t.Failed(); first += roundsPerMachine {
 		t.Run(fmt.Sprint("from round ", first+1), func(t *testing.T) {
 			r := newRun(t, rand.New(rand.NewPCG(uint64(seed), uint64(first))))
+			r.cuts = &cuts
 			var history []string
-			for next := creation; len(history) < min(roundsPerMachine, total-first); next = rounds[r.random.IntN(len(rounds))] {
+			for next := firsts[r.random.IntN(len(firsts))]; len(history) < min(roundsPerMachine, total-first); next = rounds[r.random.IntN(len(rounds))] {
 				history = append(history, next.name)
 				played[next.name]++
 				next.play(r)
@@ -92,6 +97,22 @@ func TestNothingAcknowledgedIsLostWhereverTheKillFalls(t *testing.T) {
 	}
 	t.Logf("rounds: %v", played)
 	t.Logf("acknowledged: %d hook events, %d commands; %d resumes; %d hooks ran out of time", sum.hooks, commands, sum.resumes, sum.slowHooks)
+	if played[powerCut.name] > 0 {
+		t.Logf("power cuts: %v", cuts)
+	}
+}
+
+// chooseRounds returns the rounds that a machine may begin with, and those that may follow.
+func chooseRounds(t *testing.T) (firsts, rounds []round) {
+	if os.Getenv("PANEWARD_TORTURE_CUTS") != "" {
+		rig.NeedDisk(t)
+		return []round{powerCut}, []round{powerCut}
+	}
+	if rig.NoDisk() != nil {
+		t.Run(powerCut.name, func(t *testing.T) { rig.NeedDisk(t) }) // says why there are none
+		return []round{creation}, kills
+	}
+	return []round{creation, creation, powerCut}, append(slices.Clone(kills), powerCut, powerCut)
 }
 
 func setting(t *testing.T, name string, otherwise int) int {
@@ -107,10 +128,13 @@ func setting(t *testing.T, name string, otherwise int) int {
 
 func newRun(t *testing.T, random *rand.Rand) *run {
 	m := rig.Bare(t)
+	if rig.NoDisk() == nil {
+		m.UseDisk()
+	}
 	m.InstallPaneward()
 	m.Link("claude", must(os.Executable()))
 	return &run{Machine: m, t: t, random: random, quitWhile: map[string]bool{},
-		promises: promises{open: map[string]string{}, doomed: map[string]bool{}, closed: map[string]bool{}}}
+		promises: promises{open: map[string]string{}, closing: map[string]time.Time{}, closed: map[string]bool{}}}
 }
 
 // pause favours short waits, since the first moments of anything are the busiest.
@@ -150,14 +174,14 @@ func (r *run) killDuringRecovery() {
 
 func (r *run) killEverything() {
 	r.launch()
-	r.underTraffic(r.Crash)
+	r.underTraffic(r.pause(trafficLimit), r.Crash)
 }
 
 func (r *run) killTheServer() {
 	r.launch()
 	for range 1 + r.random.IntN(2) {
 		before, server := r.checkLayout(), r.identify(r.ServerPID())
-		r.underTraffic(func() { kill(server) })
+		r.underTraffic(r.pause(trafficLimit), func() { kill(server) })
 		r.checkSurvivors(before, server)
 	}
 }
@@ -165,7 +189,7 @@ func (r *run) killTheServer() {
 // killDuring kills the server while it carries out a restart or a quit.
 func (r *run) killDuring(command string) {
 	r.launch()
-	r.underTraffic(func() {})
+	r.underTraffic(r.pause(trafficLimit), func() {})
 	before, server := r.checkLayout(), r.identify(r.ServerPID())
 	settled := r.readLedger()
 	timer := time.AfterFunc(r.pause(60*time.Millisecond), func() { kill(server) })
@@ -187,15 +211,14 @@ func (r *run) checkSurvivors(before map[string]rig.PaneInfo, server proc.ID) {
 	for id, was := range before {
 		// A shell behind a banner may be giving way to a resume.
 		settled := was.PID != 0 && was.Agent.State != "interrupted"
-		if settled && !r.doomed[id] && after[id].PID != was.PID {
+		if settled && !r.doomed(id) && after[id].PID != was.PID {
 			r.t.Errorf("pane %s was %+v, and is %+v", id, was, after[id])
 		}
 	}
 }
 
-// underTraffic changes the layout without rest, and strikes at a random moment.
-func (r *run) underTraffic(strike func()) {
-	delay := r.pause(1500 * time.Millisecond)
+// underTraffic changes the layout without rest, and strikes after the delay.
+func (r *run) underTraffic(delay time.Duration, strike func()) {
 	var over atomic.Bool
 	var traffic sync.WaitGroup
 	traffic.Go(func() {
@@ -233,7 +256,7 @@ func (r *run) changeLayout() {
 	switch choice := r.random.IntN(8); {
 	case choice == 0 || len(panes) >= mostPanes:
 		delete(r.open, pane)
-		r.doomed[pane] = true
+		r.closing[pane] = time.Now()
 		_, r.closed[pane] = ask("close", pane)
 	case choice == 1:
 		opened(ask("new", "--", "claude"))
