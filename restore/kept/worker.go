@@ -13,12 +13,12 @@ import (
 const grace = 5 * time.Second
 
 // Worker keeps transcripts on a goroutine of its own, as a copy can take long.
-// No method waits.
+// No method but Close waits.
 type Worker struct {
-	folder Folder
-	report func(journal.Key, error)
-	wake   chan struct{}
-	closed chan struct{}
+	folder          Folder
+	report          func(journal.Key, error)
+	wake            chan struct{}
+	closing, closed chan struct{}
 
 	mu     sync.Mutex
 	wanted map[journal.Key]journal.Session
@@ -31,7 +31,7 @@ type Worker struct {
 // Start returns a Worker that calls report, from its goroutine, after each
 // attempt to keep a session. The error names what is not kept, and why.
 func (f Folder) Start(report func(journal.Key, error)) *Worker {
-	w := &Worker{folder: f, report: report, wake: make(chan struct{}, 1), closed: make(chan struct{}),
+	w := &Worker{folder: f, report: report, wake: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{}),
 		wanted: map[journal.Key]journal.Session{}, due: map[journal.Key]bool{}, goneSince: map[journal.Key]time.Time{}}
 	go w.run()
 	return w
@@ -67,8 +67,14 @@ func (w *Worker) Retain(sessions []journal.Session, over func(journal.Key) bool)
 	})
 }
 
-// Close stops the Worker after the work in hand. The next one makes up for the rest.
-func (w *Worker) Close() { close(w.closed) }
+// Close waits for what has been asked, though not for a long copy: the next Worker makes up for that.
+func (w *Worker) Close() {
+	close(w.closing)
+	select {
+	case <-w.closed:
+	case <-time.After(time.Second):
+	}
+}
 
 func (w *Worker) ask(change func()) {
 	w.mu.Lock()
@@ -81,10 +87,11 @@ func (w *Worker) ask(change func()) {
 }
 
 func (w *Worker) run() {
-	for {
+	defer close(w.closed)
+	for last := false; !last; {
 		select {
-		case <-w.closed:
-			return
+		case <-w.closing:
+			last = true
 		case <-w.wake:
 		}
 		due, over := w.take()
