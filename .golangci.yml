@@ -205,6 +205,11 @@ linters:
           files: ["${base-path}/app/server/internal/autosave/**"]
           allow: [&autosave github.com/paneward/paneward/app/server/internal/autosave, *change, *loop, *store, *mux]
           deny: *server-and-ui
+        server-transcripts:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/transcripts/**"]
+          allow: [*change, *loop, *settings, *store]
+          deny: *server-and-ui
         server-handover:
           list-mode: lax
           files: ["${base-path}/app/server/internal/handover/**"]

@@ -75,6 +75,7 @@ func TestSpawnStartsFreshWhenToldOrWhenItMust(t *testing.T) {
 			p.Say("hello MARK-a", "a")
 			m.Run(append([]string{"stop", "ada"}, c.stop...)...)
 			if c.lose != "" {
+				rig.EventuallyEqual(t, "the kept transcripts", m.KeptTranscripts, nil)
 				if err := os.RemoveAll(m.Path(c.lose)); err != nil {
 					t.Fatal(err)
 				}

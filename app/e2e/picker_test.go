@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -122,6 +123,7 @@ func TestAMissingFolderOrTranscriptIsNamedAndNothingStartsInItsPlace(t *testing.
 	transcript := o.transcript("p2")
 	o.rename("w1", "folder-away")
 	o.rename(transcript, "transcript-away")
+	o.remove(filepath.Join(o.State().Path, "kept"))
 
 	term := o.crashToPicker()
 	term.Expect("folder is missing", "transcript is missing")

@@ -45,6 +45,8 @@ type ending struct {
 	mux      *mux.Mux
 	offer    *recovery.Offer
 	handover *handover.Handover
+	// closeTranscripts is nil on a fake machine, which has no files.
+	closeTranscripts func(saveError error)
 }
 
 // outcome is how that went.
@@ -59,6 +61,9 @@ func (e ending) carryOut(reason shutdown.Reason, binary string) (end outcome) {
 		end = e.makeWay(cmp.Or(binary, e.dir.Self()))
 	} else {
 		end = e.shutDown(reason)
+	}
+	if e.closeTranscripts != nil {
+		e.closeTranscripts(end.saveError)
 	}
 	// Whoever hears of the end may go on to copy the file.
 	if err := e.store.Disk().Journal.Close(); err != nil {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/transcripts"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
@@ -85,11 +87,10 @@ func launchHere(dir statedir.Dir, host hooks.Host, build wire.Build) (*server, e
 		k, w.left, err = keeper.Connect(dir, w.log)
 		met <- err
 	}()
-	if err := dir.Install(); err != nil {
-		w.log.Warn("agents may not be able to report", "error", err)
-	}
+	installed := installHooks(dir, host, w.log)
 	l := loop.New()
 	st, past, err := openStore(l, w.log, dir, w.started)
+	installed.Wait()
 	if err := errors.Join(err, <-met); err != nil {
 		if k != nil && len(w.left.Held) == 0 {
 			k.Shutdown() // or it would start this server again
@@ -99,6 +100,9 @@ func launchHere(dir statedir.Dir, host hooks.Host, build wire.Build) (*server, e
 	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log)
 	s := launch(w, l, st, past)
 
+	files := transcripts.Start(l, w.log, s.settings, st)
+	l.Listen(files)
+	s.ending.closeTranscripts = files.Close
 	s.settings.Watch()
 	if len(past.Runs) == 0 {
 		s.tui.HintAtImport()
@@ -109,6 +113,18 @@ func launchHere(dir statedir.Dir, host hooks.Host, build wire.Build) (*server, e
 		}
 	})
 	return s, nil
+}
+
+// installHooks writes the scripts and the plugins in the background, since each new one waits for the disk.
+func installHooks(dir statedir.Dir, host hooks.Host, log *slog.Logger) *sync.WaitGroup {
+	var installed sync.WaitGroup
+	installed.Go(func() {
+		if err := dir.Install(); err != nil {
+			log.Warn("agents may not be able to report", "error", err)
+		}
+	})
+	installed.Go(func() { _, _ = host.PaneEnv(nil) }) // each pane tries again, and logs a failure
+	return &installed
 }
 
 func openStore(l *loop.Loop, log *slog.Logger, dir statedir.Dir, started time.Time) (*store.Store, store.Past, error) {

@@ -48,7 +48,7 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string {
-	return fmt.Sprintf("%s is not kept: %v; %s", f.Path, f.Cause, f.Remedy)
+	return fmt.Sprintf("%s: %v; %s", f.Path, f.Cause, f.Remedy)
 }
 
 func cannotKeep(transcript string, cause error) *Failure {

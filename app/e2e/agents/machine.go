@@ -22,9 +22,14 @@ import (
 )
 
 // Main runs the package's tests inside the sandbox, or fails.
-func Main(m *testing.M) {
+func Main(m *testing.M) { run(m, false) }
+
+// MainAsRoot is Main for tests that mount disks. Run by root, they stay root inside the sandbox.
+func MainAsRoot(m *testing.M) { run(m, os.Getuid() == 0) }
+
+func run(m *testing.M, asRoot bool) {
 	rig.Patience = 90 * time.Second
-	code, err := sandboxed(func() { rig.Main(m) })
+	code, err := sandboxed(asRoot, func() { rig.Main(m) })
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	}

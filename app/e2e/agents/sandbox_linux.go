@@ -32,7 +32,7 @@ const (
 )
 
 // sandboxed runs tests in the innermost stage, and returns their exit code.
-func sandboxed(tests func()) (int, error) {
+func sandboxed(asRoot bool, tests func()) (int, error) {
 	switch os.Getenv(stageVar) {
 	case "tests":
 		if err := checkIsolated(); err != nil {
@@ -49,8 +49,8 @@ func sandboxed(tests func()) (int, error) {
 	var err error
 	code := rig.WithBuildDir(func() (code int) {
 		rig.Prebuild()
-		code, err = enter(true)
-		if err != nil && os.Getuid() == 0 {
+		code, err = enter(!asRoot)
+		if err != nil && !asRoot && os.Getuid() == 0 {
 			code, err = enter(false)
 		}
 		return code

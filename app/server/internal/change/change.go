@@ -23,7 +23,10 @@ type (
 	// OlderLayoutRestored means that the launch could not use the layout saved last.
 	OlderLayoutRestored struct{ Notice string }
 	// SessionsChanged follows each journal event that changed something.
-	SessionsChanged struct{ Put []journal.Session }
+	SessionsChanged struct {
+		Put     []journal.Session
+		Dropped []journal.Key
+	}
 )
 
 // From layout and viewers.
@@ -129,7 +132,15 @@ type (
 	RecoveryOffered struct{}
 	// RecoveryDecided means that the user, or the config, has chosen.
 	RecoveryDecided struct{}
+	// SnapshotsChanged means that a snapshot has been saved under a name, or deleted.
+	SnapshotsChanged struct{}
 )
+
+// TranscriptFailed is from transcripts: a session's file can't be synced or kept. Title says which.
+type TranscriptFailed struct {
+	Title string
+	Err   error
+}
 
 // ChromeChanged is from tui: a terminal's dialog, bottom line or copy mode has to be drawn again.
 type ChromeChanged struct{}
@@ -173,4 +184,6 @@ func (ResumeChanged) isChange()       {}
 func (ResumesPaused) isChange()       {}
 func (RecoveryOffered) isChange()     {}
 func (RecoveryDecided) isChange()     {}
+func (SnapshotsChanged) isChange()    {}
+func (TranscriptFailed) isChange()    {}
 func (ChromeChanged) isChange()       {}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/viewers"
@@ -34,7 +35,10 @@ func (h *History) Save(name string, then func(id string, err error)) {
 	present := h.mux.Snapshot()
 	h.store.Write(func(disk store.Disk) loop.Step {
 		entry, err := disk.Snapshots.SaveNamed(name, present, time.Now())
-		return func() { then(entry.ID, err) }
+		return func() {
+			h.loop.Emit(change.SnapshotsChanged{})
+			then(entry.ID, err)
+		}
 	})
 }
 
@@ -42,7 +46,10 @@ func (h *History) Save(name string, then func(id string, err error)) {
 func (h *History) Delete(ref string, done loop.Answer) {
 	h.store.Write(func(disk store.Disk) loop.Step {
 		err := disk.Snapshots.Delete(ref)
-		return func() { done.Fail(err) }
+		return func() {
+			h.loop.Emit(change.SnapshotsChanged{})
+			done.Fail(err)
+		}
 	})
 }
 

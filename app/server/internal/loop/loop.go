@@ -49,8 +49,8 @@ func New() *Loop {
 	return l
 }
 
-// Listen sets who hears each change, and in which order.
-func (l *Loop) Listen(listeners ...Listener) { l.listeners = listeners }
+// Listen adds to those who hear each change, in this order.
+func (l *Loop) Listen(listeners ...Listener) { l.listeners = append(l.listeners, listeners...) }
 
 // SettleWith sets who catches up at the end of each Update, and in which order.
 func (l *Loop) SettleWith(settlers ...Settler) { l.settlers = settlers }

@@ -50,7 +50,7 @@ func (s *Store) Record(e journal.Event, dead ...journal.Process) bool {
 	changes := s.state.Record(e, func(p journal.Process) bool { return !slices.Contains(dead, p) })
 	s.writer.commit(changes...)
 	for _, c := range changes {
-		s.loop.Emit(change.SessionsChanged{Put: c.Put})
+		s.loop.Emit(change.SessionsChanged{Put: c.Put, Dropped: c.Drop})
 	}
 	return len(changes) > 0 && changes[len(changes)-1].Event.Kind == e.Kind
 }

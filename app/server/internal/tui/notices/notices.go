@@ -94,6 +94,8 @@ func (b *Board) Handle(c change.Change) {
 		if c.Err != nil {
 			b.announceLong(id, c.Err.Error(), "Import", c.Err.Error())
 		}
+	case change.TranscriptFailed:
+		b.announceLong("transcript", c.Title+": "+c.Err.Error(), c.Title, c.Err.Error())
 	case change.LayoutImported:
 		b.Withdraw(ImportHint)
 	case change.ResumesPaused:

@@ -1,0 +1,169 @@
+// Package transcripts decides whose transcripts are synced and kept: those of
+// the open sessions, and of the sessions in named snapshots. The work itself is
+// done outside Update, by restore/durable and restore/kept.
+package transcripts
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/settings"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore/durable"
+	"github.com/paneward/paneward/restore/kept"
+)
+
+// firstReviewAfter leaves the picker time to appear before the files of every lost session are looked at.
+const firstReviewAfter = 500 * time.Millisecond
+
+// Transcripts takes a session on as soon as it opens, but lets go of one only in
+// a review, once its end is on disk and the named snapshots have been read.
+type Transcripts struct {
+	log      *slog.Logger
+	settings *settings.Settings
+	store    *store.Store
+	syncer   *durable.Syncer
+	worker   *kept.Worker
+
+	open map[journal.Key]bool // as last heard
+	// reviewing means that a review is under way, and outdated that something has changed since it began.
+	reviewing, outdated bool
+}
+
+// Start takes on the agents that outlived the last server now, and the other sessions shortly.
+func Start(l *loop.Loop, log *slog.Logger, set *settings.Settings, st *store.Store) *Transcripts {
+	unsynced, unkept := newFailures(l, "A power cut could cost a conversation"), newFailures(l, "A transcript is not kept")
+	worker := kept.In(set.Host()).Start(unkept.note)
+	syncer := durable.New(set.Host(), func(key journal.Key, err error) {
+		worker.Refresh(key)
+		unsynced.note(key, err)
+	})
+	t := &Transcripts{log: log, settings: set, store: st, syncer: syncer, worker: worker,
+		open: map[journal.Key]bool{}, reviewing: true}
+	for _, s := range st.Sessions() {
+		if s.Phase == journal.Live {
+			t.follow(s)
+		}
+	}
+	l.After(firstReviewAfter, t.beginReview)
+	return t
+}
+
+// Handle implements loop.Listener.
+func (t *Transcripts) Handle(c change.Change) {
+	switch c := c.(type) {
+	case change.SessionsChanged:
+		for _, s := range c.Put {
+			if s.Open() {
+				t.follow(s)
+			} else if t.open[s.Key] {
+				t.follow(s) // so that what it deletes as it leaves is not put back
+				t.review()
+			}
+		}
+		if len(c.Dropped) > 0 {
+			t.review()
+		}
+	case change.SnapshotsChanged, change.ConfigLoaded, change.SaveErrorChanged:
+		t.review()
+	}
+}
+
+// Close syncs and keeps for the last time. It comes after the store has finished, while it can still be read.
+func (t *Transcripts) Close(saveError error) {
+	if named, err := inNamedSnapshots(t.store.Disk()); err == nil && saveError == nil {
+		t.retainKept(t.wanted(named))
+	}
+	t.syncer.Close()
+	t.worker.Close()
+}
+
+func (t *Transcripts) keeping() bool { return !t.settings.Config().NoKeptTranscripts }
+
+func (t *Transcripts) follow(s journal.Session) {
+	t.open[s.Key] = true
+	t.syncer.Follow(s)
+	if t.keeping() {
+		t.worker.Keep(s)
+	}
+}
+
+func (t *Transcripts) review() {
+	if t.reviewing {
+		t.outdated = true
+		return
+	}
+	t.beginReview()
+}
+
+func (t *Transcripts) beginReview() {
+	t.reviewing, t.outdated = true, false
+	t.store.Read(func(disk store.Disk) loop.Step {
+		named, err := inNamedSnapshots(disk)
+		return func() { t.finishReview(named, err) }
+	})
+}
+
+func (t *Transcripts) finishReview(named []journal.Session, err error) {
+	if t.outdated { // a session may have gone into a snapshot and been closed meanwhile
+		t.beginReview()
+		return
+	}
+	t.reviewing = false
+	wanted := t.wanted(named)
+	clear(t.open)
+	for _, s := range wanted {
+		t.open[s.Key] = s.Open()
+	}
+	t.syncer.Retain(wanted)
+	switch {
+	case err != nil:
+		t.log.Warn("cannot tell which transcripts to let go of", "error", err)
+	case t.store.SaveError() == nil: // or else a crash would offer a session that was let go
+		t.retainKept(wanted)
+	}
+}
+
+// wanted adds the open sessions to those of the named snapshots.
+func (t *Transcripts) wanted(named []journal.Session) (wanted []journal.Session) {
+	for _, s := range named {
+		if !s.Open() {
+			wanted = append(wanted, s)
+		}
+	}
+	for _, s := range t.store.Sessions() {
+		if s.Open() {
+			wanted = append(wanted, s)
+		}
+	}
+	return wanted
+}
+
+func (t *Transcripts) retainKept(wanted []journal.Session) {
+	if !t.keeping() {
+		t.worker.Retain(nil, func(journal.Key) bool { return true })
+		return
+	}
+	disk := t.store.Disk()
+	t.worker.Retain(wanted, func(key journal.Key) bool {
+		s, known := disk.Lookup(key)
+		return known && !s.Open()
+	})
+}
+
+func inNamedSnapshots(disk store.Disk) (sessions []journal.Session, err error) {
+	keys, err := disk.Snapshots.NamedSessions()
+	for key := range keys {
+		s, found, err := disk.Journal.Session(key)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			sessions = append(sessions, s)
+		}
+	}
+	return sessions, err
+}
