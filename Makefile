@@ -43,7 +43,8 @@ test-compat:
 
 test-agents:
 	.ci/install-agents "$(AGENTS)"
-	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m $(TESTFLAGS) ./app/e2e/agents/...
+	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m $(TESTFLAGS) ./app/e2e/agents
+	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m -v $(TESTFLAGS) ./app/e2e/agents/powercut
 
 torture:
 	PANEWARD_TORTURE_ROUNDS=$(ROUNDS) go test -tags torture -count=1 -timeout 0 -v $(TESTFLAGS) ./app/e2e/torture/...
