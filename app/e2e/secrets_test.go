@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,12 +12,13 @@ import (
 	"github.com/paneward/paneward/app/e2e/script"
 )
 
-// stateFiles reads all that paneward has written in the state folder.
+// stateFiles reads all that paneward has written in the state folder. A kept
+// transcript is not among that, as it is the agent's own file under a second name.
 func stateFiles(t *testing.T, m *rig.Machine) map[string]string {
 	t.Helper()
-	files := map[string]string{}
+	files, own := map[string]string{}, m.KeptTranscripts()
 	err := filepath.WalkDir(m.State().Path, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
+		if err == nil && entry.Type().IsRegular() && !slices.ContainsFunc(own, func(o string) bool { return sameFile(o, path) }) {
 			files[path] = m.ReadFile(path)
 		}
 		return err
@@ -24,6 +27,12 @@ func stateFiles(t *testing.T, m *rig.Machine) map[string]string {
 		t.Fatal(err)
 	}
 	return files
+}
+
+func sameFile(a, b string) bool {
+	infoA, _ := os.Stat(a)
+	infoB, _ := os.Stat(b)
+	return os.SameFile(infoA, infoB) // false if either is missing
 }
 
 func TestNoSecretOrPromptReachesTheStateFolderAndWhatWasDroppedIsNamed(t *testing.T) {
