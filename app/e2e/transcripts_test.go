@@ -70,6 +70,7 @@ func TestADeletedTranscriptIsPutBackATornOneMendedAndAnEmptyOneNamed(t *testing.
 
 	term := o.crashToPicker()
 	term.ExpectMatch(`\[ \].*transcript is missing`)
+	term.ExpectMatch(`\[x\].*MARK-p1`) // the title comes from the kept file
 	term.Press("enter")
 	o.expectResumes("p1", "p2")
 	o.Pane("p1").Say("again MARK-x", "p1", "x")

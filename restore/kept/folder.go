@@ -119,6 +119,21 @@ func (f Folder) Find(agent *hooks.Agent, s journal.Session) (path string, p hook
 	return path, p
 }
 
+// Readable points a session at its kept transcript if the agent has deleted its
+// own, so that its title and its last choices can be read before it is put back.
+func (f Folder) Readable(s journal.Session) journal.Session {
+	if _, err := os.Stat(s.Transcript); err == nil {
+		return s
+	}
+	for _, e := range f.deleted(s) {
+		// Only a fork has several files, and its own is named by its id.
+		if len(f.entries(s.Key)) == 1 || strings.Contains(e.origin, s.ID) {
+			s.Transcript = e.path
+		}
+	}
+	return s
+}
+
 // Forget removes all that is held of a session, and reports whether there was
 // anything. It never touches the agent's own files.
 func (f Folder) Forget(key journal.Key) (held bool, err error) {

@@ -104,6 +104,7 @@ func TestADeletedTranscriptGoesBackWithItsLatestTurns(t *testing.T) {
 		}
 		d.do(d.keep(d.session), os.RemoveAll(filepath.Join(d.host.Home, ".claude")), d.keep(d.session))
 		d.wantPresence(hooks.Present)
+		d.wantText(d.Readable(d.session).Transcript, says("first")+long+says("last"))
 		if notices := d.Notices(d.session); len(notices) != 1 || !strings.Contains(notices[0], d.path) {
 			t.Errorf("the notices are %q", notices)
 		}
@@ -204,6 +205,9 @@ func TestACodexForksParentIsKeptAndPutBackWithIt(t *testing.T) {
 	for _, lost := range []string{parent, day} {
 		d.do(os.RemoveAll(lost), d.keep(d.session))
 		d.wantPresence(hooks.Present)
+		if read := d.Readable(d.session).Transcript; strings.Contains(read, parentID) {
+			t.Errorf("the fork is read from %s", read)
+		}
 		d.do(d.PutBack(d.session))
 		d.wantText(parent, turn)
 	}

@@ -51,7 +51,9 @@ func World(host hooks.Host) restore.World {
 			return holders[store][s.ID]
 		},
 		Launchers: host.Launchers,
-		Choices:   host.Choices,
+		Choices: func(agent *hooks.Agent, s journal.Session) hooks.Choices {
+			return host.Choices(agent, kept.In(host).Readable(s))
+		},
 	}
 }
 
@@ -61,5 +63,5 @@ func Summary(host hooks.Host, s journal.Session) hooks.Summary {
 	if err != nil || !agent.ValidID(s.ID) {
 		return hooks.Summary{}
 	}
-	return agent.Store(host.Home, s.Launch.Env).Summary(s.ID, s.Transcript)
+	return agent.Store(host.Home, s.Launch.Env).Summary(s.ID, kept.In(host).Readable(s).Transcript)
 }
