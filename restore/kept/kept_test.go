@@ -360,3 +360,25 @@ func TestWhatIsDeletedUnderALiveAgentGoesBackUnlessTheAgentLeaves(t *testing.T) 
 		})
 	}
 }
+
+func TestAFailureIsTriedAgainAtALaterWriteAndNotAtEach(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		d := newDesk(t, t.TempDir())
+		d.add(d.Path(), "a file in the folder's place")
+		reports := make(chan error, 3)
+		w := d.Start(func(_ journal.Key, err error) { reports <- err })
+		defer w.Close()
+		w.Keep(d.session)
+		if err := <-reports; err == nil {
+			t.Fatal("no failure was reported")
+		}
+		d.do(os.Remove(d.Path()))
+		for kept, pause := range []time.Duration{retryAfter - time.Second, time.Second} {
+			time.Sleep(pause)
+			w.Refresh(d.session.Key)
+			synctest.Wait()
+			d.wantKept(kept)
+		}
+		d.do(<-reports)
+	})
+}

@@ -8,9 +8,13 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// grace is how long a live agent's transcript may be gone before it is put back.
-// An agent that deletes it at the user's request has left the session by then.
-const grace = 5 * time.Second
+const (
+	// grace is how long a live agent's transcript may be gone before it is put back.
+	// An agent that deletes it at the user's request has left the session by then.
+	grace = 5 * time.Second
+	// retryAfter keeps a copy that does not fit from filling the disk at each of the agent's writes.
+	retryAfter = 30 * time.Second
+)
 
 // Worker keeps transcripts on a goroutine of its own, as a copy can take long.
 // No method but Close waits.
@@ -25,14 +29,16 @@ type Worker struct {
 	due    map[journal.Key]bool
 	over   func(journal.Key) bool // set while a sweep is due
 
-	goneSince map[journal.Key]time.Time // belongs to the goroutine
+	// These belong to the goroutine.
+	goneSince, failedAt map[journal.Key]time.Time
 }
 
 // Start returns a Worker that calls report, from its goroutine, after each
 // attempt to keep a session. The error names what is not kept, and why.
 func (f Folder) Start(report func(journal.Key, error)) *Worker {
 	w := &Worker{folder: f, report: report, wake: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{}),
-		wanted: map[journal.Key]journal.Session{}, due: map[journal.Key]bool{}, goneSince: map[journal.Key]time.Time{}}
+		wanted: map[journal.Key]journal.Session{}, due: map[journal.Key]bool{},
+		goneSince: map[journal.Key]time.Time{}, failedAt: map[journal.Key]time.Time{}}
 	go w.run()
 	return w
 }
@@ -96,7 +102,7 @@ func (w *Worker) run() {
 		}
 		due, over := w.take()
 		for _, s := range due {
-			w.report(s.Key, w.keep(s))
+			w.attempt(s)
 		}
 		if over != nil {
 			w.folder.sweep(w.wants, over)
@@ -123,6 +129,18 @@ func (w *Worker) wants(key journal.Key) bool {
 	defer w.mu.Unlock()
 	_, wanted := w.wanted[key]
 	return wanted
+}
+
+func (w *Worker) attempt(s journal.Session) {
+	maps.DeleteFunc(w.failedAt, func(_ journal.Key, at time.Time) bool { return time.Since(at) >= retryAfter })
+	if _, failed := w.failedAt[s.Key]; failed {
+		return
+	}
+	err := w.keep(s)
+	if err != nil {
+		w.failedAt[s.Key] = time.Now()
+	}
+	w.report(s.Key, err)
 }
 
 // keep also puts back what was deleted under a live agent, as when it has been
