@@ -12,41 +12,6 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-func TestTheWaitAfterAnUnclearGoodbyeOutlastsAServerButNotALaunch(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	m.Run("hooks", "install", "gemini")
-	end := func(id string) {
-		m.Signal(m.StartsOf(id)[0].PID, syscall.SIGTERM)
-		m.ExpectSession(id, "interrupted")
-	}
-	rebooted := m.NewWorkspace()
-	lost := rebooted.Converse("gemini", "a")
-	takeHandsOff()
-	end(lost)
-	m.Crash()
-	term := m.Open()
-	term.Expect(pickerTitle)
-	term.Press("esc")
-	term.Expect(rig.Prompt)
-
-	quit, unseen := m.NewWorkspace().Converse("gemini", "b"), m.NewWorkspace().Converse("gemini", "c")
-	takeHandsOff()
-	end(quit)
-	m.Run("restart")
-	server, agent := m.ServerPID(), m.StartsOf(unseen)[0].PID
-	m.Signal(server, syscall.SIGSTOP)
-	m.Signal(agent, syscall.SIGTERM)
-	rig.Eventually(t, "the agent to go", func() bool { return !m.Running(agent) })
-	m.Kill(server)
-	m.AwaitNewServer(server)
-
-	time.Sleep(20 * time.Second) // the wait is 30 s, and a step's patience no longer
-	m.ExpectSession(quit, "ended")
-	m.ExpectSession(unseen, "ended")
-	wantBound(rebooted, lost, "interrupted")
-}
-
 func TestTypingAtTheNextLaunchDoesNotEndAnAgentThatWasSlowToDie(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)

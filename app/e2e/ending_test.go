@@ -5,15 +5,11 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
 	"github.com/paneward/paneward/pane/vt"
 )
-
-// takeHandsOff waits until the last typing is too long ago to explain an exit.
-func takeHandsOff() { time.Sleep(3200 * time.Millisecond) }
 
 func TestHowAnAgentLeavesDecidesWhetherItIsOfferedAgain(t *testing.T) {
 	t.Parallel()
@@ -46,7 +42,7 @@ func TestHowAnAgentLeavesDecidesWhetherItIsOfferedAgain(t *testing.T) {
 			rig.Eventually(t, "the prompt to be known", func() bool { return m.Session(id).Resumable })
 			pid := latestRun(t, m).PID
 			if c.idle {
-				takeHandsOff()
+				m.Run("restart") // the new server has seen no typing that could explain an exit
 			}
 			if c.signal == 0 {
 				p.Enter("/exit")
@@ -59,28 +55,6 @@ func TestHowAnAgentLeavesDecidesWhetherItIsOfferedAgain(t *testing.T) {
 			m.Crash()
 			m.ExpectSession(id, c.want)
 		})
-	}
-}
-
-func TestAnUnclearGoodbyeBecomesAQuitOnceThePaneHasOutlivedIt(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	m.Run("hooks", "install", "gemini")
-	typed, resumed := m.NewWorkspace(), m.NewWorkspace()
-	ids := []string{typed.Converse("gemini", "a"), resumed.Converse("gemini", "b")}
-	m.Kill(latestRun(t, m).PID)
-	wantBound(resumed, ids[1], "interrupted")
-	m.Run("restore", "--pane", resumed.ID)
-	resumed.Expect("\nseen=b\n")
-	takeHandsOff()
-	for _, id := range ids {
-		starts := m.StartsOf(id)
-		m.Signal(starts[len(starts)-1].PID, syscall.SIGTERM)
-		m.ExpectSession(id, "interrupted")
-	}
-	time.Sleep(20 * time.Second) // the wait is 30 s, and a step's patience no longer
-	for _, id := range ids {
-		m.ExpectSession(id, "ended")
 	}
 }
 

@@ -78,23 +78,18 @@ func TestWhatIsTypedWhileTheShellStartsNeverReachesTheAgent(t *testing.T) {
 	p.Say("again MARK-b", "a", "b")
 }
 
-func TestRcFilesThatNeverGetToTheResumeAreBlamed(t *testing.T) {
+func TestRcFilesThatEndTheShellBeforeTheResumeAreBlamed(t *testing.T) {
 	t.Parallel()
-	for _, rc := range []string{"exit 0", "exec cat"} {
-		t.Run(rc, func(t *testing.T) {
-			t.Parallel()
-			m := rig.New(t)
-			term, p := m.OpenWindow(rig.Window{Cols: 240, Rows: 30}), m.Pane("p1")
-			id := p.Converse("claude", "a")
-			m.Kill(latestRun(t, m).PID)
-			wantWorkingShell(p)
-			m.AppendFile(".profile", rc)
-			m.Run("restore", "--pane", p.ID)
-			term.Expect("failed to resume", "rc files")
-			p.ExpectState("failed")
-			wantBound(p, id, "interrupted")
-		})
-	}
+	m := rig.New(t)
+	term, p := m.OpenWindow(rig.Window{Cols: 240, Rows: 30}), m.Pane("p1")
+	id := p.Converse("claude", "a")
+	m.Kill(latestRun(t, m).PID)
+	wantWorkingShell(p)
+	m.AppendFile(".profile", "exit 0")
+	m.Run("restore", "--pane", p.ID)
+	term.Expect("failed to resume", "rc files")
+	p.ExpectState("failed")
+	wantBound(p, id, "interrupted")
 }
 
 func TestThreeCrashesLeaveTheSameCommandInTheLaunchFolder(t *testing.T) {

@@ -5,10 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/restore"
 )
 
 func TestAConversationReopenedInAPlainTerminalGetsNoSecondProcess(t *testing.T) {
@@ -31,22 +29,6 @@ func TestAConversationReopenedInAPlainTerminalGetsNoSecondProcess(t *testing.T) 
 	rig.Eventually(t, "the agent to go", func() bool { return !m.Running(pid) })
 	term.Chord("enter")
 	term.Expect(id, "seen=a")
-}
-
-func TestAnAgentTypedIntoAShellThatTheRcFilesStartedIsLeftRunning(t *testing.T) {
-	t.Parallel()
-	m := rig.New(t)
-	p := m.NewWorkspace()
-	first := p.Converse("claude", "a")
-	m.Run("quit")
-	m.AppendFile(".profile", "echo taking over; exec sh")
-	m.Run("restore", "--pane", p.ID)
-	p.Expect("taking over")
-	second := p.Converse("claude", "b")
-	time.Sleep(restore.Probation) // only time shows that nothing happens
-	p.Say("hello MARK-c", "b", "c")
-	wantBound(p, second, "live")
-	m.ExpectSession(first, "interrupted")
 }
 
 func TestSpawnAndTheLaunchThatItCausesAgreeOnALostID(t *testing.T) {

@@ -1,0 +1,86 @@
+package server
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/paneward/paneward/journal"
+)
+
+func TestAnAgentThatReportsNothingIsNotProtectedAfterFiveSeconds(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		w := d.attach(220, 30)
+		d.machine.Pane("p1").Run("claude").Print("Welcome")
+		d.pass(5 * time.Second)
+		w.wantNo("not protected")
+		d.pass(time.Second)
+		w.want("is not protected", "it has not reported yet")
+	})
+}
+
+func TestACommandWithAPhraseIsSavedOnlyIfItStartsNoAgentInFiveSeconds(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		plain := []string{"watch", "git status"}
+		d.newWorkspace(plain...)
+		wrapper := d.newWorkspace("wrapper", "fix the tests")
+		d.pass(4 * time.Second)
+		d.startAgent(wrapper, "claude")
+		for _, p := range d.saved().Panes {
+			if p.Command != nil {
+				t.Errorf("%q was saved early", p.Command)
+			}
+		}
+		d.pass(2 * time.Second)
+		if saved := d.saved().Panes; !slices.Equal(saved[0].Command, plain) || saved[1].Command != nil {
+			t.Errorf("saved are %q and %q, want only the first", saved[0].Command, saved[1].Command)
+		}
+	})
+}
+
+func TestAPoorerLayoutIsSavedOnlyWhenTheLaunchIsFiveMinutesOld(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		a := d.converse(d.newWorkspace(), "claude")
+		d.pass(time.Second)
+		d.crash()
+		w := d.attach(120, 40)
+		w.press(escape)
+		w.press(prefix + ":dismiss\r") // loses a session, but edits no layout
+		a.want(journal.Ended)
+
+		d.pass(5*time.Minute - moment)
+		if d.saved().Richness().Agents != 1 {
+			t.Fatal("the poorer layout was saved while the launch was young")
+		}
+		d.pass(moment)
+		if d.saved().Richness().Agents != 0 {
+			t.Error("the poorer layout is still held back")
+		}
+	})
+}
+
+func TestAServerThatNobodyUsesEndsAfterFiveSeconds(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		d.pass(5*time.Second - moment)
+		if !d.running() {
+			t.Fatal("it ended early")
+		}
+		d.pass(moment)
+		if d.running() {
+			t.Error("it still runs")
+		}
+	})
+}
+
+func TestAnIdleServerLooksAtNothing(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		d.attach(120, 40)
+		d.converse("p1", "claude").Print("> ")
+		d.pass(time.Minute)
+		before := d.machine.Reads()
+		d.pass(24 * time.Hour)
+		if reads := d.machine.Reads() - before; reads != 0 {
+			t.Errorf("it asked the machine %d things", reads)
+		}
+	})
+}
