@@ -3,7 +3,9 @@ package kept
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 const (
@@ -284,13 +287,28 @@ func TestMendingEndsATranscriptAtItsLastWholeLineAndKeepsTheOriginal(t *testing.
 	}
 }
 
-func TestATranscriptIsNotMendedWhileItIsOpenOrWithNowhereForTheOriginal(t *testing.T) {
+func TestOnlyAnAgentThatHasATranscriptOpenKeepsItFromBeingMended(t *testing.T) {
+	for name, want := range map[string]string{"codex": says("first") + "half", "paneward": says("first")} {
+		d := newDesk(t, t.TempDir())
+		d.add(d.path, "half")
+		file, err := os.Open(d.path)
+		holder := exec.Command("sleep", "60")
+		holder.Args[0], holder.Stdin = name, file
+		d.do(err, holder.Start(), file.Close())
+		for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+			if argv, _ := proc.Argv(holder.Process.Pid); slices.Equal(argv, holder.Args) { // its exec is over
+				break
+			}
+		}
+		d.do(d.Mend(d.session), holder.Process.Kill())
+		_ = holder.Wait() // it was killed
+		d.wantText(d.path, want)
+	}
+}
+
+func TestATranscriptIsNotMendedWithNowhereForTheOriginal(t *testing.T) {
 	d := newDesk(t, t.TempDir())
 	d.add(d.path, "half")
-	file, err := os.Open(d.path)
-	d.do(err, d.Mend(d.session), file.Close())
-	d.wantText(d.path, says("first")+"half")
-
 	d.add(d.DamagedPath(), "a file in the folder's place")
 	if err := d.Mend(d.session); err == nil || !strings.Contains(err.Error(), d.path) {
 		t.Errorf("got %v", err)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/proc"
@@ -17,7 +18,7 @@ import (
 
 // Mend ends a session's transcript at its last whole line, if a power cut has left
 // half a line or NUL bytes after it: an agent may join its next line to those, and
-// so lose it. The original is kept. A file that some process has open is left alone.
+// so lose it. The original is kept. A file that an agent has open is left alone.
 func (f Folder) Mend(s journal.Session) error {
 	path, originals := f.torn(s), folderOf(f.DamagedPath(), s.Key)
 	if path == "" || originals == "" {
@@ -40,7 +41,7 @@ func (f Folder) torn(s journal.Session) string {
 	if err != nil {
 		return ""
 	}
-	if last, err := readAt(path, info.Size()-1, 1); err != nil || last[0] == '\n' || openSomewhere(path) {
+	if last, err := readAt(path, info.Size()-1, 1); err != nil || last[0] == '\n' || openInAnAgent(path) {
 		return ""
 	}
 	return path
@@ -79,9 +80,13 @@ func mend(path, originals string) error {
 	return errors.Join(err, file.Sync())
 }
 
-func openSomewhere(path string) bool {
+// openInAnAgent passes over other programs: the server itself opens the file to sync it, just as the resume claims it.
+func openInAnAgent(path string) bool {
 	return slices.ContainsFunc(proc.All(), func(p proc.Info) bool {
-		files, _ := proc.OpenFiles(p.ID.PID) // another user's process is none of this user's agents
+		if argv, _ := proc.Argv(p.ID.PID); hooks.Recognize(argv) == nil {
+			return false
+		}
+		files, _ := proc.OpenFiles(p.ID.PID) // fails for another user's agent
 		return slices.Contains(files, path)
 	})
 }

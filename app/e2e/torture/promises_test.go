@@ -45,7 +45,7 @@ func (r *run) readLedger() map[string]*conversation {
 				r.t.Errorf("session %s was resumed after it had ended", id)
 			}
 		case spoiled:
-			r.t.Errorf("session %s was resumed on a damaged transcript", id)
+			r.t.Errorf("session %s was resumed on a damaged transcript, which is now %q", id, r.ReadFile(transcriptFile(r.Home, id)))
 		case gaveUp:
 			r.slowHooks++
 		case started, prompted, ended:
