@@ -128,7 +128,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 		}
 		e.Owner, e.Launch, e.Pane = journal.Process(c.run.outer().ID), h.launch(c.run), h.pane(c.run)
 		if a.roams {
-			e.Launch = workingIn(e.Launch, s.dir)
+			e.Launch = reportedIn(e.Launch, s.dir, c.run.env["PWD"])
 		}
 		report.TTY = p.TTY
 	} else {

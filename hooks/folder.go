@@ -18,6 +18,15 @@ func workingIn(launch journal.Launch, dir string) journal.Launch {
 	return launch
 }
 
+// reportedIn is workingIn for the folder that a hook names. If that is gone, it
+// was either removed, or it is the old name of the folder that the process began in.
+func reportedIn(launch journal.Launch, dir, began string) journal.Launch {
+	if filepath.IsAbs(dir) && !posix.IsDir(dir) && sameFolder(began, launch.Dir) {
+		launch.Dir, launch.Checkout = dir, ""
+	}
+	return workingIn(launch, dir)
+}
+
 // mainCheckout is the main checkout of the git worktree that dir is in, or ""
 // if it is in none. It is noted early, because a removed worktree leaves no trace.
 func mainCheckout(dir string) string {

@@ -41,7 +41,7 @@ func (h Host) launch(r *run) journal.Launch {
 	}
 	launch := a.record(executable, cmd, dir, env)
 	launch.Launcher, launch.Checkout = launcher, mainCheckout(launch.Dir)
-	launch.Surroundings = a.surroundings(launch, a.dialect.root(h.Home, launch.Env), given, h.terminalEnv(r))
+	launch.Surroundings = a.surroundings(launch, a.dialect.root(h.Home, launch.Env), given, h.terminalEnv(r.inner().TTY, r.above))
 	return launch
 }
 

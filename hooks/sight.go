@@ -29,6 +29,8 @@ type Sighting struct {
 	Remedy string
 	// Installable means that `paneward hooks install` is the remedy.
 	Installable bool
+
+	recordedDir string // where the agent's own store last said that it works
 }
 
 // observation is what an agent's own files tell while it runs.
@@ -67,11 +69,15 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 		s.HasHistory = s.ID == last.ID && last.HasHistory ||
 			a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
 	}
-	if !posix.IsDir(s.Launch.Dir) { // it may have been renamed
+	if s.Launch.Checkout == "" && !posix.IsDir(s.Launch.Dir) { // it may have been renamed
 		s.Launch = workingIn(s.Launch, h.processes().cwd(r.outer().ID.PID))
 	}
-	if a.roams && s.HasHistory {
-		s.Launch = workingIn(s.Launch, a.Store(h.Home, s.Launch.Env).choices(s.ID, seen.transcript, recentRecord).Dir)
+	if s.recordedDir = last.recordedDir; a.roams && s.HasHistory {
+		s.recordedDir = cmp.Or(a.Store(h.Home, s.Launch.Env).choices(s.ID, seen.transcript, recentRecord).Dir, s.recordedDir)
+		// An agent that was told its folder has the old one on record until it has started.
+		if s.recordedDir != last.recordedDir && (last.recordedDir != "" || r.command.dir == "") {
+			s.Launch = workingIn(s.Launch, s.recordedDir)
+		}
 	}
 
 	if s.Remedy = seen.obstacle; s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {

@@ -14,14 +14,14 @@ const (
 		NODENV_VERSION GOROOT GOPATH GOTOOLCHAIN RUSTUP_TOOLCHAIN JAVA_HOME RBENV_VERSION GEM_HOME GEM_PATH DEVELOPER_DIR SDKROOT`
 	// A shell, a terminal, a login or npx sets these for itself, so nobody misses them on resume.
 	incidentalEnv words = `PATH SHELL PWD OLDPWD SHLVL LINES COLUMNS COLORTERM COLOR EDITOR NODE INIT_CWD PS1 STY WINDOW WINDOWID GPG_TTY
-		VIRTUAL_ENV_PROMPT`
-	incidentalPrefixes words = `_ PANEWARD_ TERM TMUX SSH_C SSH_TTY XDG_SESSION_ BASH_FUNC_ DIRENV_ CONDA_ npm_ STARSHIP_ ATUIN_`
+		VIRTUAL_ENV_PROMPT DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS`
+	incidentalPrefixes words = `_ PANEWARD_ TERM TMUX SSH_ XDG_SESSION_ BASH_FUNC_ DIRENV_ CONDA_ npm_ STARSHIP_ ATUIN_`
 )
 
 // surroundings describes the environment that a launch was given. terminal is
 // the one that its terminal began with, and is empty if unknown.
 func (a *Agent) surroundings(launch journal.Launch, root string, env, terminal vars) journal.Surroundings {
-	s := journal.Surroundings{Toolchain: toolchain(launch.Dir, env), Compared: len(env) > 0 && len(terminal) > 0}
+	s := journal.Surroundings{Toolchain: toolchain(launch.Dir, env), Compared: len(env) > 0 && terminal["PATH"] != ""}
 	if !s.Compared {
 		return s
 	}
@@ -66,22 +66,31 @@ func toolchain(dir string, env vars) map[string]string {
 	return found
 }
 
-// TerminalEnv is the environment of whatever made the terminal that pid is on:
-// in a pane, what a new shell starts from. It is empty if that can't be read.
+// TerminalEnv is the environment with which the terminal that pid is on began.
+// It is empty if that can't be read.
 func (h Host) TerminalEnv(pid int) map[string]string {
-	p, ok := h.processes().lookup(pid)
-	for tty, steps := p.TTY, 0; ok && tty != 0 && steps < deepestAncestry; steps++ {
-		if p, ok = h.processes().lookup(p.Parent); ok && p.TTY != tty {
-			return parseVars(h.processes().environ(p.ID.PID))
+	self, ok := h.processes().lookup(pid)
+	var above []process
+	for p := self; ok && p.TTY == self.TTY && len(above) < deepestAncestry; {
+		if p, ok = h.processes().lookup(p.Parent); ok {
+			above = append(above, p)
 		}
 	}
-	return nil
+	return h.terminalEnv(self.TTY, above)
 }
 
-// terminalEnv is TerminalEnv for a run, whose ancestors are known already.
-func (h Host) terminalEnv(r *run) vars {
-	if n := len(r.above); n > 0 && r.inner().TTY != 0 && r.above[n-1].TTY != r.inner().TTY {
-		return parseVars(h.processes().environ(r.above[n-1].ID.PID))
+// terminalEnv reads the terminal's first process if that is a plain shell. A
+// command has the variables of whoever asked for it, so then it reads what made
+// the terminal. above is as in a run.
+func (h Host) terminalEnv(tty uint64, above []process) vars {
+	n := len(above)
+	if n == 0 || tty == 0 || above[n-1].TTY == tty {
+		return nil
 	}
-	return nil
+	if n > 1 && shells.has(above[n-2].name()) && !slices.ContainsFunc(above[n-2].args, func(arg string) bool { return !words("-l -i --login").has(arg) }) {
+		if env := h.processes().environ(above[n-2].ID.PID); len(env) > 0 { // macOS hides that of its own shells
+			return parseVars(env)
+		}
+	}
+	return parseVars(h.processes().environ(above[n-1].ID.PID))
 }

@@ -58,7 +58,7 @@ func TestEveryWayToChooseAnEndpointIsSeen(t *testing.T) {
 		{line: "cursor-agent --endpoint u", endpoint: "--endpoint", credential: "CURSOR_API_KEY"},
 		{"opencode", "OPENCODE_CONFIG=o.json", "o.json", `{"baseURL":"u","apiKey":"{env:D_KEY}"}`, "o.json", "D_KEY"},
 	} {
-		w := newWorld(t).began("LANG=C")
+		w := newWorld(t).began("PATH=/bin")
 		if w.shell.dir = w.Home; c.file != "" {
 			w.write(c.file, c.text)
 		}
@@ -95,9 +95,17 @@ func TestAWorktreesMainCheckoutIsNoted(t *testing.T) {
 
 func TestCodexWorksWhereItsHookSaysAndClaudeWhereItsProcessIs(t *testing.T) {
 	w := newWorld(t)
-	for name, want := range map[string]string{"codex": w.Home, "claude": project} {
-		report, _ := w.shell.job(name).hook(name, []byte(`{"hook_event_name":"Stop","session_id":"`+idA+`","cwd":`+quoteJSON(w.Home)+`}`))
-		same(t, name, report.Event.Launch.Dir, want)
+	tree := filepath.Dir(w.write("tree/file"))
+	for _, c := range []struct{ name, agent, began, says, want string }{
+		{"a worktree", "codex", w.Home, tree, tree},
+		{"a worktree that was removed", "codex", w.Home, "/removed", "/removed"},
+		{"a folder that was renamed", "codex", "/old-name", "/old-name", w.Home},
+		{"a tool's cd", "claude", w.Home, tree, w.Home},
+	} {
+		w.shell.dir = w.Home
+		payload := `{"hook_event_name":"Stop","session_id":"` + idA + `","cwd":` + quoteJSON(c.says) + `}`
+		report, _ := w.shell.job(c.agent).with("PWD="+c.began).hook(c.agent, []byte(payload))
+		same(t, c.name, report.Event.Launch.Dir, c.want)
 	}
 }
 

@@ -125,5 +125,5 @@ func explain(needs []need, agent *hooks.Agent, s journal.Session) string {
 		}
 	}
 	command := slices.Concat([]string{"env"}, unset, set, []string{"paneward restore", s.Agent, s.ID})
-	return fmt.Sprintf("it needs %s, as the launch chose its own endpoint; run `%s`", strings.Join(wanted, " and "), strings.Join(command, " "))
+	return fmt.Sprintf("it needs %s, because it has its own endpoint; run `%s`", strings.Join(wanted, " and "), strings.Join(command, " "))
 }

@@ -2,7 +2,6 @@ package restore
 
 import (
 	"path/filepath"
-	"slices"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
@@ -22,9 +21,15 @@ func workDir(launch journal.Launch, last hooks.Choices, w World) string {
 // WantsFolder reports whether another folder would clear the obstacle.
 func (o *Obstacle) WantsFolder() bool { return o != nil && o.Reason == folderMissing }
 
-// OtherFolders lists where a conversation whose folder is gone could go on:
-// the repository's main checkout, then the nearest folder above the lost one.
-func OtherFolders(launch journal.Launch, w World) []string {
+// Folder is a place where a conversation whose own folder is gone could go on.
+type Folder struct {
+	Dir string
+	// Checkout means that it is the repository's main checkout.
+	Checkout bool
+}
+
+// OtherFolders lists the repository's main checkout, then the nearest folder above the lost one.
+func OtherFolders(launch journal.Launch, w World) []Folder {
 	var checkout, nearest string
 	if launch.Checkout != "" && w.IsDir(launch.Checkout) {
 		checkout = launch.Checkout
@@ -37,13 +42,20 @@ func OtherFolders(launch journal.Launch, w World) []string {
 			checkout = dir
 		}
 	}
-	return slices.Compact(slices.DeleteFunc([]string{checkout, nearest}, func(dir string) bool { return dir == "" }))
+	var folders []Folder
+	if checkout != "" {
+		folders = append(folders, Folder{Dir: checkout, Checkout: true})
+	}
+	if nearest != "" && nearest != checkout {
+		folders = append(folders, Folder{Dir: nearest})
+	}
+	return folders
 }
 
 func missingFolder(s journal.Session, w World) *Obstacle {
 	other := "DIR"
 	if folders := OtherFolders(s.Launch, w); len(folders) > 0 {
-		other = folders[0]
+		other = folders[0].Dir
 	}
 	return &Obstacle{folderMissing, s.Launch.Dir + "; put it back, or resume with --cwd " + other}
 }

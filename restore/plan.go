@@ -73,7 +73,7 @@ const heldReason = "held"
 func (o *Obstacle) Held() bool { return o != nil && o.Reason == heldReason }
 
 func held(detail string) *Obstacle {
-	return &Obstacle{heldReason, detail + " (`paneward restore --anyway` resumes it as things are)"}
+	return &Obstacle{heldReason, detail + ", or restore it with --anyway to go ahead as things are"}
 }
 
 // Resume is the one planner. It reopens exactly this conversation in the

@@ -192,7 +192,10 @@ func TestTheMainCheckoutIsOfferedFirst(t *testing.T) {
 		{"", "", ""},
 	} {
 		has := func(path string) bool { return slices.Contains(strings.Fields(c.present), path) }
-		got := restore.OtherFolders(journal.Launch{Dir: "/trees/a/b", Checkout: c.checkout}, restore.World{IsDir: has, Exists: has})
+		var got []string
+		for _, folder := range restore.OtherFolders(journal.Launch{Dir: "/trees/a/b", Checkout: c.checkout}, restore.World{IsDir: has, Exists: has}) {
+			got = append(got, folder.Dir)
+		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}

@@ -20,7 +20,7 @@ func (d *desk) interrupted() *agent {
 	return a
 }
 
-func TestRcFilesThatNeverGetToTheResumeAreBlamedAfterFifteenSeconds(t *testing.T) {
+func TestSlowRcFilesAreBlamedAfterFifteenSecondsAndMayStillGetToTheResume(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		a := d.interrupted()
 		w := d.attach(240, 30)
@@ -33,8 +33,18 @@ func TestRcFilesThatNeverGetToTheResumeAreBlamedAfterFifteenSeconds(t *testing.T
 		d.wantPanes("failed")
 		w.want("failed to resume", "rc files")
 		a.want(journal.Interrupted)
+
+		d.pass(time.Hour)
+		late := d.claim(a.Pane)
+		late.want(journal.Live)
+		d.wantPanes("running")
+		w.wantNo("failed to resume")
+
+		d.send(a.Pane, "/exit\r")
+		late.exit(journal.Quit)
+		d.wantPanes("running")
 		if stuck.Running() || d.machine.Pane(a.Pane).Role != machine.Shell {
-			t.Error("the pane did not get a shell in place of the stuck one")
+			t.Error("the pane did not get a shell after its agent")
 		}
 	})
 }

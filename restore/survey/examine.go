@@ -21,12 +21,15 @@ type Finding struct {
 	Plan     restore.Plan
 	Obstacle *restore.Obstacle
 	// Folders are where it could be resumed instead, if its own is missing.
-	Folders []string
+	Folders []restore.Folder
 	// Matches are the conversations that a placeholder may stand for, the likeliest first.
 	Matches []hooks.Conversation
 	// Guess means that the first of Matches is not the only reading, so the user has to accept it.
 	Guess bool
 }
+
+// Dir is where the session would be resumed.
+func (f Finding) Dir() string { return cmp.Or(f.Plan.Dir, f.Session.Launch.Dir) }
 
 // Identified is the placeholder's session, supposing that it held the conversation.
 func (f Finding) Identified(c hooks.Conversation) journal.Session {
@@ -85,11 +88,22 @@ func Examine(host hooks.Host, sessions []journal.Session, lookup Lookup) []Findi
 	for i := range findings {
 		var err error
 		findings[i].Plan, err = restore.Resume(findings[i].Likeliest(), world)
-		if errors.As(err, &findings[i].Obstacle) && findings[i].Obstacle.WantsFolder() {
-			findings[i].Folders = restore.OtherFolders(findings[i].Session.Launch, world)
-		}
+		errors.As(err, &findings[i].Obstacle)
+		findings[i].offerFolders(world)
 	}
 	return findings
+}
+
+func (f *Finding) offerFolders(world restore.World) {
+	if !f.Obstacle.WantsFolder() {
+		return
+	}
+	s := f.Likeliest()
+	if f.Folders = restore.OtherFolders(s.Launch, world); len(f.Folders) > 0 {
+		s.Launch = s.Launch.MovedTo(f.Folders[0].Dir)
+		moved, _ := restore.Resume(s, world) // a further obstacle shows once a folder is chosen
+		f.Plan.Bypass = moved.Bypass
+	}
 }
 
 // paneWorld is World for a resume in a pane. That runs under the PATH that rc

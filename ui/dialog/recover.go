@@ -28,6 +28,8 @@ type RecoverRow struct {
 	Note string
 	// Reason, if set, is why the row cannot be ticked: "folder is missing".
 	Reason string
+	// OtherFolders are for a row whose folder is missing. Choosing one with Tab lifts its Reason.
+	OtherFolders []string
 }
 
 // Conversation is what a RecoverRow would resume.
@@ -67,7 +69,16 @@ type Picker struct {
 type pickerEntry struct {
 	RecoverRow
 	ticked, startsNow bool
-	choice            int // 0 for the row's own Conversation, then the Alternatives
+	choice            int    // 0 for the row's own Conversation, then the Alternatives
+	folder            string // the one chosen of OtherFolders, if any
+}
+
+// obstacle is why the row cannot be ticked, if so.
+func (e *pickerEntry) obstacle() string {
+	if e.folder != "" {
+		return ""
+	}
+	return e.Reason
 }
 
 func (e *pickerEntry) chosen() Conversation {
@@ -99,7 +110,10 @@ func (p *Picker) SetRows(rows []RecoverRow) {
 		e := pickerEntry{RecoverRow: row, ticked: row.Reason == "" && row.Note == ""}
 		if j, ok := was[row.ID]; ok {
 			old := &p.entries[j]
-			e.ticked = old.ticked && row.Reason == ""
+			if slices.Contains(row.OtherFolders, old.folder) {
+				e.folder = old.folder
+			}
+			e.ticked = old.ticked && e.obstacle() == ""
 			if old.choice > 0 {
 				e.choice = 1 + slices.IndexFunc(row.Alternatives, func(c Conversation) bool { return c.SessionID == old.chosen().SessionID })
 			}
@@ -179,7 +193,7 @@ func (p *Picker) refilter(current int) { p.show(p.matches(), current) }
 
 // toggle ticks those of rows that can be resumed, or unticks them if all are ticked.
 func (p *Picker) toggle(rows []int) {
-	rows = slices.DeleteFunc(rows, func(i int) bool { return i == noRow || p.entries[i].Reason != "" })
+	rows = slices.DeleteFunc(rows, func(i int) bool { return i == noRow || p.entries[i].obstacle() != "" })
 	tick := slices.ContainsFunc(rows, func(i int) bool { return !p.entries[i].ticked })
 	for _, i := range rows {
 		p.entries[i].ticked = tick
@@ -188,11 +202,27 @@ func (p *Picker) toggle(rows []int) {
 }
 
 func (p *Picker) cycle(step int) {
-	if i := p.current(); i != noRow {
-		e := &p.entries[i]
+	if p.current() == noRow {
+		return
+	}
+	e := &p.entries[p.current()]
+	if len(e.OtherFolders) == 0 {
 		choices := 1 + len(e.Alternatives)
 		e.choice = (e.choice + step + choices) % choices
+		return
 	}
+	folders := append([]string{""}, e.OtherFolders...)
+	e.folder = folders[(slices.Index(folders, e.folder)+step+len(folders))%len(folders)]
+	e.ticked = e.folder != ""
+	p.schedule()
+}
+
+// Folder is the one that the user chose for a row in place of its missing one, or "".
+func (p *Picker) Folder(rowID string) string {
+	if i := slices.IndexFunc(p.entries, func(e pickerEntry) bool { return e.ID == rowID }); i >= 0 {
+		return p.entries[i].folder
+	}
+	return ""
 }
 
 // schedule decides which rows start now.

@@ -78,7 +78,7 @@ func (p *Picker) drawRow(index int) string {
 		left += cell(e.Agent, p.agentWidth) + gap
 		right = th.Muted.Render(cell(theme.Age(p.Now, e.chosen().LastActive), ageWidth)) + gap + right
 	}
-	if why := cmp.Or(e.Reason, e.Note); why != "" && !e.ticked {
+	if why := cmp.Or(e.obstacle(), e.Note); why != "" && !e.ticked {
 		right = th.Error.Bold(false).Render(cell(why, theme.Width(right)))
 	}
 
@@ -89,7 +89,7 @@ func (p *Picker) drawRow(index int) string {
 	}
 	title := theme.Plain(cmp.Or(e.chosen().Title, e.chosen().SessionID))
 	left += theme.Pad(theme.Truncate(title, room-theme.Width(marks))+marks, room)
-	if e.Reason != "" {
+	if e.obstacle() != "" {
 		left = th.Muted.Render(left)
 	}
 	return left + gap + right
@@ -111,7 +111,7 @@ func (p *Picker) details() []string {
 		return nil
 	}
 	e := &p.entries[p.current()]
-	about := theme.TruncateLeft(theme.ShortPath(e.Folder, p.Home), p.inner())
+	about := theme.TruncateLeft(theme.ShortPath(cmp.Or(e.folder, e.Folder), p.Home), p.inner())
 	if prompt := theme.Plain(e.chosen().LastPrompt); prompt != "" {
 		about = join(theme.TruncateLeft(about, p.inner()/2), `last prompt: "`)
 		about += theme.Truncate(prompt, p.inner()-theme.Width(about)-1) + `"`
@@ -153,7 +153,13 @@ func (p *Picker) warnings(e *pickerEntry) []string {
 	if e.Bypass {
 		add("Resumes without permission prompts, as you last ran it.")
 	}
-	if len(e.Alternatives) > 0 {
+	if e.folder != "" {
+		add("Resumes in " + e.folder + ", as " + e.Folder + " is missing. Tab chooses again.")
+		return lines
+	}
+	if len(e.OtherFolders) > 0 {
+		add("Tab resumes it in " + e.OtherFolders[0] + " instead.")
+	} else if len(e.Alternatives) > 0 {
 		add(fmt.Sprintf("Guess %d of %d: tab shows the next conversation.", e.choice+1, len(e.Alternatives)+1))
 	}
 	for _, notice := range e.Notices {

@@ -90,6 +90,7 @@ func (a *Agents) Handle(c change.Change) {
 		a.withPane(c.Pane, func(p *mux.Pane) { a.handleCommand(p, c.Command) })
 	case change.ScanDue:
 		a.withPane(c.Pane, a.scan)
+		a.withPane(c.Pane, a.follow)
 	case change.StatusReported:
 		a.withPane(c.Pane, func(p *mux.Pane) { a.handleStatusReport(p, c.State) })
 	case change.PaneClosed:

@@ -88,6 +88,9 @@ func (a *Agents) recordSighting(p *mux.Pane, seen hooks.Sighting, started time.T
 	case !following || current.Key != e.Key || seen.HasHistory && !current.Resumable || current.Resuming:
 		a.store.Record(e)
 	}
+	if now, _ := a.store.Carried(p.ID()); now.Owner == seen.Owner && !now.IsPlaceholder() && now.Launch.Dir != seen.Launch.Dir {
+		a.store.Record(journal.Event{Kind: journal.Moved, Key: now.Key, Owner: now.Owner, Launch: seen.Launch})
+	}
 }
 
 func (a *Agents) bindSighted(p *mux.Pane, seen hooks.Sighting) {

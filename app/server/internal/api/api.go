@@ -94,9 +94,10 @@ func New(p Parts) *API {
 		wire.KindSend:    {atOnce, withBody(panes.send)},
 		wire.KindCapture: {atOnce, withBody(panes.capture)},
 
-		wire.KindResume: {saved, withBody(sessions.resume)},
-		wire.KindSpawn:  {saved, withBody(sessions.spawn)},
-		wire.KindStop:   {saved, withBody(sessions.stop)},
+		wire.KindResume:   {saved, withBody(sessions.resume)},
+		wire.KindResumeAs: {saved, withBody(sessions.resumeAs)},
+		wire.KindSpawn:    {saved, withBody(sessions.spawn)},
+		wire.KindStop:     {saved, withBody(sessions.stop)},
 
 		wire.KindImport:          {saved, withBody(layouts.importLayout)},
 		wire.KindRestoreSnapshot: {saved, withBody(layouts.restore)},

@@ -19,6 +19,12 @@ func (ss sessions) resume(r *request, t wire.Target) {
 	withPane(ss.mux, r, t.Pane, func(p *mux.Pane) { ss.resumes.Request(p, loop.Script, r.answer) })
 }
 
+func (ss sessions) resumeAs(r *request, as wire.Resume) {
+	withPane(ss.mux, r, as.Pane, func(p *mux.Pane) {
+		ss.resumes.RequestWith(p, recovery.Override{Dir: as.Dir, Anyway: as.Anyway}, loop.Script, r.answer)
+	})
+}
+
 func (ss sessions) spawn(r *request, s wire.Spawn) {
 	ss.named.Spawn(named.Request{SpawnRequest: s.SpawnRequest, Dir: s.Dir, Args: s.Args, Env: s.Env}, r.answer)
 }

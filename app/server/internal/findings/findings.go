@@ -109,6 +109,13 @@ func (fs *Findings) Identify(f survey.Finding, id string) journal.Session {
 	return s
 }
 
+// Move gives a session that is not running the folder that the user chose for it.
+func (fs *Findings) Move(s journal.Session, dir string) {
+	if !s.IsPlaceholder() && fs.store.Record(journal.Event{Kind: journal.Moved, Key: s.Key, Launch: journal.Launch{}.MovedTo(dir)}) {
+		delete(fs.found, s.Key)
+	}
+}
+
 // Sessions lists the sessions that the findings are about.
 func Sessions(found []survey.Finding) []journal.Session {
 	sessions := make([]journal.Session, len(found))

@@ -65,6 +65,8 @@ type Program struct {
 	Role    Role
 	Command []string    // for Command
 	Session journal.Key // for Resume
+	Anyway  bool        // for Resume: though it would be held
+	Login   bool        // for Resume: in a login shell, even where a pane's is none
 }
 
 // Spec is a process to start in a pane.

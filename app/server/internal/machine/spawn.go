@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/paneward/paneward/app/internal/rcfiles"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/pane"
@@ -21,28 +22,33 @@ func (s *System) Spawn(spec Spec) (pane.Process, error) {
 		return nil, errors.New("folder is missing: " + spec.Dir)
 	}
 	shell := pane.Shell(spec.Shell, spec.Host.Env)
-	return s.keeper.Spawn(spec.Pane, pane.Spec{
-		Argv: s.argv(spec, shell), Dir: spec.Dir, Env: s.environ(spec, shell), Cols: spec.Cols, Rows: spec.Rows,
-	})
+	argv, env := shellArgv(shell, spec.Host.Env), s.environ(spec, shell)
+	switch spec.Role {
+	case Resume: // the agent needs all that the pane's shell would give it
+		command := []string{s.dir.Self(), "restore", spec.Session.Agent, spec.Session.ID}
+		if spec.Anyway {
+			command = append(command, "--anyway")
+		}
+		if spec.Login {
+			argv = []string{shell, "-l"}
+		}
+		argv, env = rcfiles.Entry{Shell: argv, Env: env, Dir: spec.Dir, Command: command}.Prepare(s.dir.Path)
+	case Command:
+		argv = spec.Command
+		// An agent that is not on PATH may be on the one that the rc files set.
+		if _, found := posix.LookPath(argv[0], spec.Host.Env); !found && hooks.Recognize(argv) != nil {
+			argv = throughRCFiles(shell, argv...)
+		}
+	}
+	return s.keeper.Spawn(spec.Pane, pane.Spec{Argv: argv, Dir: spec.Dir, Env: env, Cols: spec.Cols, Rows: spec.Rows})
 }
 
-func (s *System) argv(spec Spec, shell string) []string {
-	switch env := spec.Host.Env; spec.Role {
-	case Resume: // the agent needs the PATH and the keys that the rc files set
-		return throughRCFiles(shell, s.dir.Self(), "restore", spec.Session.Agent, spec.Session.ID)
-	case Command:
-		// An agent that is not on PATH may be on the one that the rc files set.
-		if _, found := posix.LookPath(spec.Command[0], env); !found && hooks.Recognize(spec.Command) != nil {
-			return throughRCFiles(shell, spec.Command...)
-		}
-		return spec.Command
-	default:
-		// No login shell has read the profile yet if paneward is standing in for one.
-		if runtime.GOOS == "darwin" || filepath.Base(posix.Getenv(env, "SHELL")) == "paneward" {
-			return []string{shell, "-l"}
-		}
-		return []string{shell}
+func shellArgv(shell string, env []string) []string {
+	// No login shell has read the profile yet if paneward is standing in for one.
+	if runtime.GOOS == "darwin" || filepath.Base(posix.Getenv(env, "SHELL")) == "paneward" {
+		return []string{shell, "-l"}
 	}
+	return []string{shell}
 }
 
 // throughRCFiles runs argv in place of a shell that has read all its rc files.

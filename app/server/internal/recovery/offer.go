@@ -41,6 +41,8 @@ type Choice struct {
 	Key journal.Key
 	// ID is the conversation chosen for a session whose id was lost.
 	ID string
+	// Dir, if set, is the folder chosen in place of one that is gone.
+	Dir string
 }
 
 // NewOffer returns an Offer with nothing in it.
@@ -149,16 +151,19 @@ func (o *Offer) inItsPane(s journal.Session) bool {
 // Choose queues the chosen sessions, and leaves the rest of found behind their
 // banners. It returns the panes that were chosen but are busy with something else.
 func (o *Offer) Choose(found []survey.Finding, choices []Choice) (busy []string) {
-	ids := make(map[journal.Key]string, len(choices))
+	chosen := make(map[journal.Key]Choice, len(choices))
 	for _, choice := range choices {
-		ids[choice.Key] = choice.ID
+		chosen[choice.Key] = choice
 	}
 	var queued []journal.Session
 	for _, f := range o.StillLost(found) {
 		s, p := f.Session, o.mux.Pane(f.Session.Pane)
-		id, wanted := ids[s.Key]
+		choice, wanted := chosen[s.Key]
 		if wanted {
-			s = o.findings.Identify(f, id)
+			s = o.findings.Identify(f, choice.ID)
+		}
+		if choice.Dir != "" {
+			o.findings.Move(s, choice.Dir)
 		}
 		if wanted && p.Busy() {
 			busy, wanted = append(busy, p.ID()), false

@@ -54,6 +54,7 @@ type Resumes struct {
 	held      map[string]bool     // see Hold
 	notices   map[string][]string // of the plan that a pane's agent was resumed by
 	postponed map[string]bool     // panes whose sessions the user left for later
+	anyway    map[string]bool     // see Override
 	pacer     restore.Pacer
 	// undecided keeps panes that carry a session from starting until the Offer has been answered.
 	undecided bool
@@ -64,7 +65,8 @@ type Resumes struct {
 func NewResumes(l *loop.Loop, m machine.Machine, s *settings.Settings, st *store.Store, lay *layout.Layout, v *viewers.Viewers,
 	mx *mux.Mux, f *findings.Findings, a *agents.Agents, im *imports.Imports) *Resumes {
 	return &Resumes{loop: l, machine: m, settings: s, store: st, layout: lay, viewers: v, mux: mx, findings: f, agents: a, imports: im,
-		underway: map[string]State{}, held: map[string]bool{}, notices: map[string][]string{}, postponed: map[string]bool{}}
+		underway: map[string]State{}, held: map[string]bool{}, notices: map[string][]string{}, postponed: map[string]bool{},
+		anyway: map[string]bool{}}
 }
 
 // State returns that of a pane, and the session that it carries, if any.

@@ -36,7 +36,7 @@ func (r *Resumes) plan(p *mux.Pane, asked bool, done loop.Answer) {
 		switch {
 		case p.Closed() || now.Key != f.Session.Key || now.Phase != journal.Interrupted:
 			done.Fail(r.nothingToResume(p))
-		case f.Obstacle != nil:
+		case f.Obstacle != nil && (!f.Obstacle.Held() || !r.anyway[p.ID()]):
 			r.DeferToBanner(f.Session)
 			done.Fail(fmt.Errorf("cannot resume %s in pane %s: %w", hooks.Title(s.Agent), p.ID(), f.Obstacle))
 		case f.Guess && !asked:
@@ -45,7 +45,7 @@ func (r *Resumes) plan(p *mux.Pane, asked bool, done loop.Answer) {
 			r.DeferToBanner(f.Session)
 			done.Fail(errors.New("another pane has just taken the conversation found for pane " + p.ID() + "; try again"))
 		default:
-			r.start(p, f.Likeliest(), done.Noting(f.GuessNotices()...))
+			r.start(p, f.Likeliest(), f.Dir(), done.Noting(f.GuessNotices()...))
 			return
 		}
 		r.unqueue(p.ID())
@@ -65,13 +65,15 @@ func (r *Resumes) DeferToBanner(s journal.Session) {
 }
 
 // start has the pane run `paneward restore`, which claims the session and starts the agent.
-func (r *Resumes) start(p *mux.Pane, s journal.Session, done loop.Answer) {
+func (r *Resumes) start(p *mux.Pane, s journal.Session, dir string, done loop.Answer) {
 	delete(r.postponed, p.ID())
-	p.SetDir(s.Launch.Dir)
+	p.SetDir(dir)
 	p.SetCommand(nil)
 	r.agents.SetName(p.ID(), s.Name)
 	r.setState(p.ID(), Starting)
-	r.mux.Start(p, machine.Program{Role: machine.Resume, Session: s.Key}, func(result loop.Result) {
+	// With no PATH on record, as after an import, the profile may be all that finds the agent.
+	program := machine.Program{Role: machine.Resume, Session: s.Key, Anyway: r.anyway[p.ID()], Login: s.Launch.Surroundings.Toolchain == nil}
+	r.mux.Start(p, program, func(result loop.Result) {
 		if result.Err != nil && p.State() == mux.FailedToStart && !p.Closed() {
 			r.setState(p.ID(), None)
 			r.fail(p, result.Err.Error())
@@ -99,20 +101,34 @@ func (r *Resumes) handleClaim(c change.SessionClaimed) {
 	}
 	r.notices[c.Pane] = c.Notices
 	p.FollowDir()
-	if r.underway[c.Pane] == Starting { // it is not if the user typed `paneward restore` into a shell
+	switch s, _ := r.store.Carried(c.Pane); {
+	// With no process yet, the claim has overtaken the news of its own start.
+	case s.Owner.PID == p.Process().PID, !p.HasProcess() && r.underway[c.Pane] == Starting:
+		p.SetRole(machine.Resume) // again, if the rc files were slow
 		r.setState(c.Pane, Claimed)
+	case r.underway[c.Pane] == Starting: // it runs below a shell that the rc files started, as if typed there
+		r.leaveToShell(p)
 	}
 }
 
+// leaveToShell stops treating a pane's process as a resume.
+func (r *Resumes) leaveToShell(p *mux.Pane) {
+	p.SetRole(machine.Shell)
+	p.FollowDir()
+	r.agents.SetName(p.ID(), journal.Name{})
+	r.setState(p.ID(), None)
+}
+
+// handleNoClaim leaves the shell running: its rc files may be slow, or waiting for an answer.
 func (r *Resumes) handleNoClaim(p *mux.Pane) {
+	r.leaveToShell(p)
 	if r.agents.Hosted(p.ID()) { // the rc files started another shell, and the user an agent in that
-		p.SetRole(machine.Shell)
-		p.FollowDir()
-		r.setState(p.ID(), None)
 		return
 	}
-	r.fail(p, "the shell did not get to the resume in 15 s; check your rc files for something that waits or starts another program")
-	r.mux.StartShell(p)
+	s, _ := r.store.Carried(p.ID())
+	r.store.Record(journal.Event{Kind: journal.Failed, Key: s.Key, Pane: p.ID(),
+		Reason: "its rc files have taken 15 s; it resumes when they end, unless they have started another program"})
+	r.countFailure(p.ID())
 }
 
 // handleExit takes stock when a pane's `paneward restore` has ended. The resume
@@ -123,7 +139,7 @@ func (r *Resumes) handleExit(c change.ProcessExited) {
 		return
 	}
 	switch s, _ := r.store.Carried(c.Pane); {
-	case s.Phase == journal.Interrupted && state == Claimed && s.Failure != "":
+	case s.Phase == journal.Interrupted && state == Claimed && s.Failure != "" && !s.Held:
 		r.countFailure(c.Pane)
 	case s.Phase == journal.Interrupted && state == Starting && !machine.Killed(c.Exit):
 		r.fail(p, "the shell ended before the resume began; check your rc files")

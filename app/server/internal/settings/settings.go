@@ -12,17 +12,19 @@ import (
 
 // Settings follows config.toml. Its getters return copies, which work outside Update may keep.
 type Settings struct {
-	loop   *loop.Loop
-	log    *slog.Logger
-	path   string
-	config config.Config
-	host   hooks.Host
+	loop *loop.Loop
+	log  *slog.Logger
+	path string
+	// stateDir is apart from host, which only Update may read.
+	stateDir string
+	config   config.Config
+	host     hooks.Host
 }
 
-// Load reads the config at path. One with a mistake gives the defaults.
+// Load reads the config at path. One with a mistake gives the defaults, and the last good launchers.
 func Load(l *loop.Loop, log *slog.Logger, path string, host hooks.Host) *Settings {
-	s := &Settings{loop: l, log: log, path: path, host: host}
-	s.apply(config.Load(path))
+	s := &Settings{loop: l, log: log, path: path, stateDir: host.StateDir, host: host}
+	s.apply(config.LoadRemembering(path, host.StateDir))
 	return s
 }
 
@@ -57,7 +59,7 @@ func (s *Settings) Reload() { s.loop.Do(s.read) }
 
 // read runs outside Update, and returns the step that applies what it read.
 func (s *Settings) read() loop.Step {
-	loaded, err := config.Load(s.path)
+	loaded, err := config.LoadRemembering(s.path, s.stateDir)
 	return func() {
 		if err != nil {
 			loaded = s.config // a slip while editing should not change the keys under the user's fingers

@@ -45,7 +45,8 @@ func newActions(p Parts, w widgets) actions {
 	snapshots := dialogs.Snapshots{Settings: p.Settings, History: p.History}
 	keymap := func() *action.Keymap { return p.Settings.Config().Keymap }
 
-	a := actions{sessions: dialogs.Sessions{Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes}}
+	a := actions{sessions: dialogs.Sessions{Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes,
+		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}}
 	a.handlers = map[action.Name]handler{
 		action.SplitRight:   arrange.split(split.Row),
 		action.SplitDown:    arrange.split(split.Column),

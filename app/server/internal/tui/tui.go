@@ -102,7 +102,8 @@ func newWidgets(p Parts) widgets {
 		notices:   notices.New(p.Loop, p.Log, p.Settings),
 	}
 	w.banners = banner.Banners{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Findings: p.Findings, Titles: p.Titles, Agents: p.Agents,
-		Imports: p.Imports, Resumes: p.Resumes, Labels: w.labels, Hooks: dialogs.Hooks{Loop: p.Loop, Settings: p.Settings}}
+		Imports: p.Imports, Resumes: p.Resumes, Labels: w.labels, Hooks: dialogs.Hooks{Loop: p.Loop, Settings: p.Settings},
+		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}
 	w.picker = dialogs.Picker{Settings: p.Settings, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
 		Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}

@@ -42,6 +42,7 @@ type Banners struct {
 	Resumes  *recovery.Resumes
 	Labels   labels.Labels
 	Hooks    dialogs.Hooks
+	Folder   dialogs.Folder
 }
 
 // key is one of a banner's two keys.
@@ -119,12 +120,20 @@ func (b Banners) interrupted(p *mux.Pane, s journal.Session) Banner {
 	switch {
 	case found.Obstacle != nil:
 		tone, headline, detail, verb = ui.Error, agent+": "+found.Obstacle.Reason, b.Labels.Path(found.Obstacle.Detail), "retry"
+	case s.Failure != "" && s.Held:
+		tone, headline, detail, verb = ui.Warning, agent+" is held", s.Failure, "retry"
 	case s.Failure != "":
 		tone, headline, detail, verb = ui.Error, agent+" failed to resume", s.Failure, "retry"
 	case found.Guess:
 		detail = "guess: " + found.Matches[0].Title
 	}
-	return b.build(tone, headline, detail, b.resumeKey(verb, p),
+	resume := b.resumeKey(verb, p)
+	if found.Obstacle.WantsFolder() {
+		resume = key{"choose", func(t *terminal.Terminal) {
+			b.Folder.Ensure(t, s, func() { b.Resumes.Request(p, loop.User, t.Answer) })
+		}}
+	}
+	return b.build(tone, headline, detail, resume,
 		key{"dismiss", func(*terminal.Terminal) { b.Store.Record(journal.Event{Kind: journal.Dismissed, Key: s.Key}) }})
 }
 

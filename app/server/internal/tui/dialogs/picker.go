@@ -83,7 +83,7 @@ func (p Picker) open(t *terminal.Terminal, header string, found []survey.Finding
 		chosen, _ := intent.(dialog.Recover) // Cancel is "later" for all of them
 		var choices []recovery.Choice
 		for _, pick := range chosen.Picks {
-			choices = append(choices, recovery.Choice{Key: keyOfRow(pick.ID), ID: pick.SessionID})
+			choices = append(choices, recovery.Choice{Key: keyOfRow(pick.ID), ID: pick.SessionID, Dir: box.Folder(pick.ID)})
 		}
 		if busy := p.Offer.Choose(found, choices); len(busy) > 0 {
 			t.Flash.Warn("Busy, so left behind the banner: " + strings.Join(busy, ", "))
@@ -115,7 +115,7 @@ func (p Picker) rows(found []survey.Finding) []dialog.RecoverRow {
 func (p Picker) row(f survey.Finding) dialog.RecoverRow {
 	s, summary := f.Session, p.Titles.Of(f.Session.Key)
 	row := dialog.RecoverRow{
-		ID: rowID(s.Key), Workspace: p.Mux.WorkspaceName(p.Layout.Home(s.Pane)), Agent: hooks.Title(s.Agent), Folder: s.Launch.Dir,
+		ID: rowID(s.Key), Workspace: p.Mux.WorkspaceName(p.Layout.Home(s.Pane)), Agent: hooks.Title(s.Agent), Folder: f.Dir(),
 		Conversation: dialog.Conversation{SessionID: s.ID, Title: summary.Title, LastPrompt: summary.LastPrompt,
 			LastActive: s.LastActive, Command: f.Plan.Argv},
 		Notices: f.Plan.Notices, Bypass: f.Plan.Bypass, Guess: f.Guess, OnScreen: p.Resumes.OnScreen(s.Pane),
@@ -133,9 +133,15 @@ func (p Picker) row(f survey.Finding) dialog.RecoverRow {
 			row.Alternatives = append(row.Alternatives, conversation)
 		}
 	}
-	if f.Obstacle != nil {
+	for _, folder := range f.Folders {
+		row.OtherFolders = append(row.OtherFolders, folder.Dir)
+	}
+	switch {
+	case f.Obstacle != nil:
 		row.Reason, row.Notices = f.Obstacle.Reason, []string{f.Obstacle.Error()}
-	} else if s.Failure != "" {
+	case s.Failure != "" && s.Held:
+		row.Note, row.Notices = "last resume was held", append([]string{s.Failure}, row.Notices...)
+	case s.Failure != "":
 		row.Note, row.Notices = "last resume failed", append([]string{s.Failure}, row.Notices...)
 	}
 	return row

@@ -24,6 +24,7 @@ type Sessions struct {
 	Viewers *viewers.Viewers
 	Titles  *findings.Titles
 	Resumes *recovery.Resumes
+	Folder  Folder
 }
 
 // Open shows the sessions in memory at once, so that the dialog gets what the
@@ -33,7 +34,10 @@ func (d Sessions) Open(t *terminal.Terminal) {
 	list := dialog.NewSessions(t.Dialog.Env(), d.rows(all))
 	t.Dialog.Open(list, terminal.On(func(open dialog.OpenSession) {
 		if at := slices.IndexFunc(all, func(s journal.Session) bool { return s.Key == journal.Key(open) }); at >= 0 {
-			d.Resumes.Open(all[at], func(pane string) { d.Viewers.Focus(t.Viewer, pane) }, t.Answer)
+			d.Store.Recall(all[at]) // an old one is not in memory, where a new folder is recorded
+			d.Folder.Ensure(t, all[at], func() {
+				d.Resumes.Open(all[at], func(pane string) { d.Viewers.Focus(t.Viewer, pane) }, t.Answer)
+			})
 		}
 	}))
 	d.Store.Read(func(disk store.Disk) loop.Step {
