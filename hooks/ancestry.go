@@ -3,7 +3,6 @@ package hooks
 import (
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/paneward/paneward/journal"
@@ -142,12 +141,12 @@ func (h Host) pane(r *run) string {
 	if h.processes().device(r.env[ttyVar]) == tty && sameFolder(r.env[stateVar], h.StateDir) {
 		return r.env[paneVar]
 	}
-	// TMUX is "socket,server pid,session", and the socket's path may hold commas.
-	fields, pane := strings.Split(r.env["TMUX"], ","), r.env["TMUX_PANE"]
-	if len(fields) < 3 || len(r.above) == 0 || !strings.HasPrefix(pane, "%") || !spelledWith(pane, 16, "%") {
+	pane := r.env["TMUX_PANE"]
+	if len(r.above) == 0 || !strings.HasPrefix(pane, "%") || !spelledWith(pane, 16, "%") {
 		return ""
 	}
-	if server := r.above[len(r.above)-1]; strconv.Itoa(server.ID.PID) == fields[len(fields)-2] {
+	_, pid := tmuxServer(r.env)
+	if server := r.above[len(r.above)-1]; server.ID.PID == pid {
 		return journal.TmuxPane(journal.Process(server.ID), pane)
 	}
 	return ""

@@ -37,7 +37,7 @@ type Call struct {
 type Report struct {
 	Event  journal.Event `json:"event"`
 	Status Status        `json:"status,omitempty"`
-	// TTY is the device number of the agent's controlling terminal, or 0.
+	// TTY is the device number of the terminal that shows the agent, or 0.
 	TTY uint64 `json:"tty,omitempty"`
 }
 
@@ -126,11 +126,12 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 		if len(c.run.env) == 0 {
 			c.run.env = c.env
 		}
-		e.Owner, e.Launch, e.Pane = journal.Process(c.run.outer().ID), h.launch(c.run), h.pane(c.run)
+		at := h.place(c.run, s.kind == journal.Started || s.kind == journal.Prompted)
+		e.Owner, e.Launch, e.Pane, e.Inner = journal.Process(c.run.outer().ID), h.launch(c.run), at.pane, at.inner
 		if a.roams {
 			e.Launch = reportedIn(e.Launch, s.dir, c.run.env["PWD"])
 		}
-		report.TTY = p.TTY
+		report.TTY = at.tty
 	} else {
 		e.Owner, e.Launch = journal.Process(p.ID), a.record(a.Executable, command{}, "", c.env)
 	}

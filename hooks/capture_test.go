@@ -171,7 +171,7 @@ func TestTheExecutableIsPlainOnlyIfPathFindsIt(t *testing.T) {
 func TestInheritedPaneVariablesBindNothing(t *testing.T) {
 	w := newWorld(t)
 	for name, claude := range map[string]*fake{
-		"another terminal":     w.shell.job("xterm").run("bash").on(9).job("claude"),
+		"another terminal":     w.daemon("xterm").with(w.shell.env...).run("bash").on(9).job("claude"),
 		"another state folder": w.shell.job("claude").with("PANEWARD_STATE_DIR=/elsewhere"),
 	} {
 		e := claude.prompt("claude").Event

@@ -37,6 +37,8 @@ type processTable interface {
 	exe(pid int) string
 	openFiles(pid int) []string
 	device(tty string) uint64
+	// tmux runs a tmux command with the program, folder and environment of the process like, and returns its output.
+	tmux(like int, args ...string) string
 }
 
 type process struct {

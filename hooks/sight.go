@@ -23,6 +23,8 @@ type Sighting struct {
 	HasHistory bool
 	// File, if set, is rewritten whenever ID changes, and removed when the agent exits in good order.
 	File string
+	// Inner means that it is on a terminal that another program made, such as an editor or tmux.
+	Inner bool
 	// Silent means that no goodbye will come.
 	Silent bool
 	// Remedy is empty if the agent's hooks will run, and else says why not and what to do.
@@ -43,10 +45,15 @@ type observation struct {
 }
 
 // Sight looks for an interactive agent at or below pid: a foreground process
-// group's leader, or a pane's shell.
-func (h Host) Sight(pid int) (Sighting, bool) { return h.SightAgain(pid, Sighting{}) }
+// group's leader, or a pane's shell. It passes over one on an inner terminal.
+func (h Host) Sight(pid int) (Sighting, bool) {
+	if s, found := h.SightAgain(pid, Sighting{}); found && !s.Inner {
+		return s, true
+	}
+	return Sighting{}, false
+}
 
-// SightAgain is Sight for a caller that keeps looking. It does not read again
+// SightAgain is Sight for a caller that keeps looking, on inner terminals too. It does not read again
 // what cannot have changed since the last sighting: a launch, and that a
 // conversation has history.
 func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
@@ -56,6 +63,9 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	}
 	a := r.agent
 	s := Sighting{Agent: a, Owner: journal.Process(r.outer().ID), Launch: last.Launch}
+	if top, ok := h.processes().lookup(pid); ok {
+		s.Inner = top.TTY != r.inner().TTY
+	}
 	if s.Owner != last.Owner {
 		s.Launch = h.launch(r)
 	}
@@ -88,7 +98,7 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	return s, true
 }
 
-// locate finds the topmost agent at or below pid, on the same terminal.
+// locate finds the topmost agent at or below pid.
 func (h Host) locate(pid int) *run {
 	// A parallel build is no agent's wrapper, and must not make a look costly.
 	const deepest, widest = 6, 16
@@ -103,9 +113,7 @@ func (h Host) locate(pid int) *run {
 		}
 		var next []process
 		for _, p := range level[:min(len(level), widest)] {
-			children := h.children(p)
-			slices.Reverse(children) // of two jobs, the older has likely been stopped
-			next = append(next, children...)
+			next = append(next, h.inside(p)...)
 		}
 		level = next
 	}

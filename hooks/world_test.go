@@ -29,6 +29,8 @@ type world struct {
 	t     *testing.T
 	procs []*fake
 	shell *fake
+	// tmuxSays is the output of each tmux command.
+	tmuxSays map[string]string
 }
 
 type fake struct {
@@ -159,3 +161,5 @@ func same[T any](t testing.TB, what string, got, want T) {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
+
+func (w *world) tmux(_ int, args ...string) string { return w.tmuxSays[strings.Join(args, " ")] }

@@ -60,6 +60,10 @@ type Event struct {
 	// Silent means that no goodbye will come, because the agent never sends
 	// one or its hooks do not run.
 	Silent bool `json:"silent,omitempty"`
+	// Inner means that Owner is on a terminal that another program made, such as an editor or tmux.
+	Inner bool `json:"inner,omitempty"`
+	// Killed, on Exited, means that Owner is known to have died by a signal or in the middle of a turn.
+	Killed bool `json:"killed,omitempty"`
 	// Shared means that Owner may serve other conversations too, as a daemon
 	// does, so a new id from it replaces nothing.
 	Shared bool `json:"shared,omitempty"`

@@ -28,7 +28,7 @@ func (s Session) goodbye(e Event) Session {
 }
 
 // exited folds in the end of a process. Without a clear goodbye, only the
-// user's typing shows that they meant it.
+// user's typing shows that they meant it, and not if it is known to have been killed.
 func (s Session) exited(e Event) Session {
 	if s.Owner != e.Owner {
 		return s.withoutOther(e.Owner)
@@ -40,6 +40,9 @@ func (s Session) exited(e Event) Session {
 	switch {
 	case s.Phase != Live:
 		return s
+	case e.Killed:
+		s.Unclear = false
+		return s.leave(Interrupted, e.At)
 	case e.Typed && (s.Unclear || s.Silent):
 		return s.leave(Ended, e.At)
 	default:

@@ -22,6 +22,9 @@ func (f *step) report(e Event) {
 		s = Session{Key: e.Key, Launch: e.Launch}
 	}
 	if s.Phase == Live && s.Owner == e.Owner && !s.Resuming {
+		if e.Inner && e.Pane != "" && !IsForeign(e.Pane) && !f.closed[e.Pane] {
+			s.Pane = e.Pane // its tmux has been attached in another pane
+		}
 		f.set(s.heard(e))
 		return
 	}
@@ -189,7 +192,7 @@ func (s Session) heard(e Event) Session {
 		s.Unclear = false
 	}
 	if e.Owner == s.Owner {
-		s.Silent = e.Silent
+		s.Silent, s.Inner = e.Silent, e.Inner
 	}
 	// Only the agent's own process knows its folder: a daemon's or a tool's says nothing.
 	if e.Owner == s.Owner && e.Owner.PID != 0 && !e.Shared {

@@ -43,7 +43,7 @@ func (f *step) claim(e Event) {
 	s.Prior = Standing{Phase: s.Phase, Pane: s.Pane}
 	s.Seat, s.Seated, s.Left = Seat{Pane: e.Pane, Owner: e.Owner}, e.At, time.Time{}
 	s.Phase, s.Failure, s.Held, s.Others = Live, "", false, nil
-	s.Resuming, s.Silent = true, e.Silent
+	s.Resuming, s.Silent, s.Inner = true, e.Silent, false
 	s.Gone, s.Unclear, s.Suspended, s.Retired = false, false, false, false
 	f.set(s)
 }

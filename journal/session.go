@@ -49,6 +49,8 @@ type Session struct {
 	Prior Standing `json:"prior,omitzero"`
 	// Silent means that no goodbye is expected from Owner.
 	Silent bool `json:"silent,omitempty"`
+	// Inner means that Owner is on a terminal that another program made, such as an editor or tmux.
+	Inner bool `json:"inner,omitempty"`
 	// Unclear means that Owner's last word was a Farewell.
 	Unclear bool `json:"unclear,omitempty"`
 	// Gone means that Owner is known to have exited.

@@ -93,6 +93,7 @@ func (e *env) resume(s journal.Session, plan restore.Plan) error {
 		event.Reason = fmt.Sprintf("%s exited with status %d", plan.Argv[0], code)
 		tell(journal.Failed)
 	} else {
+		event.Killed = code > 128 && syscall.Signal(code-128) != syscall.SIGINT // that one is the user's Ctrl-C
 		tell(journal.Exited)
 	}
 	return exit{code: code}

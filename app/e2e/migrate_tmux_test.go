@@ -230,7 +230,7 @@ func TestCaptureInTmuxGoesOnAfterTheImportWithNoServer(t *testing.T) {
 	term.Expect(late, "seen=late")
 }
 
-func TestALaunchPrunesTheCapturesThatNoImportCanBringOver(t *testing.T) {
+func TestALaunchEndsTheCapturesThatNoImportCanBringOver(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
 	m.Run("hooks", "install", "claude")
@@ -251,7 +251,7 @@ func TestALaunchPrunesTheCapturesThatNoImportCanBringOver(t *testing.T) {
 	}
 
 	term := m.Open()
-	m.ExpectSession(gone, "")
+	m.ExpectSession(gone, "ended")
 	m.ExpectSession(queued, "interrupted")
 	m.ExpectSession(standing, "interrupted")
 	if term.Shows(pickerTitle) {

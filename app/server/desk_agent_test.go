@@ -21,7 +21,8 @@ type agent struct {
 	desk *desk
 	key  journal.Key
 	// restore is the `paneward restore` that started it, if one did.
-	restore *fake.Process
+	restore       *fake.Process
+	silent, inner bool
 }
 
 // startAgent runs an agent in a pane's shell.
@@ -49,12 +50,16 @@ func (a agent) begin(name string) *agent {
 func (a *agent) transcript() string { return filepath.Join(a.desk.home, a.key.ID+".jsonl") }
 
 func (a *agent) event(kind journal.Kind) journal.Event {
-	return journal.Event{Kind: kind, At: time.Now(), Key: a.key, Pane: a.Pane, Owner: a.Owner(),
+	return journal.Event{Kind: kind, At: time.Now(), Key: a.key, Pane: a.Pane, Owner: a.Owner(), Silent: a.silent, Inner: a.inner,
 		Launch: journal.Launch{Argv: []string{a.key.Agent}, Dir: a.Dir}, Transcript: a.transcript()}
 }
 
 func (a *agent) hook(kind journal.Kind) {
 	ask(a.desk, wire.KindHook, hooks.Report{Event: a.event(kind), TTY: a.Device()})
+}
+
+func (a *agent) report(status hooks.Status) {
+	ask(a.desk, wire.KindHook, hooks.Report{Event: a.event(journal.Active), Status: status, TTY: a.Device()})
 }
 
 func (a *agent) prompt() {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/paneward/paneward/app/server/internal/handover"
+	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
@@ -41,6 +42,7 @@ type ending struct {
 	log      *slog.Logger
 	dir      statedir.Dir
 	keeper   paneKeeper
+	machine  machine.Machine
 	store    *store.Store
 	mux      *mux.Mux
 	offer    *recovery.Offer
@@ -113,10 +115,23 @@ func (e ending) shutDown(reason shutdown.Reason) outcome {
 // suspendSessions comes before any agent is stopped, so that their goodbyes are ignored and they resume unasked.
 func (e ending) suspendSessions() {
 	for _, s := range e.store.Sessions() {
-		if s.Phase == journal.Live && e.mux.Pane(s.Pane) != nil {
+		if s.Phase == journal.Live && e.mux.Pane(s.Pane) != nil && !e.outlivesItsPane(s) {
 			e.store.Record(journal.Event{Kind: journal.Suspended, Key: s.Key})
 		}
 	}
+}
+
+// outlivesItsPane is true of an agent in tmux, whose server is no child of the pane. It stays live.
+func (e ending) outlivesItsPane(s journal.Session) bool {
+	if !s.Inner {
+		return false
+	}
+	for p, err := e.machine.Lookup(s.Owner.PID); err == nil; p, err = e.machine.Lookup(p.Parent) {
+		if p.ID.PID == e.mux.Pane(s.Pane).Process().PID {
+			return false
+		}
+	}
+	return true
 }
 
 func (e ending) saveLast(how journal.Ending) (saveError error) {

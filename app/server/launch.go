@@ -119,7 +119,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		}
 	})
 	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: screens,
-		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, store: st, mux: panes, offer: offer, handover: notes}}
+		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, machine: m, store: st, mux: panes, offer: offer, handover: notes}}
 }
 
 func (w world) about() func() wire.Server {
@@ -135,7 +135,7 @@ func awaitDying(m machine.Machine, sessions []journal.Session) {
 	var owners []journal.Process
 	for _, s := range sessions {
 		for _, seat := range s.Seats() {
-			if seat.Pane != "" && !journal.IsForeign(seat.Pane) {
+			if seat.Pane != "" && !s.Inner && !journal.IsForeign(seat.Pane) {
 				owners = append(owners, seat.Owner)
 			}
 		}

@@ -3,8 +3,6 @@
 package agents
 
 import (
-	"time"
-
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/loop"
@@ -13,7 +11,6 @@ import (
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/viewers"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 )
 
@@ -29,31 +26,6 @@ type Agents struct {
 
 	panes   map[string]*paneState
 	watched map[journal.Process]bool
-}
-
-// paneState is what is known about agents in one pane.
-type paneState struct {
-	agent agent
-	// hosted means that the pane's present process is an agent, or has started one.
-	hosted bool
-	// witness means that this process was there when the pane's session last
-	// ran, though no agent may have reported. A later launch's shell was not.
-	witness bool
-
-	name        journal.Name    // of the named agent that was started here
-	left        journal.Process // the last agent to exit
-	unclearExit journal.Process // the last to leave with a goodbye that may have been a hang-up
-}
-
-// agent is the one that runs in a pane now. The zero value is none.
-type agent struct {
-	owner    journal.Process
-	status   hooks.Status
-	finished bool // it ended a turn while nobody watched
-	heard    bool // its hooks run
-	seenAt   time.Time
-	sighting hooks.Sighting // the last one, from before its hooks spoke
-	advice   Advice
 }
 
 // New returns Agents that knows of none yet.
@@ -84,7 +56,7 @@ func (a *Agents) Handle(c change.Change) {
 		a.WatchSessions(c.Put)
 	case change.ProcessStarting:
 		if state := a.panes[c.Pane]; state != nil {
-			state.agent, state.hosted, state.witness = agent{}, false, false
+			state.agent, state.others, state.hosted, state.witness = agent{}, nil, false, false
 		}
 	case change.PaneOpened:
 		a.withPane(c.Pane, func(p *mux.Pane) { a.handleCommand(p, c.Command) })

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"os"
 	"slices"
 	"time"
 
@@ -18,8 +17,8 @@ const (
 	typingWindow = 3 * time.Second
 	// confirmQuitAfter is how long a pane must outlive an unclear goodbye to show that no shutdown caused it.
 	confirmQuitAfter = 30 * time.Second
-	// resumeReportTime is how long `paneward restore` gets to say how its agent ended.
-	resumeReportTime = 500 * time.Millisecond
+	// reportTime is how long an agent's parent, the keeper or `paneward restore`, gets to say how it ended.
+	reportTime = 500 * time.Millisecond
 )
 
 // WatchSessions watches every process that may still run one of the sessions.
@@ -43,9 +42,9 @@ func (a *Agents) Watch(owner journal.Process) {
 		}
 		return func() {
 			delete(a.watched, owner)
-			handle := func() { a.HandleExit(owner, func() {}) }
-			if a.resuming(owner) {
-				a.loop.After(resumeReportTime, handle)
+			handle := func() { a.HandleExit(owner, false, func() {}) }
+			if a.resuming(owner) || a.parentReports(owner) {
+				a.loop.After(reportTime, handle)
 			} else {
 				handle()
 			}
@@ -58,9 +57,17 @@ func (a *Agents) resuming(owner journal.Process) bool {
 	return slices.ContainsFunc(a.store.OwnedBy(owner), func(s journal.Session) bool { return s.Resuming })
 }
 
+// parentReports reports whether a process's exit code is on its way, as it is not for a job of the user's shell.
+func (a *Agents) parentReports(owner journal.Process) bool {
+	return slices.ContainsFunc(a.store.OwnedBy(owner), func(s journal.Session) bool {
+		p := a.mux.Pane(s.Pane)
+		return p != nil && s.Phase == journal.Live && (p.Process() == owner || p.Exiting() || p.Role() == machine.Resume)
+	})
+}
+
 // CheckExit handles the exit of a pane's agent now, if it has ended, rather than
 // when its watcher tells. Then follows in a later step.
-func (a *Agents) CheckExit(pane string, then loop.Step) {
+func (a *Agents) CheckExit(pane string, killed bool, then loop.Step) {
 	owner := a.Owner(pane)
 	a.loop.Do(func() loop.Step {
 		if owner.PID == 0 || machine.Alive(a.machine, owner) {
@@ -70,38 +77,28 @@ func (a *Agents) CheckExit(pane string, then loop.Step) {
 			if a.resuming(owner) {
 				then()
 			} else {
-				a.HandleExit(owner, then)
+				a.HandleExit(owner, killed, then)
 			}
 		}
 	})
 }
 
-// HandleExit judges the sessions of an agent that has ended, and then calls then. Telling it twice does no harm.
-func (a *Agents) HandleExit(owner journal.Process, then loop.Step) {
-	file := a.liveFile(owner)
-	if file == "" {
-		a.judgeExit(owner, false)
+// HandleExit judges the sessions of an agent that has ended, and then calls
+// then. Killed is true if that is known. Telling it twice does no harm.
+func (a *Agents) HandleExit(owner journal.Process, killed bool, then loop.Step) {
+	inspect := a.inspection(owner)
+	if killed || inspect == nil {
+		a.judgeExit(owner, killed)
 		then()
 		return
 	}
 	a.loop.Do(func() loop.Step {
-		_, err := os.Stat(file)
+		killed := inspect()
 		return func() {
-			a.judgeExit(owner, err == nil)
+			a.judgeExit(owner, killed)
 			then()
 		}
 	})
-}
-
-// liveFile is the file that an agent with no hooks removes when it quits. If it
-// is still there, the agent was killed, whatever the user was typing.
-func (a *Agents) liveFile(owner journal.Process) string {
-	for _, s := range a.store.OwnedBy(owner) {
-		if running := a.get(s.Pane).agent; !running.heard && running.sighting.File != "" {
-			return running.sighting.File
-		}
-	}
-	return ""
 }
 
 func (a *Agents) judgeExit(owner journal.Process, killed bool) {
@@ -112,9 +109,10 @@ func (a *Agents) judgeExit(owner journal.Process, killed bool) {
 	for _, s := range a.store.OwnedBy(owner) {
 		p, state := a.mux.Pane(s.Pane), a.get(s.Pane)
 		// Typing at the shell of a later launch proves nothing about an agent that was slow to die.
-		witnessed := p != nil && (state.hosted || state.witness)
-		typed := witnessed && p.TypedWithin(typingWindow) && !killed
-		a.store.Record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner, Typed: typed})
+		witnessed := p != nil && (state.hosted || state.witness || state.find(owner).inner)
+		running := state.find(owner)
+		typed := witnessed && p.TypedWithin(typingWindow) && !killed && !running.midTurn()
+		a.store.Record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner, Typed: typed, Killed: killed || witnessed && running.cutOff(p)})
 		now, _ := a.store.Session(s.Key)
 		died = died || now.Phase == journal.Interrupted
 		switch {
@@ -126,8 +124,8 @@ func (a *Agents) judgeExit(owner journal.Process, killed bool) {
 		}
 	}
 	for id, state := range a.panes {
-		if p := a.mux.Pane(id); p != nil && state.agent.owner == owner {
-			a.unbind(p, died)
+		if p := a.mux.Pane(id); p != nil && state.find(owner).owner == owner {
+			a.unbind(p, owner, died)
 		}
 	}
 	a.loop.Emit(change.AgentExited{Owner: owner})

@@ -19,7 +19,7 @@ func (a *Agents) follow(p *mux.Pane) {
 	terminal := p.Screen().Terminal()
 	a.loop.Do(func() loop.Step {
 		var events []journal.Event
-		if agent.ShowsMode() {
+		if agent.ShowsMode() && !s.Inner { // tmux may be showing another agent's mode
 			if mode := agent.ShownMode(terminal.Text(false), s.Launch); mode != "" && mode != s.Mode {
 				events = append(events, journal.Event{Kind: journal.Switched, Key: s.Key, Owner: s.Owner, Mode: mode})
 			}

@@ -32,7 +32,9 @@ func (a *Agents) Adopt(p *mux.Pane, h Handover) {
 	state.name, state.hosted, state.witness = h.Name, h.Hosted, true
 	state.agent = agent{owner: h.Owner, heard: h.Heard, status: h.Status, seenAt: time.Now()}
 	if s, _ := a.store.Carried(p.ID()); s.Phase == journal.Live && !s.Resuming {
-		state.agent.owner, state.hosted = s.Owner, true // the journal may be ahead of the note
+		// The journal may be ahead of the note.
+		state.agent.owner, state.agent.inner, state.hosted = s.Owner, s.Inner, state.hosted || !s.Inner
+		state.agent.heard = h.Heard && (h.Owner == s.Owner || !s.Inner)
 	}
 	p.MendBeforeTyping(state.hosted && state.agent.owner.PID == 0)
 	a.Watch(state.agent.owner)

@@ -1,8 +1,6 @@
 package agents
 
 import (
-	"time"
-
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -13,7 +11,7 @@ import (
 // HandleHook journals a hook's report. Dead is as for store.Record.
 func (a *Agents) HandleHook(r hooks.Report, dead []journal.Process) {
 	e := r.Event
-	if r.TTY != 0 && !e.Shared && !journal.IsForeign(e.Pane) && !a.store.IsClosed(e.Pane) {
+	if r.TTY != 0 && !e.Shared && !a.store.IsClosed(e.Pane) {
 		// The terminal is proof, while the pane's variables may have been cleared or copied.
 		if p := a.mux.OnTTY(r.TTY); p != nil {
 			e.Pane = p.ID()
@@ -22,14 +20,18 @@ func (a *Agents) HandleHook(r hooks.Report, dead []journal.Process) {
 	before, _ := a.store.Session(e.Key)
 	a.store.Record(e, dead...)
 
+	s, _ := a.store.Session(e.Key)
+	if e.Inner { // in tmux, only a start or a prompt says which pane shows it
+		e.Pane = s.Pane
+	}
 	p := a.mux.Pane(e.Pane)
-	if s, _ := a.store.Session(e.Key); p == nil || s.Phase != journal.Live || s.Owner != e.Owner {
+	if p == nil || s.Phase != journal.Live || s.Owner != e.Owner {
 		return // a goodbye, a late event, or an agent outside our panes
 	}
 	if e.Kind == journal.Started && !before.Resuming {
 		a.loop.Emit(change.AgentStarted{})
 	}
-	running := a.bind(p, e.Owner)
+	running := a.bind(p, e.Owner, e.Inner)
 	if !running.heard {
 		running.heard, running.advice = true, Advice{}
 		a.changed(p.ID())
@@ -41,15 +43,15 @@ func (a *Agents) HandleHook(r hooks.Report, dead []journal.Process) {
 }
 
 // bind notes which process is a pane's agent, and gives its session the pane's name.
-func (a *Agents) bind(p *mux.Pane, owner journal.Process) *agent {
+func (a *Agents) bind(p *mux.Pane, owner journal.Process, inner bool) *agent {
 	state := a.edit(p.ID())
 	if state.agent.owner != owner {
-		next := agent{owner: owner, seenAt: time.Now()}
-		if state.agent.owner.PID == 0 { // it may have reported a status on screen before its first hook
-			next.status = state.agent.status
+		a.leaveOtherPanes(p.ID(), owner)
+		state.bringForward(owner, inner)
+		if !inner { // an editor with an agent inside is still a command to offer, and to exit as one
+			state.hosted = true
+			p.SetCommand(nil)
 		}
-		state.agent, state.hosted = next, true
-		p.SetCommand(nil)
 		p.MendBeforeTyping(false)
 		a.Watch(owner)
 		a.loop.Emit(change.AgentBound{Pane: p.ID()})
@@ -60,11 +62,22 @@ func (a *Agents) bind(p *mux.Pane, owner journal.Process) *agent {
 	return &state.agent
 }
 
+// leaveOtherPanes is for an agent whose tmux has been attached in another pane.
+func (a *Agents) leaveOtherPanes(pane string, owner journal.Process) {
+	for id, state := range a.panes {
+		if id != pane && state.find(owner).owner == owner {
+			state.remove(owner)
+			state.left = journal.Process{} // it still runs, and may come back
+			a.loop.Emit(change.AgentLeft{Pane: id})
+		}
+	}
+}
+
 // HandleRestore journals an event from `paneward restore`, and then calls then.
 // Notices are those of its plan, and dead is as for store.Record.
 func (a *Agents) HandleRestore(e journal.Event, notices []string, dead []journal.Process, then loop.Step) {
 	if e.Kind == journal.Exited {
-		a.HandleExit(e.Owner, then)
+		a.HandleExit(e.Owner, e.Killed, then)
 		return
 	}
 	changed := a.store.Record(e, dead...)

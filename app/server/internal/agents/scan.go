@@ -41,7 +41,7 @@ func (a *Agents) Protected(pane string) bool {
 // scan looks among a pane's processes for an agent that no hook has told of.
 func (a *Agents) scan(p *mux.Pane) {
 	known := a.get(p.ID()).agent
-	if known.heard || !p.HasProcess() {
+	if known.heard && !known.inner || !p.HasProcess() {
 		return
 	}
 	screen, process, host := p.Screen(), p.Process(), a.settings.Host()
@@ -56,7 +56,7 @@ func (a *Agents) scan(p *mux.Pane) {
 		}
 		return func() {
 			// Its first hook, or its exit, may have overtaken this step.
-			if now := a.get(p.ID()); !p.Closed() && p.Process() == process && !now.agent.heard && now.left != seen.Owner {
+			if now := a.get(p.ID()); !p.Closed() && p.Process() == process && !now.find(seen.Owner).heard && (!now.agent.heard || now.agent.inner) && now.left != seen.Owner {
 				a.recordSighting(p, seen, info.Started)
 				a.bindSighted(p, seen)
 			}
@@ -67,7 +67,7 @@ func (a *Agents) scan(p *mux.Pane) {
 // SightingEvent is the event for an agent that was seen in a pane, and did not report itself.
 func SightingEvent(seen hooks.Sighting, pane string) journal.Event {
 	return journal.Event{Kind: journal.Started, Key: journal.Key{Agent: seen.Agent.Name, ID: seen.ID}, Pane: pane,
-		Owner: seen.Owner, Launch: seen.Launch, HasHistory: seen.HasHistory, Silent: seen.Silent}
+		Owner: seen.Owner, Launch: seen.Launch, HasHistory: seen.HasHistory, Silent: seen.Silent, Inner: seen.Inner}
 }
 
 // recordSighting journals an agent under its id if that can be seen, and else under a placeholder.
@@ -75,7 +75,7 @@ func (a *Agents) recordSighting(p *mux.Pane, seen hooks.Sighting, started time.T
 	e := SightingEvent(seen, p.ID())
 	// An agent that greets only when prompted says no goodbye until then.
 	e.Silent = e.Silent || !seen.Agent.Greets
-	current, _ := a.store.Carried(p.ID())
+	current := a.sessionOf(p, seen.Owner)
 	switch following := current.Phase == journal.Live && (current.Owner == seen.Owner || current.Resuming); {
 	case following && !seen.Live && current.Resuming && seen.Silent:
 		e.Key = current.Key // no hook will ever say that the resume is up
@@ -88,19 +88,30 @@ func (a *Agents) recordSighting(p *mux.Pane, seen hooks.Sighting, started time.T
 	case !following || current.Key != e.Key || seen.HasHistory && !current.Resumable || current.Resuming:
 		a.store.Record(e)
 	}
-	if now, _ := a.store.Carried(p.ID()); now.Owner == seen.Owner && !now.IsPlaceholder() && now.Launch.Dir != seen.Launch.Dir {
+	if now := a.sessionOf(p, seen.Owner); now.Owner == seen.Owner && !now.IsPlaceholder() && now.Launch.Dir != seen.Launch.Dir {
 		a.store.Record(journal.Event{Kind: journal.Moved, Key: now.Key, Owner: now.Owner, Launch: seen.Launch})
 	}
 }
 
+// sessionOf is the session that a process has open in a pane or, failing that, the one that the pane carries.
+func (a *Agents) sessionOf(p *mux.Pane, owner journal.Process) journal.Session {
+	for _, s := range a.store.OwnedBy(owner) {
+		if s.Phase == journal.Live && s.Seat == (journal.Seat{Pane: p.ID(), Owner: owner}) {
+			return s
+		}
+	}
+	s, _ := a.store.Carried(p.ID())
+	return s
+}
+
 func (a *Agents) bindSighted(p *mux.Pane, seen hooks.Sighting) {
-	if a.Owner(p.ID()) != seen.Owner {
+	if a.get(p.ID()).find(seen.Owner).owner != seen.Owner {
 		if p.Role() != machine.Resume {
 			a.loop.Emit(change.AgentStarted{})
 		}
 		a.loop.After(greetingTime, func() { a.mux.Scan(p) }) // to warn if it is still silent then
 	}
-	running := a.bind(p, seen.Owner)
+	running := a.bind(p, seen.Owner, seen.Inner)
 	remedy := seen.Remedy
 	if remedy == "" && seen.Agent.Greets && time.Since(running.seenAt) >= greetingTime {
 		remedy = "it has not reported yet; answer any question that it asks, or else run `paneward doctor`"

@@ -2,6 +2,8 @@ package agents
 
 import (
 	"cmp"
+	"slices"
+	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -9,9 +11,15 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// Status is what a pane's agent is doing. It is empty if none runs there.
+// Status is what a pane's agent is doing, or the one of several that most needs the user. It is empty if none runs there.
 func (a *Agents) Status(pane string) hooks.Status {
-	status := a.get(pane).agent.status
+	state := a.get(pane)
+	status := state.agent.status
+	for _, other := range state.others {
+		if other.status == hooks.Blocked || other.status == hooks.Working && status != hooks.Blocked {
+			status = other.status
+		}
+	}
 	if s, _ := a.store.Carried(pane); s.Phase == journal.Live {
 		return cmp.Or(status, hooks.Idle)
 	}
@@ -19,12 +27,20 @@ func (a *Agents) Status(pane string) hooks.Status {
 }
 
 // Finished reports whether a pane's agent ended a turn that the user has yet to see.
-func (a *Agents) Finished(pane string) bool { return a.get(pane).agent.finished }
+func (a *Agents) Finished(pane string) bool {
+	state := a.get(pane)
+	finished := state.agent.finished || slices.ContainsFunc(state.others, func(other agent) bool { return other.finished })
+	return finished && a.Status(pane) != hooks.Blocked
+}
 
 // MarkSeen notes that the user has looked at a pane.
 func (a *Agents) MarkSeen(pane string) {
 	if a.Finished(pane) {
-		a.edit(pane).agent.finished = false
+		state := a.edit(pane)
+		state.agent.finished = false
+		for i := range state.others {
+			state.others[i].finished = false
+		}
 		a.changed(pane)
 	}
 }
@@ -45,6 +61,7 @@ func (a *Agents) handleStatusReport(p *mux.Pane, state string) {
 
 func (a *Agents) setStatus(p *mux.Pane, status hooks.Status) {
 	running := &a.edit(p.ID()).agent
+	running.statusAt = time.Now()
 	if status == running.status {
 		return
 	}

@@ -15,11 +15,14 @@ import (
 const tidyTime = 100 * time.Millisecond
 
 // unbind hands a pane back to the shell that its agent was typed into.
-func (a *Agents) unbind(p *mux.Pane, died bool) {
+func (a *Agents) unbind(p *mux.Pane, owner journal.Process, died bool) {
 	state := a.edit(p.ID())
-	owner := state.agent.owner
-	state.agent, state.left = agent{}, owner
+	inner := state.find(owner).inner
+	state.remove(owner)
 	a.loop.Emit(change.AgentLeft{Pane: p.ID()})
+	if inner { // the pane's terminal is the editor's or tmux's, which goes on
+		return
+	}
 	p.MendBeforeTyping(state.hosted)
 	if died { // at a shutdown the shell dies next, and what was typed to the agent must not explain that
 		p.ForgetTyping()
@@ -43,11 +46,8 @@ func resetTerminal(m machine.Machine, screen *mux.Screen, owner journal.Process,
 	if !died {
 		time.Sleep(tidyTime)
 	}
-	// After `claude; vim`, the modes are those that vim wants.
-	if group, err := screen.Foreground(); err == nil {
-		if info, err := m.Lookup(group); err == nil && info.ID.Start > owner.Start {
-			return false
-		}
+	if succeeded(m, screen, owner) {
+		return false
 	}
 	screen.LeaveRawMode()
 	if modes := screen.Terminal().Modes(); !died && !modes.AltScreen && modes.Mouse == vt.MouseOff {

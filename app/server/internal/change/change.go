@@ -64,6 +64,8 @@ type (
 		Process journal.Process
 		Exit    pane.Exit
 	}
+	// SuspendTyped means that Ctrl-Z was sent to a pane's own command.
+	SuspendTyped struct{ Pane string }
 	// ScanDue means that it is time to check what runs in a pane.
 	ScanDue struct{ Pane string }
 )
@@ -161,6 +163,7 @@ func (LastPaneClosed) isChange()      {}
 func (PaneChanged) isChange()         {}
 func (ProcessStarting) isChange()     {}
 func (ProcessExited) isChange()       {}
+func (SuspendTyped) isChange()        {}
 func (ScanDue) isChange()             {}
 func (ModesChanged) isChange()        {}
 func (TitleChanged) isChange()        {}

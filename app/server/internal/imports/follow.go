@@ -110,7 +110,7 @@ func (im *Imports) handleFollowEnd(p *mux.Pane, owner journal.Process, alive, qu
 	if alive {
 		return
 	}
-	im.agents.HandleExit(owner, func() {
+	im.agents.HandleExit(owner, false, func() {
 		if imported := p.Import(); !quit || imported == nil || imported.Record.Owner != owner || imported.Process.PID == 0 {
 			return
 		}

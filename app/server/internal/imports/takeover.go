@@ -42,7 +42,7 @@ func (im *Imports) TakeOver(p *mux.Pane, shown journal.Session, done loop.Answer
 		}
 		return func() {
 			im.handleExit(shown.Owner)
-			im.agents.HandleExit(shown.Owner, func() { im.Resolve(p, bind) })
+			im.agents.HandleExit(shown.Owner, false, func() { im.Resolve(p, bind) })
 		}
 	})
 }

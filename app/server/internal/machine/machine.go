@@ -25,6 +25,8 @@ type Machine interface {
 	// Wait returns nil when the process has ended, or else the context's error.
 	Wait(context.Context, journal.Process) error
 	Signal(journal.Process, syscall.Signal) error
+	// Continue sends SIGCONT to the process group of a leader.
+	Continue(leader journal.Process)
 
 	// Lookup describes a running process. The next three return nothing if they cannot tell.
 	Lookup(pid int) (proc.Info, error)

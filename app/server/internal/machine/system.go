@@ -45,6 +45,13 @@ func (*System) Signal(p journal.Process, sig syscall.Signal) error {
 	return proc.Signal(proc.ID(p), sig)
 }
 
+// Continue implements Machine.
+func (*System) Continue(leader journal.Process) {
+	if proc.Alive(proc.ID(leader)) {
+		_ = syscall.Kill(-leader.PID, syscall.SIGCONT) // it may have just ended
+	}
+}
+
 // Lookup implements Machine.
 func (*System) Lookup(pid int) (proc.Info, error) { return proc.Lookup(pid) }
 

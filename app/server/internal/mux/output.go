@@ -77,11 +77,16 @@ func (m *Mux) SetPalette(palette vt.Palette) {
 	})
 }
 
-// Handle applies a new config to the panes that are open.
+// Handle applies a new config to the panes that are open, and undoes a Ctrl-Z.
 func (m *Mux) Handle(c change.Change) {
-	if _, ok := c.(change.ConfigLoaded); ok {
+	switch c := c.(type) {
+	case change.ConfigLoaded:
 		lines := m.settings.Config().History
 		m.eachScreen(func(p *Pane) { p.screen.Terminal().SetHistoryLimit(lines) })
+	case change.SuspendTyped:
+		if p := m.panes[c.Pane]; p != nil {
+			m.undoSuspend(p)
+		}
 	}
 }
 

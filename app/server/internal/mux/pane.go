@@ -43,9 +43,10 @@ type Pane struct {
 	problem string
 	blank   bool // it failed to start, and its screen has no text
 
-	typedAt  time.Time
-	mendsTTY bool
-	info     info
+	typedAt    time.Time
+	typedCtrlC bool
+	mendsTTY   bool
+	info       info
 	// keepsDir stops scans from taking the process's folder for the pane's.
 	keepsDir bool
 }

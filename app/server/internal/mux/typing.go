@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/pane/input"
 )
@@ -14,7 +15,13 @@ func (p *Pane) Type(keys []byte) error {
 	if p.state != Running {
 		return fmt.Errorf("pane %s has no process; `paneward focus %[1]s` or its banner starts one", p.id)
 	}
-	p.typedAt = time.Now()
+	p.typedAt, p.typedCtrlC = time.Now(), false
+	if p.role == machine.Command {
+		p.typedCtrlC = controlKey(keys, 'c')
+		if controlKey(keys, 'z') {
+			p.emit(change.SuspendTyped{Pane: p.id})
+		}
+	}
 	if p.mendsTTY && p.role == machine.Shell {
 		p.screen.MendLineMode()
 	}
@@ -37,6 +44,9 @@ func (p *Pane) Tell(event input.Event) {
 
 // TypedWithin reports whether the user typed to the present process in the last d.
 func (p *Pane) TypedWithin(d time.Duration) bool { return time.Since(p.typedAt) <= d }
+
+// TypedCtrlC reports whether that was the last key sent to a pane's command.
+func (p *Pane) TypedCtrlC() bool { return p.typedCtrlC }
 
 // ForgetTyping makes TypedWithin false until the user types again.
 func (p *Pane) ForgetTyping() { p.typedAt = time.Time{} }

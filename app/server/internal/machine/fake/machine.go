@@ -159,13 +159,20 @@ func (m *Machine) Signal(id journal.Process, sig syscall.Signal) error {
 	return nil
 }
 
+// Continue implements machine.Machine.
+func (m *Machine) Continue(leader journal.Process) {
+	if p := m.find(leader.PID); p != nil {
+		p.Stopped.Store(false)
+	}
+}
+
 // Lookup implements machine.Machine.
 func (m *Machine) Lookup(pid int) (proc.Info, error) {
 	p := m.find(pid)
 	if p == nil {
 		return proc.Info{}, proc.ErrGone
 	}
-	return proc.Info{ID: p.id, TTY: p.Device(), Started: p.started}, nil
+	return proc.Info{ID: p.id, Parent: p.parent, TTY: p.Device(), Started: p.started}, nil
 }
 
 // Cwd implements machine.Machine.

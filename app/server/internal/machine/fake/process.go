@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -16,8 +17,12 @@ import (
 // Process is a pane's own process, or a job that one has started. It implements pane.Process.
 type Process struct {
 	machine.Spec
+	// Stopped is for a test to set, and for Continue to clear.
+	Stopped atomic.Bool
+
 	machine *Machine
 	id      proc.ID
+	parent  int
 	started time.Time
 	tty     *tty
 	done    chan struct{}
@@ -48,7 +53,9 @@ func (p *Process) Run(command ...string) *Process {
 	defer p.machine.mu.Unlock()
 	spec := p.Spec
 	spec.Program = machine.Program{Role: machine.Command, Command: command}
-	return p.machine.start(p.tty, spec)
+	job := p.machine.start(p.tty, spec)
+	job.parent = p.id.PID
+	return job
 }
 
 // Print is output from the process.

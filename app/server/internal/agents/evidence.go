@@ -1,0 +1,74 @@
+package agents
+
+import (
+	"os"
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/vt"
+)
+
+// A killed agent cannot be told from one that quit unless it says goodbye, and
+// some never do. The user's typing then decides, but only for want of better evidence.
+
+// tidyLimit is how long the last output of an agent may take to show that it put the terminal back.
+const tidyLimit = 500 * time.Millisecond
+
+// midTurn reports whether the agent was last known to be at work.
+func (running agent) midTurn() bool {
+	return running.status == hooks.Working || running.status == hooks.Blocked
+}
+
+// cutOff reports whether it certainly was. A key typed since may have cancelled the turn, which fires no hook.
+func (running agent) cutOff(p *mux.Pane) bool {
+	return running.midTurn() && !p.TypedWithin(time.Since(running.statusAt))
+}
+
+// inspection returns a check, for outside Update, on whether an agent that has
+// ended was killed. It is nil unless typing would otherwise pass for a quit.
+func (a *Agents) inspection(owner journal.Process) func() (killed bool) {
+	for _, s := range a.store.OwnedBy(owner) {
+		p, running := a.mux.Pane(s.Pane), a.get(s.Pane).find(owner)
+		if p == nil || s.Phase != journal.Live || !s.Silent || !p.TypedWithin(typingWindow) {
+			continue
+		}
+		screen := p.Screen()
+		return func() bool {
+			// An agent with no hooks removes its live-session file when it quits.
+			if file := running.sighting.File; file != "" && !running.heard {
+				_, err := os.Stat(file)
+				return err == nil
+			}
+			return !s.Inner && leftUntidy(a.machine, screen, owner)
+		}
+	}
+	return nil
+}
+
+// leftUntidy reports whether a program ended with its full screen, its mouse or its hidden cursor still in force.
+func leftUntidy(m machine.Machine, screen *mux.Screen, owner journal.Process) bool {
+	var frame vt.Frame
+	for deadline := time.Now().Add(tidyLimit); !succeeded(m, screen, owner); time.Sleep(tidyLimit / 50) {
+		screen.Terminal().Read(&frame)
+		if frame.Cursor.Visible && !frame.AltScreen && screen.Terminal().Modes().Mouse == vt.MouseOff {
+			return false
+		}
+		if time.Now().After(deadline) {
+			return true
+		}
+	}
+	return false
+}
+
+// succeeded reports whether a later program has the pane, as after `claude; vim`. The modes are then its own.
+func succeeded(m machine.Machine, screen *mux.Screen, owner journal.Process) bool {
+	group, err := screen.Foreground()
+	if err != nil {
+		return false
+	}
+	info, err := m.Lookup(group)
+	return err == nil && info.ID.Start > owner.Start
+}
