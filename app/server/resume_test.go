@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -110,6 +111,45 @@ func TestAClaimDoesNotLoseToAnAgentThatHasJustDied(t *testing.T) {
 		next := &agent{Process: d.machine.Pane(d.newWorkspace()).Run("paneward", "restore"), desk: d, key: dead.key}
 		if s := ask(d, wire.KindRecord, wire.Record{Event: next.event(journal.Claimed)}).Session; s.Owner != next.Owner() {
 			t.Errorf("the session is %+v, want it claimed by %+v", s, next.Owner())
+		}
+	})
+}
+
+func TestASpooledStartReplacesTheLaunchOfAnAgentThatDiedInTheSpoolToo(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		old := d.interrupted()
+		slowDisk := make(chan struct{})
+		d.inUpdate(func() { d.server.ending.store.WhenWritten(func(error) { <-slowDisk }) })
+		time.AfterFunc(time.Second, func() { close(slowDisk) })
+
+		var last *agent
+		for _, argv := range [][]string{{"claude", "--dangerously-skip-permissions"}, {"claude"}} {
+			if last != nil {
+				last.End(pane.Exit{Signal: syscall.SIGKILL})
+			}
+			last = &agent{Process: d.machine.Pane(old.Pane).Run(argv...), desk: d, key: old.key}
+			e := last.event(journal.Started)
+			e.Launch.Argv = argv
+			d.check(journal.Spool(d.dir.Path, e))
+			d.pass(moment)
+		}
+		last.hook(journal.Active)
+		if s := last.session(); s.Owner != last.Owner() || len(s.Launch.Argv) != 1 {
+			t.Errorf("the session is run by %+v, and was launched as %q", s.Owner, s.Launch.Argv)
+		}
+	})
+}
+
+func TestSpawnWaitsForThePaneOfAnAgentThatHasJustDied(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		spawn := wire.Spawn{SpawnRequest: restore.SpawnRequest{Name: journal.Name{Label: "bob"}}, Dir: d.home}
+		p := ask(d, wire.KindSpawn, spawn).ID
+		wrapper, a := d.machine.Pane(p), d.converse(p, "claude")
+		d.restart()
+		a.exit(journal.Gasp)
+		time.AfterFunc(100*time.Millisecond, func() { wrapper.End(pane.Exit{}) })
+		if reply := ask(d, wire.KindSpawn, spawn); d.resuming(p) == nil {
+			t.Errorf("nothing resumes in %s; the reply is %+v", p, reply)
 		}
 	})
 }

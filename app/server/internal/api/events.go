@@ -35,12 +35,19 @@ func (ev *events) prepare(message wire.Message) fetched {
 	return ev.fetch(report.Event)
 }
 
-func (ev *events) fetch(e journal.Event) fetched {
-	stored, _ := ev.store.Disk().Lookup(e.Key)
-	if stored.Owner == e.Owner && len(stored.Others) == 0 { // nearly every hook: no other process to ask about
-		return fetched{stored: stored}
+// fetch asks memory first, which is ahead of the disk while the spool is taken in, or the disk is full.
+func (ev *events) fetch(e journal.Event) (session fetched) {
+	var s journal.Session
+	var known bool
+	ev.loop.Call(func() { s, known = ev.store.Session(e.Key) })
+	if !known {
+		s, _ = ev.store.Disk().Lookup(e.Key)
+		session.stored = s
 	}
-	return fetched{stored, machine.Dead(ev.machine, stored)}
+	if s.Owner != e.Owner || len(s.Others) > 0 { // nearly every hook has no other process to ask about
+		session.dead = machine.Dead(ev.machine, s)
+	}
+	return session
 }
 
 func (ev *events) handleHook(report hooks.Report, session fetched) {

@@ -20,11 +20,11 @@ type Step func()
 // Listener hears every change, in the order in which they were emitted.
 type Listener interface{ Handle(change.Change) }
 
-// Settler does once, after all the changes of an Update, what would be wasteful
-// after each: drawing, for instance.
+// Settler does at the end of an Update what would be wasteful after each change:
+// drawing, for instance. It is called again if it, or another settler, emits a change.
 type Settler interface{ Settle() }
 
-// Loop runs steps one at a time. Post, Offer, After, Context and Ended are for
+// Loop runs steps one at a time. Post, Offer, Call, After, Context and Ended are for
 // any goroutine; the other methods are for Update, or before Run.
 type Loop struct {
 	program *tea.Program
@@ -84,6 +84,19 @@ func (l *Loop) Post(step Step) { l.program.Send(step) }
 
 // Offer is Post for a step whose sender has to know if the server is ending.
 func (l *Loop) Offer(step, refused Step) { l.program.Send(offer{step, refused}) }
+
+// Call is Post for a sender that needs the step's outcome. It returns when the step has run, or never will.
+func (l *Loop) Call(step Step) {
+	done := make(chan struct{})
+	l.Offer(func() {
+		step()
+		close(done)
+	}, func() { close(done) })
+	select {
+	case <-done:
+	case <-l.ctx.Done():
+	}
+}
 
 type offer struct{ step, refused Step }
 

@@ -37,7 +37,7 @@ func (m *Mux) handleEffects(p *Pane, e vt.Effects) {
 		return
 	}
 	if e.Err != nil {
-		m.log.Error("a pane's screen was reset", "pane", p.id, "error", e.Err)
+		go m.log.Error("a pane's screen was reset", "pane", p.id, "error", e.Err)
 	}
 	if e.ModesChanged {
 		m.loop.Emit(change.ModesChanged{Pane: p.id})

@@ -7,6 +7,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/pane/input"
+	"github.com/paneward/paneward/pane/vt"
 )
 
 // Type sends input on the user's behalf. It never blocks, and input for a
@@ -31,6 +32,9 @@ func (p *Pane) Type(keys []byte) error {
 
 // Encode spells a key, a paste or a click as the pane's program has asked for it.
 func (p *Pane) Encode(event input.Event) []byte {
+	if p.process == nil { // it is for the next program, and the screen may still have the modes of the last
+		return input.Encode(event, vt.Modes{})
+	}
 	return input.Encode(event, p.screen.Terminal().Modes())
 }
 

@@ -40,7 +40,8 @@ func (n *Agents) Spawn(r Request, done loop.Answer) {
 			}
 			n.loop.Do(func() loop.Step {
 				decision := survey.Spawn(host, r.SpawnRequest, r.Dir, sessions, disk.Lookup)
-				return func() { n.carryOut(r, decision, done) }
+				dead := machine.Dead(n.machine, decision.Session)
+				return func() { n.carryOut(r, decision, dead, done) }
 			})
 		})
 	})
@@ -56,7 +57,8 @@ func (n *Agents) awaitLeaving(name journal.Name, deadline time.Time, then loop.S
 	}
 	state, s := n.resumes.State(p.ID())
 	owner := n.agents.Owner(p.ID())
-	ended := state == recovery.Claimed && s.Phase != journal.Live || p.Exiting()
+	hasRun := state == recovery.Claimed || n.agents.Hosted(p.ID()) && s.Phase == journal.Interrupted
+	ended := hasRun && s.Phase != journal.Live || p.Exiting()
 	n.loop.Do(func() loop.Step {
 		if state.Preparing() || !ended && (owner.PID == 0 || machine.Alive(n.machine, owner)) {
 			return then
@@ -66,7 +68,7 @@ func (n *Agents) awaitLeaving(name journal.Name, deadline time.Time, then loop.S
 	})
 }
 
-func (n *Agents) carryOut(r Request, decision restore.Spawning, done loop.Answer) {
+func (n *Agents) carryOut(r Request, decision restore.Spawning, dead []journal.Process, done loop.Answer) {
 	switch p := n.paneOf(r.Name); {
 	case p != nil:
 		done(loop.Result{Pane: p.ID(), Notices: []string{r.Name.Label + " is already running"}})
@@ -84,12 +86,17 @@ func (n *Agents) carryOut(r Request, decision restore.Spawning, done loop.Answer
 	if decision.Verdict == restore.StartFresh {
 		n.startFresh(r, decision.Session, done)
 	} else {
-		n.resume(r, decision.Session, done)
+		n.resume(r, decision.Session, dead, done)
 	}
 }
 
-func (n *Agents) resume(r Request, s journal.Session, done loop.Answer) {
+func (n *Agents) resume(r Request, s journal.Session, dead []journal.Process, done loop.Answer) {
 	n.store.Recall(s)
+	if s.Phase != journal.Live { // `stop` on the last pane ends the server before it sees the agent go
+		for _, owner := range dead {
+			n.store.Record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner})
+		}
+	}
 	n.store.Record(journal.Event{Kind: journal.Named, Key: s.Key, Name: r.Name})
 	s, _ = n.store.Session(s.Key)
 	p, err := n.resumes.PaneFor(s)

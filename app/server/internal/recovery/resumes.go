@@ -25,7 +25,7 @@ import (
 //	                            └───────────┴───────────┴─► Failed
 type State int
 
-// The states. The first four are read from the journal, and so outlast the server.
+// The states. The first four follow from the journal and the findings.
 const (
 	None        State = iota // it carries no session, or one that is live
 	Interrupted              // its banner offers the session

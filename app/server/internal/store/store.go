@@ -43,6 +43,7 @@ type Store struct {
 // Record folds an event into the journal, and reports whether it changed
 // anything. Dead names processes of the event's session that are known to have
 // ended: their exits are journaled first, so that a new agent replaces them.
+// All others count as alive until package agents reports their exit.
 func (s *Store) Record(e journal.Event, dead ...journal.Process) bool {
 	if e.At.IsZero() {
 		e.At = time.Now()
@@ -103,7 +104,7 @@ func (s *Store) SaveError() error { return s.saveError }
 func (s *Store) handleReport(saveError error, repaired string) {
 	s.saveError = saveError
 	if saveError != nil {
-		s.log.Error("cannot save", "error", saveError)
+		go s.log.Error("cannot save", "error", saveError) // the log is on that same disk
 	}
 	s.loop.Emit(change.SaveErrorChanged{Err: saveError})
 	if repaired != "" {

@@ -121,7 +121,7 @@ func (t *Transcripts) finishReview(named []journal.Session, err error) {
 	t.syncer.Retain(wanted)
 	switch {
 	case err != nil:
-		t.log.Warn("cannot tell which transcripts to let go of", "error", err)
+		go t.log.Warn("cannot tell which transcripts to let go of", "error", err)
 	case t.store.SaveError() == nil: // or else a crash would offer a session that was let go
 		t.retainKept(wanted)
 	}

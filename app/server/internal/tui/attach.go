@@ -46,7 +46,7 @@ func (a *attacher) serve(link *terminal.Link, hello wire.Hello) {
 	device := a.machine.Device(hello.TTY)
 	a.loop.Post(func() { t = a.attach(link, hello, device) })
 	link.ReadSizes(func(size wire.Size) { whileAttached(func() { t.Resize(size.Cols, size.Rows) }) })
-	whileAttached(func() { a.terminals.Detach(t, wire.Message{}) })
+	whileAttached(func() { a.detach(t, wire.Message{}) })
 }
 
 func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) *terminal.Terminal {
@@ -65,10 +65,14 @@ func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) 
 	t.Typeahead.OnReplay(func(events []input.Event) { a.keyboard.handle(t, events) })
 	go func() {
 		link.ReadInput(func(events []input.Event) { a.loop.Post(func() { a.keyboard.handle(t, events) }) })
-		a.loop.Post(func() { a.terminals.Detach(t, terminal.Goodbye(wire.Detached, "")) })
+		a.loop.Post(func() { a.detach(t, terminal.Goodbye(wire.Detached, "")) })
 	}()
 	a.greet(t, hello)
 	return t
+}
+
+func (a *attacher) detach(t *terminal.Terminal, last wire.Message) {
+	t.Typeahead.AfterInput(func() { a.terminals.Detach(t, last) })
 }
 
 func (a *attacher) greet(t *terminal.Terminal, hello wire.Hello) {

@@ -109,10 +109,16 @@ func (m mouse) inPane(t *terminal.Terminal, id string, event input.Mouse) {
 	modes := p.Screen().Terminal().Modes()
 	switch wanted := modes.Mouse != vt.MouseOff || modes.AltScreen && event.Button >= input.WheelUp; {
 	case wanted && p.HasProcess() && !t.Copy.Active(id):
-		t.WithScreen(p.Screen(), func() {
+		tell := func() {
 			event.X, event.Y = box.Cell(p.Screen().Terminal(), event.X, event.Y)
 			p.Tell(event)
-		})
+		}
+		// Only if another terminal has made the pane larger does the cell depend on where the cursor is.
+		if cols, rows := p.Screen().Terminal().Size(); cols > box.Content.W || rows > box.Content.H {
+			t.WithScreen(p.Screen(), tell)
+		} else {
+			tell()
+		}
 	case event.Action != input.Motion || event.Button != input.NoButton:
 		now := time.Now()
 		m.delivery.toCopyMode(t, p, func(mode *copymode.Mode) copymode.Intent { return mode.Mouse(event, now) })

@@ -109,6 +109,6 @@ func (b *Board) Handle(c change.Change) {
 
 // announceLong is for text that may not fit on the line, and so can be read in a dialog and in the log.
 func (b *Board) announceLong(id, line, title, text string) {
-	b.log.Warn(title, "detail", text)
+	go b.log.Warn(title, "detail", text)
 	b.Announce(Notice{ID: id, Text: line, Verb: "read", Accept: func(t *terminal.Terminal) { t.Dialog.Message(title, text) }})
 }

@@ -18,6 +18,7 @@ type Typeahead struct {
 
 	kept      *[]input.Event // nil unless input is being kept
 	forDialog loop.Step      // ends the keeping, if that is for a dialog
+	last      loop.Step      // see AfterInput
 }
 
 // OnReplay says where kept input goes in the end.
@@ -39,7 +40,20 @@ func (t *Typeahead) Hold() (release loop.Step) {
 		if t.kept == kept {
 			t.kept, t.forDialog = nil, nil
 			t.replay(*kept)
+			if last := t.last; last != nil {
+				t.last = nil
+				t.AfterInput(last)
+			}
 		}
+	}
+}
+
+// AfterInput runs last once the input that waits for a screen has been replayed, so that a closing window loses none.
+func (t *Typeahead) AfterInput(last loop.Step) {
+	if t.kept == nil || t.forDialog != nil {
+		last()
+	} else if t.last == nil {
+		t.last = last
 	}
 }
 
