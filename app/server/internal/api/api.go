@@ -34,7 +34,7 @@ type Parts struct {
 	Agents   *agents.Agents
 	Imports  *imports.Imports
 	Resumes  *recovery.Resumes
-	Named    *named.Agents
+	Named    *named.Names
 	History  *history.History
 	Autosave *autosave.Saver
 	Shutdown *shutdown.Shutdown

@@ -56,7 +56,7 @@ func (ps panes) focus(r *request, t wire.Target) {
 	if err == nil {
 		ps.viewers.Focus(ps.viewers.Latest(), id)
 	}
-	r.fail(err)
+	r.finish(wire.Reply{}, err)
 }
 
 // paneOrWorkspace returns the pane of that id, or else the focused pane of that workspace.
@@ -80,7 +80,7 @@ func (ps panes) move(r *request, t wire.Target) {
 		if err == nil {
 			err = ps.mux.Move(p, to)
 		}
-		r.fail(err)
+		r.finish(wire.Reply{}, err)
 	})
 }
 
@@ -98,11 +98,11 @@ func (ps panes) send(r *request, send wire.Send) {
 		}
 		switch err := p.Type(send.Text); {
 		case err != nil || !send.Enter:
-			r.fail(err)
+			r.finish(wire.Reply{}, err)
 		case len(send.Text) > 0 && ps.agents.Status(p.ID()) != "":
 			r.reply(wire.Reply{EnterOwed: true}) // an agent takes an Enter right behind text for part of a paste
 		default:
-			r.fail(p.Type(p.Encode(input.Key{Name: "enter"})))
+			r.finish(wire.Reply{}, p.Type(p.Encode(input.Key{Name: "enter"})))
 		}
 	})
 }

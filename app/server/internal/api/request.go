@@ -27,7 +27,6 @@ func (r *request) finish(reply wire.Reply, err error) {
 	r.reply(reply)
 }
 
-// fail answers with an error, or with an empty reply if err is nil.
 func (r *request) fail(err error) { r.finish(wire.Reply{}, err) }
 
 // answer is the request as a loop.Answer.

@@ -26,4 +26,6 @@ func (s server) quit(r *request) {
 	r.reply(wire.Reply{})
 }
 
-func (s server) restart(r *request, build wire.Build) { r.fail(s.shutdown.Restart(build.Path)) }
+func (s server) restart(r *request, build wire.Build) {
+	r.finish(wire.Reply{}, s.shutdown.Restart(build.Path))
+}

@@ -12,7 +12,7 @@ import (
 type sessions struct {
 	mux     *mux.Mux
 	resumes *recovery.Resumes
-	named   *named.Agents
+	named   *named.Names
 }
 
 func (ss sessions) resume(r *request, t wire.Target) {

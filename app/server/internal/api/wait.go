@@ -45,7 +45,7 @@ func (ws *waiters) over(w *waiter) bool {
 	_, err := ws.mux.FindPane(w.Pane)
 	switch status := ws.agents.Status(w.Pane); {
 	case err != nil, status == w.Status:
-		w.request.fail(err)
+		w.request.finish(wire.Reply{}, err)
 	case status == "" && w.sawAgent:
 		w.request.fail(fmt.Errorf("the agent in pane %s ended before it was %s", w.Pane, w.Status))
 	default:

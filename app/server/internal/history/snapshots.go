@@ -48,7 +48,7 @@ func (h *History) Delete(ref string, done loop.Answer) {
 		err := disk.Snapshots.Delete(ref)
 		return func() {
 			h.loop.Emit(change.SnapshotsChanged{})
-			done.Fail(err)
+			done(loop.Result{Err: err})
 		}
 	})
 }

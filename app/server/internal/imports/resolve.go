@@ -34,7 +34,7 @@ func (im *Imports) Resolve(p *mux.Pane, done loop.Answer) {
 			return func() { im.Resolve(p, done) }
 		}
 		found := im.lookUp(disk, host, id, imported)
-		return func() { done.Fail(im.finishResolve(p, found)) }
+		return func() { done(loop.Result{Err: im.finishResolve(p, found)}) }
 	})
 }
 

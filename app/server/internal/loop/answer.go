@@ -32,7 +32,7 @@ type Answer func(Result)
 // Ignore is the Answer for an operation that nobody waits for.
 func Ignore(Result) {}
 
-// Fail answers with an error, or with an empty Result if err is nil.
+// Fail answers with an error.
 func (a Answer) Fail(err error) { a(Result{Err: err}) }
 
 // Noting returns an Answer that adds notices to a Result that is no error.

@@ -29,7 +29,7 @@ func (m *Mux) OpenWorkspace(name string, spec Spec, done loop.Answer) string {
 		done.Fail(err)
 		return ""
 	}
-	m.startFirst(p, spec, done)
+	m.startNew(p, spec, done)
 	return p.id
 }
 
@@ -63,13 +63,13 @@ func (m *Mux) Split(w *layout.Workspace, dir split.Dir, spec Spec, done loop.Ans
 	m.layout.Insert(p.id, w, beside, dir)
 	m.layout.MarkEdited()
 	m.fit(w)
-	m.startFirst(p, spec, done)
+	m.startNew(p, spec, done)
 	return p.id
 }
 
-// startFirst starts a new pane's first process. If that fails the pane goes
+// startNew starts a new pane's first process. If that fails the pane goes
 // again, unless it is all that a terminal has to show.
-func (m *Mux) startFirst(p *Pane, spec Spec, done loop.Answer) {
+func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
 	program := machine.Program{Role: machine.Shell}
 	if len(spec.Command) > 0 {
 		program = machine.Program{Role: machine.Command, Command: spec.Command}

@@ -18,8 +18,8 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// Agents has no state of its own: names are in the journal, and with the panes' agents.
-type Agents struct {
+// Names has no state of its own: names are in the journal, and with the panes' agents.
+type Names struct {
 	loop     *loop.Loop
 	machine  machine.Machine
 	settings *settings.Settings
@@ -33,18 +33,18 @@ type Agents struct {
 
 // New returns the named agents.
 func New(l *loop.Loop, m machine.Machine, s *settings.Settings, st *store.Store, lay *layout.Layout,
-	mx *mux.Mux, f *findings.Findings, a *agents.Agents, r *recovery.Resumes) *Agents {
-	return &Agents{loop: l, machine: m, settings: s, store: st, layout: lay, mux: mx, findings: f, agents: a, resumes: r}
+	mx *mux.Mux, f *findings.Findings, a *agents.Agents, r *recovery.Resumes) *Names {
+	return &Names{loop: l, machine: m, settings: s, store: st, layout: lay, mux: mx, findings: f, agents: a, resumes: r}
 }
 
 // NameIn is the name of the agent that a pane runs or carries, or the zero Name.
-func (n *Agents) NameIn(pane string) journal.Name {
+func (n *Names) NameIn(pane string) journal.Name {
 	s, _ := n.store.Carried(pane)
 	return cmp.Or(n.agents.Name(pane), s.Name)
 }
 
 // paneOf finds the pane where a named agent runs or is on its way, even before it has reported.
-func (n *Agents) paneOf(name journal.Name) *mux.Pane {
+func (n *Names) paneOf(name journal.Name) *mux.Pane {
 	for _, p := range n.mux.Panes() {
 		state, _ := n.resumes.State(p.ID())
 		if n.agents.Name(p.ID()) == name && p.State() == mux.Running || state.Preparing() && n.NameIn(p.ID()) == name {
@@ -55,7 +55,7 @@ func (n *Agents) paneOf(name journal.Name) *mux.Pane {
 }
 
 // withSessions calls then with every session that has answered to a name.
-func (n *Agents) withSessions(name journal.Name, done loop.Answer, then func([]journal.Session)) {
+func (n *Names) withSessions(name journal.Name, done loop.Answer, then func([]journal.Session)) {
 	n.store.Read(func(disk store.Disk) loop.Step {
 		stored, err := disk.Journal.Named(name)
 		if err != nil {

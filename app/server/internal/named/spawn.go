@@ -27,7 +27,7 @@ type Request struct {
 }
 
 // Spawn resumes the newest dead session of a name, or starts a fresh one. One that runs is left alone.
-func (n *Agents) Spawn(r Request, done loop.Answer) {
+func (n *Names) Spawn(r Request, done loop.Answer) {
 	if err := restore.CheckName(r.Name); err != nil {
 		done.Fail(err)
 		return
@@ -49,7 +49,7 @@ func (n *Agents) Spawn(r Request, done loop.Answer) {
 
 // awaitLeaving holds then back while a named agent has ended but its pane does
 // not show that yet. `kill PID; paneward spawn NAME` must not say "already running".
-func (n *Agents) awaitLeaving(name journal.Name, deadline time.Time, then loop.Step) {
+func (n *Names) awaitLeaving(name journal.Name, deadline time.Time, then loop.Step) {
 	p := n.paneOf(name)
 	if p == nil || !time.Now().Before(deadline) {
 		then()
@@ -68,7 +68,7 @@ func (n *Agents) awaitLeaving(name journal.Name, deadline time.Time, then loop.S
 	})
 }
 
-func (n *Agents) carryOut(r Request, decision restore.Spawning, dead []journal.Process, done loop.Answer) {
+func (n *Names) carryOut(r Request, decision restore.Spawning, dead []journal.Process, done loop.Answer) {
 	switch p := n.paneOf(r.Name); {
 	case p != nil:
 		done(loop.Result{Pane: p.ID(), Notices: []string{r.Name.Label + " is already running"}})
@@ -90,7 +90,7 @@ func (n *Agents) carryOut(r Request, decision restore.Spawning, dead []journal.P
 	}
 }
 
-func (n *Agents) resume(r Request, s journal.Session, dead []journal.Process, done loop.Answer) {
+func (n *Names) resume(r Request, s journal.Session, dead []journal.Process, done loop.Answer) {
 	n.store.Recall(s)
 	if s.Phase != journal.Live { // `stop` on the last pane ends the server before it sees the agent go
 		for _, owner := range dead {
@@ -119,7 +119,7 @@ func (n *Agents) resume(r Request, s journal.Session, dead []journal.Process, do
 }
 
 // startFresh starts a new conversation under a name, which last belonged to old, if to any.
-func (n *Agents) startFresh(r Request, old journal.Session, done loop.Answer) {
+func (n *Names) startFresh(r Request, old journal.Session, done loop.Answer) {
 	if old.Suspended { // or a visit would start a second agent of this name
 		n.resumes.DeferToBanner(old)
 	}

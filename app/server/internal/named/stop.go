@@ -12,7 +12,7 @@ import (
 )
 
 // Stop closes a named agent's pane. Its conversation resumes at the next Spawn, unless it is retired.
-func (n *Agents) Stop(name journal.Name, retire bool, done loop.Answer) {
+func (n *Names) Stop(name journal.Name, retire bool, done loop.Answer) {
 	if err := restore.CheckName(name); err != nil {
 		done.Fail(err)
 		return
@@ -43,7 +43,7 @@ func (n *Agents) Stop(name journal.Name, retire bool, done loop.Answer) {
 }
 
 // close first looks for a lost id, since a placeholder does not outlast its pane.
-func (n *Agents) close(p *mux.Pane, done loop.Answer) {
+func (n *Names) close(p *mux.Pane, done loop.Answer) {
 	closeNow := func() {
 		if !p.Closed() {
 			n.mux.Close(p)

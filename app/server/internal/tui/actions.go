@@ -41,7 +41,7 @@ func newActions(p Parts, w widgets) actions {
 	banners := bannerKeys{mux: p.Mux, banners: w.banners, notices: w.notices}
 	workspaces := dialogs.Workspaces{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux, Labels: w.labels}
 	closing := dialogs.Close{Layout: p.Layout, Mux: p.Mux, Labels: w.labels}
-	agents := dialogs.Named{Settings: p.Settings, Viewers: p.Viewers, Mux: p.Mux, Agents: p.Named, Labels: w.labels}
+	agents := dialogs.Named{Settings: p.Settings, Viewers: p.Viewers, Mux: p.Mux, Names: p.Named, Labels: w.labels}
 	snapshots := dialogs.Snapshots{Settings: p.Settings, History: p.History}
 	keymap := func() *action.Keymap { return p.Settings.Config().Keymap }
 
@@ -107,7 +107,7 @@ func newActions(p Parts, w widgets) actions {
 		action.Palette:       func(t *terminal.Terminal) { dialogs.Palette(t, keymap(), a.run) },
 		action.Help:          func(t *terminal.Terminal) { dialogs.Help(t, keymap()) },
 		action.ReloadConfig:  func(*terminal.Terminal) { p.Settings.Reload() },
-		action.Restart:       func(t *terminal.Terminal) { t.Flash.Fail(p.Shutdown.Restart("")) },
+		action.Restart:       func(t *terminal.Terminal) { t.Flash.WarnOf(p.Shutdown.Restart("")) },
 		action.SendPrefix:    func(t *terminal.Terminal) { w.delivery.key(t, input.Key{Name: keymap().Prefix()}) },
 		action.Detach:        func(t *terminal.Terminal) { w.terminals.Detach(t, terminal.Goodbye(wire.Detached, "")) },
 		action.Quit:          dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}.Ask,

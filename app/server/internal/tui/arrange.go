@@ -44,7 +44,7 @@ func (a arranger) newWorkspace(t *terminal.Terminal) {
 
 func (a arranger) reopen(t *terminal.Terminal) {
 	pane, err := a.history.Reopen()
-	t.Flash.Fail(err)
+	t.Flash.WarnOf(err)
 	a.focus(t, pane)
 }
 

@@ -85,7 +85,7 @@ func (a *attacher) greet(t *terminal.Terminal, hello wire.Hello) {
 	}
 	if hello.Build.NewerThan(a.build) {
 		a.notices.Announce(notices.Notice{ID: "upgrade", Text: "This paneward is newer than the running server", Verb: "restart, keeping the panes",
-			Accept: func(t *terminal.Terminal) { t.Flash.Fail(a.shutdown.Restart(hello.Build.Path)) }})
+			Accept: func(t *terminal.Terminal) { t.Flash.WarnOf(a.shutdown.Restart(hello.Build.Path)) }})
 	}
 }
 

@@ -44,7 +44,7 @@ func (d delivery) toPane(t *terminal.Terminal, event input.Event) {
 		d.resumes.Visit(t.Active()) // typeahead that came with the key that got here
 	}
 	if p.State() == mux.Running {
-		t.Flash.Fail(p.Type(p.Encode(event)))
+		t.Flash.WarnOf(p.Type(p.Encode(event)))
 	}
 }
 

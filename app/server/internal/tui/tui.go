@@ -48,7 +48,7 @@ type Parts struct {
 	Imports  *imports.Imports
 	Resumes  *recovery.Resumes
 	Offer    *recovery.Offer
-	Named    *named.Agents
+	Named    *named.Names
 	History  *history.History
 	Shutdown *shutdown.Shutdown
 	Build    wire.Build

@@ -66,7 +66,7 @@ func (d Folder) check(t *terminal.Terminal, typed string, chosen func(dir string
 	}
 	d.Loop.Do(func() loop.Step {
 		if typed == "" || !posix.IsDir(dir) {
-			return func() { t.Flash.Fail(fmt.Errorf("there is no folder %q; create it or choose another", typed)) }
+			return func() { t.Flash.WarnOf(fmt.Errorf("there is no folder %q; create it or choose another", typed)) }
 		}
 		return func() { chosen(dir) }
 	})

@@ -37,7 +37,7 @@ func (d Hooks) Install(t *terminal.Terminal, name string) {
 			setup, err = host.Install(agent)
 		}
 		if err != nil {
-			return func() { t.Flash.Fail(err) }
+			return func() { t.Flash.WarnOf(err) }
 		}
 		text := fmt.Sprintf("They are in %s. %s reports from its next start.\n\n%s", theme.ShortPath(setup.Path, host.Home), agent.Title, setup.Note)
 		return func() { t.Dialog.Message("Hooks installed", strings.TrimSpace(text)) }

@@ -72,7 +72,7 @@ func (d Import) importFrom(t *terminal.Terminal, source string) {
 		summary := survey.WithCaptures(result, captures).Summary()
 		return func() {
 			if _, err := d.History.Import(result.Layout, t.Viewer); err != nil {
-				t.Flash.Fail(err)
+				t.Flash.WarnOf(err)
 				return
 			}
 			t.Dialog.Message("Imported", summary)

@@ -20,7 +20,7 @@ type Named struct {
 	Settings *settings.Settings
 	Viewers  *viewers.Viewers
 	Mux      *mux.Mux
-	Agents   *named.Agents
+	Names    *named.Names
 	Labels   labels.Labels
 }
 
@@ -32,7 +32,7 @@ func (d Named) AskToSpawn(t *terminal.Terminal) {
 		if team, label, ok := strings.Cut(text, "/"); ok {
 			request.Name = journal.Name{Team: team, Label: label}
 		}
-		d.Agents.Spawn(request, func(r loop.Result) {
+		d.Names.Spawn(request, func(r loop.Result) {
 			t.Answer(r)
 			d.Viewers.Focus(t.Viewer, r.Pane)
 		})
@@ -43,7 +43,7 @@ func (d Named) AskToSpawn(t *terminal.Terminal) {
 func (d Named) AskToStop(t *terminal.Terminal) {
 	var choices []dialog.Choice
 	for _, p := range d.Mux.Panes() {
-		if name := d.Agents.NameIn(p.ID()); name != (journal.Name{}) {
+		if name := d.Names.NameIn(p.ID()); name != (journal.Name{}) {
 			choices = append(choices, dialog.Choice{ID: p.ID(), Label: name.Label, Detail: name.Team, Status: d.Labels.Status(p.ID())})
 		}
 	}
@@ -53,7 +53,7 @@ func (d Named) AskToStop(t *terminal.Terminal) {
 	}
 	t.Dialog.Choose("Stop an agent", choices, func(id string) {
 		if d.Mux.Pane(id) != nil {
-			d.Agents.Stop(d.Agents.NameIn(id), false, t.Answer)
+			d.Names.Stop(d.Names.NameIn(id), false, t.Answer)
 		}
 	})
 }

@@ -43,7 +43,7 @@ func (d Sessions) Open(t *terminal.Terminal) {
 	d.Store.Read(func(disk store.Disk) loop.Step {
 		stored, err := disk.Journal.Sessions()
 		return func() {
-			t.Flash.Fail(err)
+			t.Flash.WarnOf(err)
 			all = d.Store.Merge(stored)
 			d.readTitles(t, list, all, 0, findings.FirstTitles)
 		}

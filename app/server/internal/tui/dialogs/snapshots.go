@@ -32,7 +32,7 @@ func (d Snapshots) AskToSave(t *terminal.Terminal) {
 func (d Snapshots) Open(t *terminal.Terminal) {
 	d.History.List(func(entries []snapshot.Entry, err error) {
 		if err != nil {
-			t.Flash.Fail(err)
+			t.Flash.WarnOf(err)
 			return
 		}
 		list := dialog.NewSnapshots(t.Dialog.Env(), snapshotRows(entries))
@@ -44,7 +44,7 @@ func (d Snapshots) Open(t *terminal.Terminal) {
 
 func (d Snapshots) carryOut(t *terminal.Terminal, intent dialog.Intent) {
 	reopen := func(err error) {
-		t.Flash.Fail(err)
+		t.Flash.WarnOf(err)
 		d.Open(t)
 	}
 	switch intent := intent.(type) {

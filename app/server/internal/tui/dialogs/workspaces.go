@@ -45,7 +45,7 @@ func (d Workspaces) AskWhereToMove(t *terminal.Terminal) {
 // Move takes a pane to a workspace, or a new one if that is nil, and the terminal with it.
 func (d Workspaces) Move(t *terminal.Terminal, p *mux.Pane, to *layout.Workspace) {
 	if err := d.Mux.Move(p, to); err != nil {
-		t.Flash.Fail(err)
+		t.Flash.WarnOf(err)
 		return
 	}
 	d.Viewers.Focus(t.Viewer, p.ID())

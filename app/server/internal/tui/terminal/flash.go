@@ -33,8 +33,8 @@ func (f *Flash) Say(text string) { f.show(text, ui.Info, infoTime) }
 // Warn shows a message more loudly, and for longer.
 func (f *Flash) Warn(text string) { f.show(text, ui.Warning, warningTime) }
 
-// Fail warns of an error, unless it is nil.
-func (f *Flash) Fail(err error) {
+// WarnOf warns of an error, unless it is nil.
+func (f *Flash) WarnOf(err error) {
 	if err != nil {
 		f.Warn(err.Error())
 	}

@@ -75,7 +75,7 @@ func (t *Terminal) Resize(cols, rows int) {
 func (t *Terminal) Answer(r loop.Result) {
 	switch {
 	case r.Err != nil:
-		t.Flash.Fail(r.Err)
+		t.Flash.WarnOf(r.Err)
 	case r.Question != nil:
 		t.Dialog.Confirm(r.Question.Title, r.Question.Text, r.Question.Yes)
 	case len(r.Notices) > 0:
