@@ -151,7 +151,8 @@ func TestOfSeveralResumesAtOnceOneRunsAndTheRestSayWhere(t *testing.T) {
 			t.Parallel()
 			m := rig.New(t)
 			id := m.NewWorkspace().Converse("claude", "a")
-			if m.Crash(); server {
+			m.Crash()
+			if server {
 				m.NewWorkspace()
 			}
 			var terms []*rig.Terminal

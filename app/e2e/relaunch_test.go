@@ -136,7 +136,8 @@ func TestTheJournalWinsOverAnOlderSavedLayout(t *testing.T) {
 	}
 	start.Saver.Release()
 	_, err = start.Saver.Save(older, time.Now())
-	if err = errors.Join(err, db.Close()); err != nil {
+	err = errors.Join(err, db.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 

@@ -146,7 +146,8 @@ func TestADatabaseOfANewerVersionIsRefusedUntouched(t *testing.T) {
 	before := []byte(m.ReadFile(m.State().Database()))
 
 	term := m.OpenWindow(rig.Window{})
-	if term.Expect("newer paneward"); term.ExitCode() != 1 {
+	term.Expect("newer paneward")
+	if term.ExitCode() != 1 {
 		t.Errorf("exit code %d", term.ExitCode())
 	}
 	term.ExpectRestored()

@@ -105,7 +105,8 @@ func TestAResumeGetsThroughAnRcFileThatAsksAndThenStartsAnotherShell(t *testing.
 			p.Enter("/exit")
 			m.ExpectSession(id, "ended")
 			p.ExpectGone(script.Ready)
-			if p.Enter("no"); c.first == "bash" { // the pane has a new shell, which asks again
+			p.Enter("no")
+			if c.first == "bash" { // the pane has a new shell, which asks again
 				p.Expect("Update?")
 			}
 			wantWorkingShell(p)

@@ -177,7 +177,8 @@ func TestARestartCarriesScreensScrollbackAndExitedPanes(t *testing.T) {
 
 	for range 7 { // more than would count as a crash loop
 		old := m.ServerPID()
-		if m.Run("restart"); m.ServerPID() == old {
+		m.Run("restart")
+		if m.ServerPID() == old {
 			t.Fatal("the server is the same")
 		}
 	}

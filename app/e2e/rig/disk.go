@@ -22,7 +22,8 @@ var NoDisk = sync.OnceValue(func() error {
 	}
 	defer os.RemoveAll(dir)
 	d := disk{image: filepath.Join(dir, "image"), folder: filepath.Join(dir, "home")}
-	if err = os.Mkdir(d.folder, 0o700); err == nil {
+	err = os.Mkdir(d.folder, 0o700)
+	if err == nil {
 		err = d.create()
 	}
 	if err != nil {

@@ -41,7 +41,8 @@ func (r *run) readLedger() map[string]*conversation {
 		}
 		switch c := all[id]; what {
 		case resumed:
-			if r.resumes++; c.said[ended] && !r.quitWhile[id] {
+			r.resumes++
+			if c.said[ended] && !r.quitWhile[id] {
 				r.t.Errorf("session %s was resumed after it had ended", id)
 			}
 		case spoiled:

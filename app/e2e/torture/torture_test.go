@@ -86,7 +86,8 @@ func TestNothingAcknowledgedIsLostWhereverTheKillFalls(t *testing.T) {
 				played[next.name]++
 				next.play(r)
 				r.Crash()
-				if r.checkStore(); t.Failed() {
+				r.checkStore()
+				if t.Failed() {
 					t.Fatalf("after the rounds %q", history)
 				}
 			}
