@@ -104,6 +104,7 @@ func TestTheModeIsReadOffTheScreenButNeverGainsABypass(t *testing.T) {
 		{"opencode --auto", "  ┃  Build auto · m mock\n  ╹▀▀▀", "auto"},
 		{"opencode --auto", "  ┃  Build · m mock\n  ╹▀▀▀", "default"},
 		{"opencode", "  ┃  Plan auto · m mock\n  ╹▀▀▀", "plan"},
+		{"copilot --allow-all-tools", " ● Permission policy: Manual Approval for this session.", "off"},
 		{"codex", rule + "  ⏸ plan mode on", ""},
 	} {
 		same(t, c.screen, Recognize(argv(c.line)).ShownMode(c.screen, journal.Launch{Argv: argv(c.line)}), c.want)

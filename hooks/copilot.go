@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,7 +107,19 @@ func (c copilot) reopen(id string, launch journal.Launch, last Choices, kept opt
 	if last.Dir != "" && last.Dir != launch.Dir {
 		kept = append(kept, option{name: "-C", values: []string{launch.Dir}})
 	}
-	return Resume{Selector: []string{"--resume=" + id}, Flags: kept.words(), Bypass: last.Mode == "on" || c.bypasses(kept)}
+	resume := Resume{Selector: []string{"--resume=" + id}, Flags: kept.words(), Bypass: last.Mode == "on" || c.bypasses(kept)}
+	if last.Mode == "off" {
+		resume.Unset = []string{"COPILOT_ALLOW_ALL"} // an rc file may export it
+	}
+	return resume
+}
+
+// shownMode is for a launch with --allow-all-tools. `/allow-all off` withdraws that too, but then leaves no event.
+func (copilot) shownMode(rows []string, _ bool) string {
+	if slices.ContainsFunc(rows, func(row string) bool { return strings.HasPrefix(row, " ● Permission policy: Manual Approval") }) {
+		return "off"
+	}
+	return ""
 }
 
 func (copilot) bypasses(flags options) bool { return flags.has("--yolo --allow-all --allow-all-tools") }

@@ -110,7 +110,7 @@ type Resume struct {
 	Bypass   bool // permission prompts will be off
 	// Withdrawn means that the launch had them off, and the user has switched them on since.
 	Withdrawn bool
-	// Unset lists the variables that would hide the conversation if they were set.
+	// Unset lists the variables that would hide the conversation, or bring back a permission.
 	Unset []string
 }
 
@@ -154,7 +154,7 @@ func (a *Agent) ResumeWith(id string, launch journal.Launch, last Choices, exist
 	resume := a.dialect.reopen(id, launch, last, usable)
 	resume.Notices = append(notices, resume.Notices...)
 	resume.Withdrawn = a.dialect.bypasses(usable) && !resume.Bypass
-	resume.Unset = a.unset(launch)
+	resume.Unset = append(resume.Unset, a.unset(launch)...)
 	return resume, nil
 }
 

@@ -104,7 +104,7 @@ func (o opencode) reopen(id string, launch journal.Launch, last Choices, kept op
 	kept = kept.update("--model -m", last.Model)
 	resume := Resume{Selector: []string{"--session", id}, Flags: kept.words(), Bypass: o.bypasses(kept)}
 	if last.Dir != "" && last.Dir != launch.Dir {
-		resume.Notices = []string{"opencode keeps this conversation in " + last.Dir + " until you choose Move session in its commands (ctrl+p)"}
+		resume.Notices = []string{"opencode keeps this conversation in " + last.Dir + "; only its own command Move session changes that"}
 	}
 	return resume
 }

@@ -98,13 +98,14 @@ func TestAPermissionWithdrawnJustBeforeTheCrashStaysWithdrawn(t *testing.T) {
 		}},
 		{Gemini, "--yolo", `Shift\+Tab to accept edits`, func(term *rig.Terminal) { term.Press("ctrl+y") }},
 		{Copilot, "--allow-all", `Manual Approval · /`, func(term *rig.Terminal) { Copilot.Submit(term, "/allow-all off") }},
+		{Copilot, "--allow-all-tools", `Manual Approval · /`, func(term *rig.Terminal) { Copilot.Submit(term, "/allow-all off") }},
 		{Opencode, "--auto", `┃  Build · m`, func(term *rig.Terminal) {
 			term.Press("ctrl+p")
 			term.Expect("Commands")
 			Opencode.Submit(term, "auto-approve")
 		}},
 	} {
-		t.Run(c.Name, func(t *testing.T) {
+		t.Run(c.Name+c.flag, func(t *testing.T) {
 			t.Parallel()
 			m := New(t)
 			m.WriteFile(".claude/settings.json", `{"skipDangerousModePermissionPrompt":true}`)
