@@ -1,5 +1,4 @@
 functions --erase paneward_enter
 test "$PWD" = "$PANEWARD_ENTRY_DIR"; or builtin cd "$PANEWARD_ENTRY_DIR"
 emit fish_prompt
-emit fish_preexec paneward
 eval "exec $PANEWARD_ENTRY"

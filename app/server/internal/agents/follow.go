@@ -13,7 +13,7 @@ import (
 func (a *Agents) follow(p *mux.Pane) {
 	s, _ := a.store.Carried(p.ID())
 	agent, err := hooks.Lookup(s.Agent)
-	if err != nil || s.Phase != journal.Live || s.Resuming || s.Owner != a.Owner(p.ID()) || !p.HasProcess() {
+	if err != nil || s.Phase != journal.Live || s.Owner != a.Owner(p.ID()) || !p.HasProcess() {
 		return
 	}
 	terminal := p.Screen().Terminal()

@@ -1,0 +1,40 @@
+package server
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane"
+)
+
+func TestHeldResumesDoNotPauseTheRest(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		d.converse(d.newWorkspace(), "claude")
+		for i := range 6 {
+			d.pass(time.Second)
+			d.converse(ask(d, wire.KindSplit, wire.NewPane{Beside: fmt.Sprint("p", i+1), Down: i%2 == 0, Dir: d.home}).ID, "claude")
+		}
+		d.crash()
+		d.attach(400, 160).press("\r")
+
+		for _, id := range []string{"p5", "p6", "p7"} {
+			restore := d.resuming(id)
+			a := &agent{Process: restore, desk: d, key: restore.Session}
+			ask(d, wire.KindRecord, wire.Record{Event: a.event(journal.Claimed)})
+			refusal := a.event(journal.Failed)
+			refusal.Held, refusal.Reason = true, "it needs a key"
+			ask(d, wire.KindRecord, wire.Record{Event: refusal})
+			restore.End(pane.Exit{Code: 1})
+			d.pass(moment)
+		}
+		d.pass(5 * time.Second)
+		for _, id := range []string{"p1", "p2", "p3", "p4"} {
+			if d.resuming(id) == nil {
+				t.Errorf("%s was not resumed", id)
+			}
+		}
+	})
+}
