@@ -19,14 +19,15 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// follower syncs one session's files.
+// follower syncs one session's files. It has a goroutine only while it has news.
 type follower struct {
 	syncer *Syncer
-	wake   chan struct{}
-	left   chan struct{}
 
 	mu   sync.Mutex
 	news news
+	due  bool // there is news that matters
+	busy bool // a goroutine is seeing to it, or it has left for good
+	left bool
 
 	// The rest belongs to the goroutine.
 	files    hooks.Files
@@ -46,10 +47,11 @@ type news struct {
 	written map[string]bool
 }
 
+// newFollower returns one whose first look is due. The caller sees to that, with start or catchUp.
 func newFollower(s *Syncer, session journal.Session) *follower {
-	f := &follower{syncer: s, wake: make(chan struct{}, 1), left: make(chan struct{}), news: news{written: map[string]bool{}}}
-	f.update(session)
-	return f
+	s.running.Add(1)
+	return &follower{syncer: s, due: true,
+		news: news{session: session, ran: session.Phase == journal.Live, moved: true, written: map[string]bool{}}}
 }
 
 func (f *follower) update(session journal.Session) {
@@ -60,16 +62,64 @@ func (f *follower) update(session journal.Session) {
 	})
 }
 
-// note adds to the news, and wakes the goroutine if add says that it matters.
+// note adds to the news, and has that seen to if add says that it matters.
 func (f *follower) note(add func(*news) bool) {
 	f.mu.Lock()
-	defer f.mu.Unlock()
-	if add(&f.news) {
-		select {
-		case f.wake <- struct{}{}:
-		default:
+	matters := add(&f.news)
+	f.due = f.due || matters
+	f.mu.Unlock()
+	if matters {
+		f.start()
+	}
+}
+
+// leave ends the follower, after one last look.
+func (f *follower) leave() {
+	f.note(func(*news) bool {
+		f.left = true
+		return true
+	})
+}
+
+func (f *follower) start() {
+	if f.begin() {
+		go f.run()
+	}
+}
+
+// catchUp takes a look that is due on the caller's goroutine.
+func (f *follower) catchUp() {
+	if f.begin() {
+		f.look()
+		if !f.end() {
+			go f.run()
 		}
 	}
+}
+
+// begin reports whether there is news that no goroutine is seeing to. The caller then has to.
+func (f *follower) begin() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.busy || !f.due {
+		return false
+	}
+	f.busy = true
+	return true
+}
+
+// end gives that up, unless more news has come.
+func (f *follower) end() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.busy = f.due || f.left
+	return !f.busy
+}
+
+func (f *follower) hasLeft() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.left
 }
 
 func (f *follower) lookAgain() {
@@ -104,24 +154,23 @@ func (f *follower) takeNews() news {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	n := f.news
-	f.news.moved, f.news.written = false, map[string]bool{}
+	f.due, f.news.moved, f.news.written = false, false, map[string]bool{}
 	return n
 }
 
 func (f *follower) run() {
-	defer func() { _ = f.syncer.watcher.aim(f, f.watched, nil) }() // only adding a watch can fail
-	for {
-		select {
-		case <-f.wake:
-			f.look()
-			f.rest()
-		case <-f.left:
-			f.rest() // agents write after their hooks have returned
-			f.lookAgain()
-			f.look()
+	for !f.hasLeft() {
+		f.look()
+		f.rest()
+		if f.end() {
 			return
 		}
 	}
+	f.rest() // agents write after their hooks have returned
+	f.lookAgain()
+	f.look()
+	_ = f.syncer.watcher.aim(f, f.watched, nil) // only adding a watch can fail
+	f.syncer.running.Done()
 }
 
 func (f *follower) rest() {

@@ -21,7 +21,7 @@ const (
 )
 
 // Syncer syncs the files of the sessions that it follows, whenever they are
-// written. Each session has its own goroutine, so a slow file delays no other.
+// written. Each is synced on a goroutine of its own, so a slow file delays no other.
 // No method but Close waits, and no timer runs while nothing is written.
 type Syncer struct {
 	host    hooks.Host
@@ -44,31 +44,42 @@ func New(host hooks.Host, looked func(journal.Key, error)) *Syncer {
 }
 
 // Follow begins to follow a session, or takes note of its new record.
-func (s *Syncer) Follow(session journal.Session) {
+func (s *Syncer) Follow(session journal.Session) { s.follower(session).start() }
+
+func (s *Syncer) follower(session journal.Session) *follower {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if f := s.followers[session.Key]; f != nil {
 		f.update(session)
-		return
+		return f
 	}
-	f := newFollower(s, session)
-	s.followers[session.Key] = f
-	s.running.Go(f.run)
+	s.followers[session.Key] = newFollower(s, session)
+	return s.followers[session.Key]
 }
 
 // Retain follows these sessions and no others. The others get one last sync,
 // since an agent may write a reply just before it leaves a conversation.
 func (s *Syncer) Retain(sessions []journal.Session) {
 	wanted := make(map[journal.Key]bool, len(sessions))
+	var dead []*follower
 	for _, session := range sessions {
 		wanted[session.Key] = true
-		s.Follow(session)
+		if f := s.follower(session); session.Phase == journal.Live {
+			f.start()
+		} else {
+			dead = append(dead, f)
+		}
 	}
+	go func() { // a launch may find hundreds, and nobody is writing their files
+		for _, f := range dead {
+			f.catchUp()
+		}
+	}()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for key, f := range s.followers {
 		if !wanted[key] {
-			close(f.left)
+			f.leave()
 			delete(s.followers, key)
 		}
 	}

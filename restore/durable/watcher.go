@@ -70,7 +70,8 @@ func cannotWatch(path string, err error) error {
 }
 
 func (w *watcher) start() (err error) {
-	if w.events, err = fsnotify.NewWatcher(); err == nil {
+	w.events, err = fsnotify.NewWatcher()
+	if err == nil {
 		w.files, w.followers = map[string]os.FileInfo{}, map[string][]*follower{}
 		go w.deliver(w.events)
 	}
