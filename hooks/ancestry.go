@@ -57,7 +57,8 @@ func (h Host) caller(a *Agent, pid int) *run {
 func (h Host) presume(a *Agent, p process) *run {
 	p.known = a
 	r := h.trace(p)
-	if r.presumed = len(r.layers) == 1; h.pane(r) == "" || h.nested(r) {
+	r.presumed = len(r.layers) == 1
+	if h.pane(r) == "" || h.nested(r) {
 		return nil
 	}
 	return r
@@ -117,7 +118,8 @@ func (h Host) nested(r *run) bool {
 	// The pane's agent may have made this terminal for a tool.
 	p, ok := r.above[len(r.above)-1], true
 	for i := 0; ok && i < deepestAncestry; i++ {
-		if p, ok = h.processes().lookup(p.Parent); p.TTY == paneTTY && p.agent() != nil {
+		p, ok = h.processes().lookup(p.Parent)
+		if p.TTY == paneTTY && p.agent() != nil {
 			return true
 		}
 	}

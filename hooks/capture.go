@@ -108,7 +108,8 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 	input := call.payload()
 	var p process
 	if c.run != nil {
-		if p = c.run.inner(); c.run.agent != a {
+		p = c.run.inner()
+		if c.run.agent != a {
 			return Report{}, false
 		}
 	}

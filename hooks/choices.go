@@ -89,7 +89,8 @@ func backwards(path string, limit int64, marks words) iter.Seq[payload] {
 			start := max(floor, end-longestLine)
 			n, _ := f.ReadAt(buffer[:end-start], start)
 			lines := bytes.Split(buffer[:n], []byte("\n"))
-			if end = start; start > floor && len(lines[0]) < n-1 {
+			end = start
+			if start > floor && len(lines[0]) < n-1 {
 				end, lines = start+int64(len(lines[0])), lines[1:] // the next read has that line whole
 			}
 			for _, line := range slices.Backward(lines) {

@@ -82,7 +82,8 @@ func (claude) hear(p payload, c circumstances) signal {
 	var s signal
 	switch e.Event {
 	case "SessionStart":
-		if s = e.means(journal.Started, Idle); e.Source == "compact" {
+		s = e.means(journal.Started, Idle)
+		if e.Source == "compact" {
 			s = e.means(journal.Active, "")
 		}
 	case "UserPromptSubmit":
@@ -326,7 +327,8 @@ func (claude) opening(path string) (first claudeLine, prompt string, prompted bo
 			first = l
 		}
 		first.CustomTitle, first.AiTitle = l.CustomTitle, l.AiTitle
-		if prompt = l.prompt(); prompt != "" || l.Type == "assistant" {
+		prompt = l.prompt()
+		if prompt != "" || l.Type == "assistant" {
 			return first, prompt, true
 		}
 	}

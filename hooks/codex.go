@@ -64,14 +64,16 @@ func (x codex) hear(p payload, c circumstances) signal {
 		return signal{}
 	}
 	// A /side thread starts like a fork, but the user has not left the main one.
-	if e.ID = cmp.Or(e.ID, e.Thread); x.header(e.Transcript).side {
+	e.ID = cmp.Or(e.ID, e.Thread)
+	if x.header(e.Transcript).side {
 		return signal{}
 	}
 	daemon := c.run != nil && c.run.command.subcommand == "app-server"
 	var s signal
 	switch cmp.Or(e.Event, e.Type) {
 	case "SessionStart": // waits for the first prompt, so it tells nothing of the status
-		if s = e.means(journal.Started, ""); e.Source == "compact" {
+		s = e.means(journal.Started, "")
+		if e.Source == "compact" {
 			s = e.means(journal.Active, "")
 		}
 	case "UserPromptSubmit":
@@ -85,7 +87,8 @@ func (x codex) hear(p payload, c circumstances) signal {
 	case "SessionEnd":
 		// In-process, Codex dies without a word. The daemon says this once a
 		// thread has had no terminal for a minute, whatever the reason.
-		if s = e.means(journal.Quit, ""); daemon || c.run == nil {
+		s = e.means(journal.Quit, "")
+		if daemon || c.run == nil {
 			s = e.means(journal.Farewell, "")
 		}
 	case "agent-turn-complete": // the legacy notify, which hidden threads send too

@@ -50,7 +50,8 @@ func (cursor) hear(p payload, _ circumstances) signal {
 	if !p.into(&e) || e.Background {
 		return signal{}
 	}
-	if e.ID = cmp.Or(e.ID, e.Conversation); len(e.Roots) > 0 {
+	e.ID = cmp.Or(e.ID, e.Conversation)
+	if len(e.Roots) > 0 {
 		e.Dir = e.Roots[0]
 	}
 	switch e.Event {

@@ -66,7 +66,8 @@ func (h Host) Files(s journal.Session) Files {
 		return found
 	}
 	var lacking string
-	if found.Transcripts, lacking = store.transcripts(s.ID, s.Transcript); len(found.Transcripts) > 0 {
+	found.Transcripts, lacking = store.transcripts(s.ID, s.Transcript)
+	if len(found.Transcripts) > 0 {
 		found.Folders = nil
 	} else if lacking == s.Transcript && lacking != "" || isFile(lacking) {
 		found.Others = append(found.Others, lacking) // the first prompt is still to be written there

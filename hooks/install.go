@@ -161,7 +161,8 @@ func (h Host) PaneEnv(env []string) ([]string, error) {
 	for _, a := range All() {
 		if p, ok := a.dialect.(plugin); ok {
 			var err error
-			if env, err = p.plug(h, env); err != nil {
+			env, err = p.plug(h, env)
+			if err != nil {
 				errs = append(errs, fmt.Errorf("write the plugin for %s: %w", a.Title, err))
 			}
 		}

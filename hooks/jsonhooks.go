@@ -50,10 +50,12 @@ func parseDocument(text []byte) (*document, error) {
 	}
 	// A comment on the last line parses only with a newline, which text takes off again.
 	var err error
-	if d.value, err = hujson.Parse(append(bytes.Clone(text), '\n')); err != nil {
+	d.value, err = hujson.Parse(append(bytes.Clone(text), '\n'))
+	if err != nil {
 		return nil, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	if d.top, err = as[*hujson.Object](&d.value, "the file", "an object"); err != nil {
+	d.top, err = as[*hujson.Object](&d.value, "the file", "an object")
+	if err != nil {
 		return nil, err
 	}
 	if len(d.top.Members) > 0 {

@@ -31,7 +31,8 @@ type configured interface {
 func (a *Agent) provider(launch journal.Launch, root string, env, terminal vars) (endpoint, credentials map[string]journal.Origin) {
 	endpoint = map[string]journal.Origin{}
 	for _, name := range a.EndpointEnvNames(launch) {
-		if endpoint[name] = journal.OriginOf(name, env, terminal); !endpoint[name].HasValue() {
+		endpoint[name] = journal.OriginOf(name, env, terminal)
+		if !endpoint[name].HasValue() {
 			endpoint[name] = journal.Added // by the agent itself, as Gemini does from a .env file
 		}
 	}

@@ -72,17 +72,20 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 
 	seen := a.dialect.observe(h, r)
 	s.File = seen.file
-	if s.Live = a.ValidID(seen.id); !s.Live {
+	s.Live = a.ValidID(seen.id)
+	if !s.Live {
 		seen.id, seen.transcript = "", ""
 	}
-	if s.ID = cmp.Or(seen.id, a.selectedID(r.command)); s.ID != "" {
+	s.ID = cmp.Or(seen.id, a.selectedID(r.command))
+	if s.ID != "" {
 		s.HasHistory = s.ID == last.ID && last.HasHistory ||
 			a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
 	}
 	if s.Launch.Checkout == "" && !posix.IsDir(s.Launch.Dir) { // it may have been renamed
 		s.Launch = workingIn(s.Launch, h.processes().cwd(r.outer().ID.PID))
 	}
-	if s.recordedDir = last.recordedDir; a.roams && s.HasHistory {
+	s.recordedDir = last.recordedDir
+	if a.roams && s.HasHistory {
 		s.recordedDir = cmp.Or(a.Store(h.Home, s.Launch.Env).choices(s.ID, seen.transcript, recentRecord).Dir, s.recordedDir)
 		// An agent that was told its folder has the old one on record until it has started.
 		if s.recordedDir != last.recordedDir && (last.recordedDir != "" || r.command.dir == "") {
@@ -90,7 +93,8 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 		}
 	}
 
-	if s.Remedy = seen.obstacle; s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {
+	s.Remedy = seen.obstacle
+	if s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {
 		s.Installable = true
 		s.Remedy = fmt.Sprintf("run `paneward hooks install %s`, then restart %s", a.Name, a.Title)
 	}

@@ -53,7 +53,8 @@ func (s Store) Find(id, hint string) (path string, p Presence) {
 	if isFile(hint) {
 		return hint, Present
 	}
-	if path, p = s.agent.dialect.find(s.root, id); p != Present {
+	path, p = s.agent.dialect.find(s.root, id)
+	if p != Present {
 		path = cmp.Or(hint, path)
 	}
 	return path, p
@@ -118,7 +119,8 @@ func gather(folder string, since time.Time, describe func(c *Conversation) bool)
 			continue
 		}
 		c := Conversation{Path: filepath.Join(folder, entry.Name())}
-		if c.Active = lastModified(c.Path); !c.Active.IsZero() && !c.Active.Before(since) && describe(&c) {
+		c.Active = lastModified(c.Path)
+		if !c.Active.IsZero() && !c.Active.Before(since) && describe(&c) {
 			found = append(found, c)
 		}
 	}

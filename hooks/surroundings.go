@@ -72,7 +72,8 @@ func (h Host) TerminalEnv(pid int) map[string]string {
 	self, ok := h.processes().lookup(pid)
 	var above []process
 	for p := self; ok && p.TTY == self.TTY && len(above) < deepestAncestry; {
-		if p, ok = h.processes().lookup(p.Parent); ok {
+		p, ok = h.processes().lookup(p.Parent)
+		if ok {
 			above = append(above, p)
 		}
 	}

@@ -125,7 +125,8 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	var parts []struct{ Text string }
 	payload(data).into(&parts)
 	for _, part := range parts {
-		if *c = content(part.Text); c.typed() != "" {
+		*c = content(part.Text)
+		if c.typed() != "" {
 			break
 		}
 	}

@@ -26,7 +26,8 @@ func Spool(dir string, e Event) error {
 	}
 	spool := filepath.Join(dir, spoolName)
 	if sizeOf(spool) < 0 {
-		if err = os.MkdirAll(spool, 0o700); err == nil {
+		err = os.MkdirAll(spool, 0o700)
+		if err == nil {
 			err = posix.Sync(dir)
 		}
 	}

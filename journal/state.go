@@ -169,7 +169,8 @@ func index[T comparable](by map[T][]Key, under []T, key Key) {
 
 func unindex[T comparable](by map[T][]Key, under []T, key Key) {
 	for _, entry := range under {
-		if by[entry] = slices.DeleteFunc(by[entry], func(k Key) bool { return k == key }); len(by[entry]) == 0 {
+		by[entry] = slices.DeleteFunc(by[entry], func(k Key) bool { return k == key })
+		if len(by[entry]) == 0 {
 			delete(by, entry)
 		}
 	}

@@ -35,14 +35,16 @@ type Store struct {
 // until NoteStart, in case a hook did the repair. On a full or read-only disk
 // Open still succeeds: reads give what is there, and each write tries the disk again.
 func Open(dir string) (s *Store, notice string, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, "", err
 	}
 	s = &Store{dir: dir}
 	if err := s.reconnect(nil); err != nil && (s.db == nil || !unwritable(err)) {
 		return nil, "", errors.Join(fmt.Errorf("open %s: %w", s.path(), err), s.Close())
 	}
-	if notice, err = s.notice(); err != nil {
+	notice, err = s.notice()
+	if err != nil {
 		return nil, "", errors.Join(err, s.Close())
 	}
 	return s, notice, nil
@@ -51,11 +53,13 @@ func Open(dir string) (s *Store, notice string, err error) {
 // OpenReadOnly opens the store beside a running server, or on a disk that cannot
 // be written. A missing file reads as empty. Nothing is created or repaired.
 func OpenReadOnly(dir string) (s *Store, err error) {
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return nil, err
 	}
 	s = &Store{dir: dir, viewer: true}
-	if _, err = os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
+	_, err = os.Stat(s.path())
+	if errors.Is(err, fs.ErrNotExist) {
 		s.db, err = connectToNothing()
 	} else if err == nil {
 		s.db, err = connectForReading(s.path())
@@ -136,7 +140,8 @@ func (s *Store) reconnect(damage error) (err error) {
 	}
 	_ = s.disconnect() // it is being replaced because it failed
 	s.db, err = s.connectForWriting(damage)
-	if s.writable = err == nil; !s.writable && !errors.Is(err, ErrNewer) {
+	s.writable = err == nil
+	if !s.writable && !errors.Is(err, ErrNewer) {
 		s.db = s.connectToRemains()
 	}
 	return err
@@ -163,7 +168,8 @@ func (s *Store) connectForWriting(damage error) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = migrate(db); err == nil && notice != "" {
+	err = migrate(db)
+	if err == nil && notice != "" {
 		_, err = db.Exec(`UPDATE store SET notice = ?`, notice)
 	}
 	if err != nil {

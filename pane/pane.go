@@ -154,7 +154,8 @@ func (p *Pane) Nudge() {
 		return
 	}
 	cols, rows := p.term.Size()
-	if cols--; cols < 1 {
+	cols--
+	if cols < 1 {
 		cols = 2
 	}
 	setSize(p.link.process.Master(), cols, rows)

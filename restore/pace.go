@@ -69,7 +69,8 @@ func (p *Pacer) Add(pane string) {
 func (p *Pacer) Next() (string, bool) {
 	busy, unproven := 0, 0
 	for _, a := range p.attempts {
-		if unproven++; a.outcome == booted {
+		unproven++
+		if a.outcome == booted {
 			unproven = 0
 		} else if a.outcome == booting {
 			busy++
@@ -113,7 +114,8 @@ func (p *Pacer) Failed(pane string) {
 func (p *Pacer) Paused() bool {
 	run := 0
 	for _, a := range p.attempts {
-		if run++; a.outcome != failed {
+		run++
+		if a.outcome != failed {
 			run = 0
 		} else if run == maxFailures {
 			return true

@@ -50,7 +50,8 @@ func report(command string, err error) int {
 		return 0
 	}
 	end := exit{2, err}
-	if errors.As(err, &end); end.err != nil {
+	errors.As(err, &end)
+	if end.err != nil {
 		for line := range strings.Lines("paneward: " + strings.TrimSpace(end.err.Error())) {
 			fmt.Fprintln(os.Stderr, theme.Plain(strings.TrimSuffix(line, "\n")))
 		}

@@ -77,7 +77,8 @@ func (e *env) printDiagnosis(d *diagnosis, asJSON bool) error {
 	}
 	var rows [][]string
 	for _, c := range d.Checks {
-		if rows = append(rows, []string{c.Name, string(c.Status), c.Detail}); c.Remedy != "" {
+		rows = append(rows, []string{c.Name, string(c.Status), c.Detail})
+		if c.Remedy != "" {
 			rows = append(rows, []string{"", "", "remedy: " + c.Remedy})
 		}
 	}

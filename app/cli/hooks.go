@@ -47,7 +47,8 @@ func setupCommand(verb, short string, do func(hooks.Host, *hooks.Agent) (hooks.S
 		setups, rows := []hooks.Setup{}, [][]string{}
 		for _, agent := range agents {
 			setup, failure := do(host, agent)
-			if err = errors.Join(err, failure); failure != nil {
+			err = errors.Join(err, failure)
+			if failure != nil {
 				continue
 			}
 			state := "not installed"
@@ -75,7 +76,8 @@ func agentsNamed(names []string) ([]*hooks.Agent, error) {
 	agents := make([]*hooks.Agent, len(names))
 	for i, name := range names {
 		var err error
-		if agents[i], err = hooks.Lookup(name); err != nil {
+		agents[i], err = hooks.Lookup(name)
+		if err != nil {
 			return nil, exit{2, err}
 		}
 	}

@@ -37,7 +37,8 @@ func importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			switch result, err = e.carryOver(result, dryRun); {
+			result, err = e.carryOver(result, dryRun)
+			switch {
 			case err != nil:
 				return err
 			case asJSON:
@@ -69,7 +70,8 @@ func (e *env) carryOver(result importer.Result, dryRun bool) (importer.Result, e
 	if err != nil {
 		return result, err
 	}
-	if result = result.Without(saved.Imported); !dryRun && len(result.Layout.Panes) > 0 {
+	result = result.Without(saved.Imported)
+	if !dryRun && len(result.Layout.Panes) > 0 {
 		err = e.server.Import(result.Layout)
 	}
 	return survey.WithCaptures(result, captures), err

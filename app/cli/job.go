@@ -26,7 +26,8 @@ func (e *env) startAgent(plan restore.Plan) (*job, error) {
 	// The hooks load even outside a pane, so that the next crash recovers this session too.
 	err := e.dir.Install()
 	environ, plugErr := e.bareHost().PaneEnv(plan.Environ(os.Environ()))
-	if err = errors.Join(err, plugErr); err != nil {
+	err = errors.Join(err, plugErr)
+	if err != nil {
 		printNotices([]string{"this session may not be protected: " + err.Error()})
 	}
 	if err := os.Chdir(plan.Dir); err != nil {
@@ -86,7 +87,8 @@ func (j *job) wait(signals <-chan os.Signal) (code int, stopped bool) {
 			if j.foreground {
 				giveTerminal(syscall.Getpgrp())
 			}
-			if code = status.ExitStatus(); status.Signaled() {
+			code = status.ExitStatus()
+			if status.Signaled() {
 				code = 128 + int(status.Signal())
 			}
 			outside := []syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}
@@ -119,7 +121,8 @@ func (j *job) statuses() <-chan syscall.WaitStatus {
 			if _, err := syscall.Wait4(j.pid, &status, syscall.WUNTRACED, nil); errors.Is(err, syscall.EINTR) {
 				continue
 			}
-			if statuses <- status; !status.Stopped() {
+			statuses <- status
+			if !status.Stopped() {
 				return
 			}
 		}

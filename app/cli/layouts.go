@@ -27,7 +27,8 @@ type listedSnapshot struct {
 // savedLayout is the layout saved last, which is empty before the first save.
 func (e *env) savedLayout() (saved snapshot.Layout, err error) {
 	err = e.read(func(store *journal.Store) error {
-		if saved, _, err = snapshot.NewStore(store).Current(); errors.Is(err, snapshot.ErrNotFound) {
+		saved, _, err = snapshot.NewStore(store).Current()
+		if errors.Is(err, snapshot.ErrNotFound) {
 			return nil
 		}
 		return err

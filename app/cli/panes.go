@@ -70,7 +70,8 @@ func newCommand() *cobra.Command {
 	var spec wire.NewPane
 	cmd := command("new [--name N] [--cwd D] [-- CMD...]", "Open a workspace, without focusing it, and print its pane's id", afterDashes(0),
 		func(e *env, args []string) (err error) {
-			if spec.Dir, err = folder(spec.Dir); err != nil {
+			spec.Dir, err = folder(spec.Dir)
+			if err != nil {
 				return err
 			}
 			spec.Command, spec.Env = args, os.Environ()
@@ -86,7 +87,8 @@ func splitCommand() *cobra.Command {
 	cmd := command("split [--pane P] [--down] [--dock] [--cwd D] [-- CMD...]", "Open a pane beside another, and print its id", afterDashes(0),
 		func(e *env, args []string) (err error) {
 			if spec.Dir != "" {
-				if spec.Dir, err = folder(spec.Dir); err != nil {
+				spec.Dir, err = folder(spec.Dir)
+				if err != nil {
 					return err
 				}
 			}

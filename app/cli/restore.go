@@ -52,7 +52,8 @@ func (e *env) restore(f restoreFlags, args []string) (err error) {
 		return usage("--json goes with --dry-run")
 	}
 	if f.dir != "" {
-		if f.dir, err = folder(f.dir); err != nil {
+		f.dir, err = folder(f.dir)
+		if err != nil {
 			return err
 		}
 	}
@@ -110,7 +111,8 @@ func (e *env) session(agent, id string) (s journal.Session, err error) {
 	}
 	key, found := journal.Key{Agent: agent, ID: id}, false
 	err = e.read(func(store *journal.Store) (err error) {
-		if s, found, err = store.Session(key); found && s.Resumable || err != nil {
+		s, found, err = store.Session(key)
+		if found && s.Resumable || err != nil {
 			return err
 		}
 		all, err := store.Overlay(survey.Alive) // it may still be in the spool
@@ -134,7 +136,8 @@ func (e *env) carriedBy(pane string) (s journal.Session, notices []string, err e
 	state := journal.NewState(sessions, nil)
 	s, found := state.Carried(pane)
 	if !found {
-		if s, err = e.queuedIn(pane, sessions, state.Session); err != nil {
+		s, err = e.queuedIn(pane, sessions, state.Session)
+		if err != nil {
 			return s, nil, err
 		}
 	}

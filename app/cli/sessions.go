@@ -70,7 +70,8 @@ func spawnCommand() *cobra.Command {
 			if _, err := hooks.Lookup(spawn.Agent); err != nil && spawn.Agent != "" {
 				return exit{2, err}
 			}
-			if spawn.Dir, err = folder(spawn.Dir); err != nil {
+			spawn.Dir, err = folder(spawn.Dir)
+			if err != nil {
 				return err
 			}
 			return e.printCreated(e.server.Spawn(spawn))

@@ -164,7 +164,8 @@ func (t *Terminal) moveCursor(c *command) {
 		t.tab(n)
 	case 'Z':
 		for t.cur.x = min(t.cur.x, t.cols-1); n > 0 && t.cur.x > 0; {
-			if t.cur.x--; t.tabs[t.cur.x] {
+			t.cur.x--
+			if t.tabs[t.cur.x] {
 				n--
 			}
 		}
@@ -198,7 +199,8 @@ func (t *Terminal) restoreCursor(c cursor) {
 
 func (t *Terminal) tab(n int) {
 	for n > 0 && t.cur.x < t.cols-1 {
-		if t.cur.x++; t.tabs[t.cur.x] {
+		t.cur.x++
+		if t.tabs[t.cur.x] {
 			n--
 		}
 	}

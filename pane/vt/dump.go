@@ -109,7 +109,8 @@ func (d *dumper) currentCursor() {
 	}
 	var last []glyph // only writing the last column again leaves a wrap due
 	if row := d.screen().peek(d.cur.y); c.x == d.cols && textLen(row) == d.cols {
-		if c.x--; row[c.x].r == spacer {
+		c.x--
+		if row[c.x].r == spacer {
 			c.x--
 		}
 		last = row[c.x:]

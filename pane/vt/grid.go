@@ -88,7 +88,8 @@ func (g *grid) wipe(y int, style uint32) {
 
 // erase fills columns [from, to) of row y with erased cells of the given style.
 func (g *grid) erase(y, from, to int, style uint32) {
-	if to = min(to, g.cols); from >= to {
+	to = min(to, g.cols)
+	if from >= to {
 		return
 	}
 	r := g.edit(y)

@@ -79,7 +79,8 @@ func (h *history) count(row packedRow, sign int) {
 func (h *history) trim() {
 	for h.lines > h.limit || h.size/bytesPerLine >= h.limit && h.first < h.end {
 		h.count(h.row(h.first), -1)
-		if h.first++; h.first-h.base == blockRows {
+		h.first++
+		if h.first-h.base == blockRows {
 			h.blocks[0] = block{}
 			h.blocks, h.base = h.blocks[1:], h.first
 		}

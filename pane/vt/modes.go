@@ -133,7 +133,8 @@ func (t *Terminal) setMode(mode int, on bool) {
 		t.cur.x = 0
 		t.moveToRow(0)
 	case 9, 1000, 1002, 1003:
-		if t.modes.Mouse = MouseOff; on {
+		t.modes.Mouse = MouseOff
+		if on {
 			t.modes.Mouse = MouseMode(mode)
 		}
 	case 1005, 1006, 1015:
@@ -152,7 +153,8 @@ func (t *Terminal) setMode(mode int, on bool) {
 		if on && t.alt == nil {
 			t.alt, t.mainCursor = newGrid(t.cols, t.rows), t.cur
 		} else if !on && t.alt != nil {
-			if t.alt = nil; mode == 1049 {
+			t.alt = nil
+			if mode == 1049 {
 				t.restoreCursor(t.mainCursor)
 			}
 		}

@@ -41,7 +41,8 @@ func (p *parser) begin(state parseState, first ...byte) {
 }
 
 func (p *parser) hold(b []byte, limit int) {
-	if p.tooLong = p.tooLong || len(p.held)+len(b) > limit; !p.tooLong {
+	p.tooLong = p.tooLong || len(p.held)+len(b) > limit
+	if !p.tooLong {
 		p.held = append(p.held, b...)
 	}
 }
@@ -185,7 +186,8 @@ func (c *command) parse(body []byte, final byte) bool {
 			value = min(max(value, 0)*10+int(b-'0'), maxParam)
 		case (b == ';' || b == ':') && c.n < len(c.params)-1:
 			c.params[c.n], value = value, -1
-			if c.n++; b == ':' {
+			c.n++
+			if b == ':' {
 				c.colons |= 1 << c.n
 			}
 		default:

@@ -31,7 +31,8 @@ func (t *Terminal) printASCII(text []byte) {
 	style := t.penStyle()
 	if graphics := t.cur.graphics[t.cur.charset]; graphics || t.insertMode || t.noWrap {
 		for _, b := range text {
-			if t.last = rune(b); graphics && b >= '_' {
+			t.last = rune(b)
+			if graphics && b >= '_' {
 				t.last = lineDrawing[b-'_']
 			}
 			t.put(glyph{t.last, style}, 1)
@@ -114,7 +115,8 @@ func (t *Terminal) put(c glyph, width int) {
 		t.screen().insert(t.cur.y, t.cur.x, width, 0)
 	}
 	cells := t.claim(width)
-	if cells[0] = c; width == 2 {
+	cells[0] = c
+	if width == 2 {
 		cells[1] = glyph{spacer, c.style}
 	}
 	if t.noWrap {

@@ -34,7 +34,8 @@ func (t *Terminal) read(f *Frame) {
 	}
 	for y, r := range g.rows {
 		row := &f.Rows[y]
-		if row.Changed = stale || row.version != r.version; row.Changed {
+		row.Changed = stale || row.version != r.version
+		if row.Changed {
 			t.export(row, g.peek(y), r.wrapped)
 			row.version = r.version
 		}
@@ -55,7 +56,8 @@ func (t *Terminal) export(row *Row, glyphs []glyph, wrapped bool) {
 			id, style = c.style, t.styles.value(c.style)
 			style.FG, style.BG = cmp.Or(style.FG, blank.Style.FG), cmp.Or(style.BG, blank.Style.BG)
 		}
-		if cells[x] = (Cell{t.text(c.r), 1, style}); c.r == spacer {
+		cells[x] = (Cell{t.text(c.r), 1, style})
+		if c.r == spacer {
 			cells[x-1].Width, cells[x].Width = 2, 0
 		}
 	}
@@ -121,7 +123,8 @@ func (t *Terminal) Text(withHistory bool) string {
 			text = append(bytes.TrimRight(text, " "), '\n')
 		}
 	}
-	if text = bytes.TrimRight(text, " \n"); len(text) == 0 {
+	text = bytes.TrimRight(text, " \n")
+	if len(text) == 0 {
 		return ""
 	}
 	return string(text) + "\n"

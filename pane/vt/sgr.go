@@ -82,7 +82,8 @@ func (s *Style) applyCode(code int) {
 func (c *Color) parse(cmd *command, i, end int) int {
 	kind := cmd.arg(i + 1)
 	if end == i+1 { // written with semicolons
-		switch end++; kind {
+		end++
+		switch kind {
 		case 5:
 			end++
 		case 2:

@@ -107,7 +107,8 @@ func (t *Terminal) unlock() {
 	if cause := recover(); cause != nil {
 		t.effects.Err = fmt.Errorf("the terminal emulator failed and cleared the screen; please report this: %v", cause)
 		t.parser, t.symbols, t.cur, t.mainCursor = parser{}, symbols{}, cursor{}, cursor{}
-		if t.main = newGrid(t.cols, t.rows); t.alt != nil {
+		t.main = newGrid(t.cols, t.rows)
+		if t.alt != nil {
 			t.alt = newGrid(t.cols, t.rows)
 		}
 		t.softReset()

@@ -74,7 +74,8 @@ func mend(path, originals string) error {
 	if now, err := file.Stat(); err != nil || !os.SameFile(before, now) || now.Size() != before.Size() {
 		return err
 	}
-	if err = file.Truncate(end); err == nil && unended {
+	err = file.Truncate(end)
+	if err == nil && unended {
 		_, err = file.WriteString("\n")
 	}
 	return errors.Join(err, file.Sync())
@@ -94,7 +95,8 @@ func openInAnAgent(path string) bool {
 // lastWholeLine finds where it ends. unended means that it lacks only its newline.
 func lastWholeLine(path string, size int64) (end int64, unended bool, err error) {
 	const longest = 64 << 20 // a longer line is taken for broken, rather than read
-	if end, err = afterLast(path, size, func(b byte) bool { return b != 0 }); err != nil {
+	end, err = afterLast(path, size, func(b byte) bool { return b != 0 })
+	if err != nil {
 		return 0, false, err
 	}
 	start, err := afterLast(path, end, func(b byte) bool { return b == '\n' })

@@ -99,7 +99,8 @@ func (f *Finding) offerFolders(world restore.World) {
 		return
 	}
 	s := f.Likeliest()
-	if f.Folders = restore.OtherFolders(s.Launch, world); len(f.Folders) > 0 {
+	f.Folders = restore.OtherFolders(s.Launch, world)
+	if len(f.Folders) > 0 {
 		s.Launch = s.Launch.MovedTo(f.Folders[0].Dir)
 		moved, _ := restore.Resume(s, world) // a further obstacle shows once a folder is chosen
 		f.Plan.Bypass = moved.Bypass

@@ -40,7 +40,8 @@ func Seed(host hooks.Host, pane string, queued snapshot.Import, captures []journ
 	}
 	var seeding Seeding
 	captured, found := captureFor(queued.ForeignID, record, captures)
-	switch captured = captured.Observed(Alive); {
+	captured = captured.Observed(Alive)
+	switch {
 	// Between a goodbye and the next hello, as in a /clear, only the record shows that the agent still runs.
 	case found && (captured.Running() || !Alive(record.Owner)):
 		seeding = fromCapture(host, captured, queued)
@@ -118,7 +119,8 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 	}
 	if own, ok := lookup(s.Key); ok {
 		// The journal saw more than the other tool did.
-		if own = own.Observed(Alive); own.Running() {
+		own = own.Observed(Alive)
+		if own.Running() {
 			return Seeding{Session: own, Running: own.Seats()[0].Owner}
 		} else if own.Phase != journal.Interrupted {
 			return Seeding{}
@@ -158,7 +160,8 @@ func Stranded(captures []journal.Session) []journal.Session {
 // child of the server, and carries the pane's id in its environment.
 func tmuxHas(pane string) bool {
 	server, id := journal.ParseTmuxPane(pane)
-	if server.Boot = proc.Boot(); !Alive(server) {
+	server.Boot = proc.Boot()
+	if !Alive(server) {
 		return false
 	}
 	return slices.ContainsFunc(proc.Children(server.PID), func(child proc.Info) bool {

@@ -12,7 +12,8 @@ func gitBranch(dir string) string {
 		git := filepath.Join(dir, ".git")
 		// In a worktree or a submodule, .git is a file that points to the folder.
 		if target, ok := strings.CutPrefix(firstLine(git), "gitdir: "); ok {
-			if git = target; !filepath.IsAbs(git) {
+			git = target
+			if !filepath.IsAbs(git) {
 				git = filepath.Join(dir, git)
 			}
 		}

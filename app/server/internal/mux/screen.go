@@ -60,7 +60,8 @@ func (s *Screen) occupy(job func(*vt.Terminal)) {
 func (s *Screen) Resize(cols, rows int) {
 	oldCols, oldRows := s.Terminal().Size()
 	s.Screen.Resize(cols, rows)
-	if cols, rows = s.Terminal().Size(); cols != oldCols || rows != oldRows {
+	cols, rows = s.Terminal().Size()
+	if cols != oldCols || rows != oldRows {
 		s.occupy(func(t *vt.Terminal) { t.Span() }) // any read does the rewrapping
 	}
 }
