@@ -70,10 +70,12 @@ func (p *Pacer) Next() (string, bool) {
 	busy, unproven := 0, 0
 	for _, a := range p.attempts {
 		unproven++
-		if a.outcome == booted {
+		switch a.outcome {
+		case booted:
 			unproven = 0
-		} else if a.outcome == booting {
+		case booting:
 			busy++
+		default:
 		}
 	}
 	if len(p.queue) == 0 || busy >= maxBooting || unproven >= maxFailures || p.Paused() {
