@@ -175,6 +175,11 @@ linters:
           files: ["${base-path}/app/server/internal/agents/**"]
           allow: [&agents github.com/paneward/paneward/app/server/internal/agents, *change, *loop, *machine, *settings, *store, *viewers, *mux, *findings]
           deny: *server-and-ui
+        server-attention:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/attention/**"]
+          allow: [&attention github.com/paneward/paneward/app/server/internal/attention, *change, *loop, *store, *viewers, *mux, *agents, github.com/paneward/paneward/ui/theme]
+          deny: *server-and-ui
         server-imports:
           list-mode: lax
           files: ["${base-path}/app/server/internal/imports/**"]
@@ -228,7 +233,7 @@ linters:
         server-labels:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/labels/**"]
-          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *machine, *settings, *store, *layout, *mux, *agents]
+          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *machine, *settings, *store, *layout, *mux, *agents, *attention]
           deny: [*server]
         server-notices:
           list-mode: lax
@@ -238,7 +243,7 @@ linters:
         server-dialogs:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/dialogs/**"]
-          allow: [&dialogs github.com/paneward/paneward/app/server/internal/tui/dialogs, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices]
+          allow: [&dialogs github.com/paneward/paneward/app/server/internal/tui/dialogs, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices]
           deny: [*server]
         server-banner:
           list-mode: lax
@@ -248,15 +253,15 @@ linters:
         server-scene:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/scene/**"]
-          allow: [&scene github.com/paneward/paneward/app/server/internal/tui/scene, *settings, *store, *layout, *mux, *findings, *agents, *imports, *recovery, *terminal, *labels, *notices, *banner]
+          allow: [&scene github.com/paneward/paneward/app/server/internal/tui/scene, *settings, *store, *layout, *mux, *findings, *agents, *attention, *imports, *recovery, *terminal, *labels, *notices, *banner]
           deny: [*server]
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *store, *layout, *viewers, *mux, *agents, *imports, *recovery, *named, *history, *autosave, *shutdown]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *store, *layout, *viewers, *mux, *agents, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown]
           deny: *server-and-ui

@@ -37,6 +37,10 @@ type Call struct {
 type Report struct {
 	Event  journal.Event `json:"event"`
 	Status Status        `json:"status,omitempty"`
+	// Question is what a Blocked agent asks, and Failure is why its turn failed.
+	// Both are the agent's words, which is why they are no part of Event.
+	Question string `json:"question,omitempty"`
+	Failure  string `json:"failure,omitempty"`
 	// TTY is the device number of the terminal that shows the agent, or 0.
 	TTY uint64 `json:"tty,omitempty"`
 }
@@ -89,6 +93,7 @@ type signal struct {
 	status                    Status
 	id, dir, mode, transcript string
 	model, effort             string
+	question, failure         string
 	history, silent           bool
 	// shared means that a daemon speaks, whose argv and terminal say nothing of the session.
 	shared bool
@@ -119,6 +124,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 	}
 
 	report := Report{Status: s.status, Event: s.event(a, call.At)}
+	report.Question, report.Failure = oneLine(s.question), oneLine(s.failure)
 	e := &report.Event
 	if c.run != nil && !s.shared {
 		if c.run.command.batch || h.nested(c.run) {

@@ -70,6 +70,7 @@ func (claude) root(home string, env vars) string {
 func (claude) hear(p payload, c circumstances) signal {
 	var e struct {
 		common
+		toolCall
 		Cursor string `json:"cursor_version"`
 		Model  string
 		Effort struct{ Level string }
@@ -92,6 +93,7 @@ func (claude) hear(p payload, c circumstances) signal {
 		s = e.means(journal.Active, Working)
 	case "PermissionRequest":
 		s = e.means(journal.Active, Blocked)
+		s.question = e.question()
 	case "Stop", "StopFailure":
 		s = e.means(journal.Active, Idle)
 	case "Notification":

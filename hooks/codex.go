@@ -56,6 +56,7 @@ func (codex) root(home string, env vars) string { return env.folder("CODEX_HOME"
 func (x codex) hear(p payload, c circumstances) signal {
 	var e struct {
 		common
+		toolCall
 		Type     string   `json:"type"`
 		Thread   string   `json:"thread-id"`
 		Messages []string `json:"input-messages"`
@@ -82,6 +83,7 @@ func (x codex) hear(p payload, c circumstances) signal {
 		s = e.means(journal.Active, Working)
 	case "PermissionRequest":
 		s = e.means(journal.Active, Blocked)
+		s.question = e.question()
 	case "Stop", "Interrupt":
 		s = e.means(journal.Active, Idle)
 	case "SessionEnd":

@@ -61,8 +61,18 @@ type Pane struct {
 	Exited  bool        `json:"exited,omitempty"`
 	// Exit says how the process ended, in words.
 	Exit string `json:"exit,omitempty"`
+	// ExitCode is absent if it is not known. A signal counts as 128 and its number.
+	ExitCode *int   `json:"exit_code,omitempty"`
+	Unread   Unread `json:"unread,omitzero"`
 	// Import is set while the pane waits for its session to be looked up.
 	Import *Import `json:"import,omitempty"`
+}
+
+// Unread is why a pane will need the user at the next launch. It holds nothing that the pane showed.
+type Unread struct {
+	Reason string `json:"reason,omitempty"`
+	// Since is zero for a turn that was still going on.
+	Since time.Time `json:"since,omitzero"`
 }
 
 // Import is a pane's entry in the migration queue.
@@ -144,6 +154,15 @@ func (l Layout) Without(drop func(pane string) bool) Layout {
 		l.Dock.Focus = firstPane(l.Dock.Tree)
 	}
 	l.Panes = slices.DeleteFunc(slices.Clone(l.Panes), func(p Pane) bool { return drop(p.ID) })
+	return l
+}
+
+// read returns the layout with nothing Unread. In history that would only make equal layouts differ.
+func (l Layout) read() Layout {
+	l.Panes = slices.Clone(l.Panes)
+	for i := range l.Panes {
+		l.Panes[i].Unread = Unread{}
+	}
 	return l
 }
 

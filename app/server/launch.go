@@ -8,6 +8,7 @@ import (
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/api"
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/exits"
@@ -82,18 +83,19 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	offer := recovery.NewOffer(l, st, view, panes, found, titles, resumes)
 	byName := named.New(l, m, set, st, lay, panes, found, running, resumes)
 	earlier := history.New(l, m, set, st, lay, view, panes, imported, resumes)
+	needs := attention.New(l, st, view, panes, running)
 	saver := autosave.New(l, st, panes)
 	notes := handover.New(m, st, panes, running, resumes)
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
-		Findings: found, Titles: titles, Agents: running, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, History: earlier,
+		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, History: earlier,
 		Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
-	requests := api.New(api.Parts{Loop: l, Machine: m, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Imports: imported,
+	requests := api.New(api.Parts{Loop: l, Machine: m, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
-	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), saver, notes, stop,
+	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, saver, notes, stop,
 		scriptMender{l, w.dir}, screens, requests)
-	l.SettleWith(imported, resumes, notes, screens, requests)
+	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 
 	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
 	cold := len(w.left.Held) == 0 && len(w.left.Parcel) == 0
@@ -110,6 +112,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		notes.Adopt(w.left, saved.Panes)
 		offer.Continue()
 	}
+	needs.Restore(saved.Panes)
 	imported.PruneCaptures()
 	imported.Follow()
 	st.Start()

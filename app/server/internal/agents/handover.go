@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -16,6 +17,8 @@ type Handover struct {
 	Owner       journal.Process `json:"agent,omitzero"`
 	Heard       bool            `json:"heard,omitempty"`
 	Status      hooks.Status    `json:"status,omitempty"`
+	Since       time.Time       `json:"since,omitzero"`
+	Question    string          `json:"question,omitempty"`
 	UnclearExit journal.Process `json:"doubted,omitzero"`
 }
 
@@ -23,14 +26,14 @@ type Handover struct {
 func (a *Agents) Handover(pane string) Handover {
 	state := a.get(pane)
 	return Handover{Name: state.name, Hosted: state.hosted, Owner: state.agent.owner,
-		Heard: state.agent.heard, Status: state.agent.status, UnclearExit: state.unclearExit}
+		Heard: state.agent.heard, Status: state.agent.status, Since: state.agent.since, Question: state.agent.question, UnclearExit: state.unclearExit}
 }
 
 // Adopt carries on where the last server left a pane whose process still runs.
 func (a *Agents) Adopt(p *mux.Pane, h Handover) {
 	state := a.edit(p.ID())
 	state.name, state.hosted, state.witness = h.Name, h.Hosted, true
-	state.agent = agent{owner: h.Owner, heard: h.Heard, status: h.Status, seenAt: time.Now()}
+	state.agent = agent{owner: h.Owner, heard: h.Heard, status: h.Status, since: cmp.Or(h.Since, time.Now()), question: h.Question, seenAt: time.Now()}
 	if s, _ := a.store.Carried(p.ID()); s.Phase == journal.Live && !s.Resuming {
 		// The journal may be ahead of the note.
 		state.agent.owner, state.agent.inner, state.hosted = s.Owner, s.Inner, state.hosted || !s.Inner

@@ -30,7 +30,8 @@ type agent struct {
 	inner    bool // on a terminal that an editor or tmux has made
 	status   hooks.Status
 	statusAt time.Time // of the last report, even if that changed nothing
-	finished bool      // it ended a turn while nobody watched
+	since    time.Time // when the status last changed
+	question string    // what it asks while it is Blocked
 	heard    bool      // its hooks run
 	seenAt   time.Time
 	sighting hooks.Sighting // the last one, from before its hooks spoke
@@ -57,7 +58,7 @@ func (s *paneState) bringForward(owner journal.Process, inner bool) {
 	s.others = slices.DeleteFunc(s.others, func(other agent) bool { return other.owner == owner })
 	switch {
 	case before.owner.PID == 0: // it may have reported a status on screen before its first hook
-		next.status, next.statusAt = before.status, before.statusAt
+		next.status, next.statusAt, next.since, next.question = before.status, before.statusAt, before.since, before.question
 	case before.inner || inner:
 		s.others = append(s.others, before)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/history"
@@ -25,20 +26,21 @@ import (
 
 // Parts is what the requests act on.
 type Parts struct {
-	Loop     *loop.Loop
-	Machine  machine.Machine
-	Store    *store.Store
-	Layout   *layout.Layout
-	Viewers  *viewers.Viewers
-	Mux      *mux.Mux
-	Agents   *agents.Agents
-	Imports  *imports.Imports
-	Resumes  *recovery.Resumes
-	Named    *named.Names
-	History  *history.History
-	Autosave *autosave.Saver
-	Shutdown *shutdown.Shutdown
-	Spool    *store.Spool
+	Loop      *loop.Loop
+	Machine   machine.Machine
+	Store     *store.Store
+	Layout    *layout.Layout
+	Viewers   *viewers.Viewers
+	Mux       *mux.Mux
+	Agents    *agents.Agents
+	Attention *attention.Attention
+	Imports   *imports.Imports
+	Resumes   *recovery.Resumes
+	Named     *named.Names
+	History   *history.History
+	Autosave  *autosave.Saver
+	Shutdown  *shutdown.Shutdown
+	Spool     *store.Spool
 	// About describes the server's processes. It is called in Update.
 	About func() wire.Server
 }

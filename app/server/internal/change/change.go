@@ -98,11 +98,12 @@ type (
 	HookReceived struct{ Pane string }
 	// AgentChanged covers all that is known of a pane's agent, apart from its status.
 	AgentChanged struct{ Pane string }
-	// StatusChanged is an agent's new status. Finished means that it ended a turn while nobody watched.
+	// StatusChanged is an agent's new status. Finished means that it ended a turn, and Failure says why if that failed.
 	StatusChanged struct {
 		Pane     string
 		Status   hooks.Status
 		Finished bool
+		Failure  string
 	}
 	// AgentLeft means that a pane no longer has an agent.
 	AgentLeft struct{ Pane string }
@@ -137,6 +138,13 @@ type (
 	// SnapshotsChanged means that a snapshot has been saved under a name, or deleted.
 	SnapshotsChanged struct{}
 )
+
+// AttentionChanged is from attention: a pane needs the user, no longer does, or has
+// another detail. New means that it has just come to need them, or for another reason.
+type AttentionChanged struct {
+	Pane string
+	New  bool
+}
 
 // TranscriptFailed is from transcripts: a session's file can't be synced or kept. Title says which.
 type TranscriptFailed struct {
@@ -188,5 +196,6 @@ func (ResumesPaused) isChange()       {}
 func (RecoveryOffered) isChange()     {}
 func (RecoveryDecided) isChange()     {}
 func (SnapshotsChanged) isChange()    {}
+func (AttentionChanged) isChange()    {}
 func (TranscriptFailed) isChange()    {}
 func (ChromeChanged) isChange()       {}

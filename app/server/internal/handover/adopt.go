@@ -53,7 +53,7 @@ func (h *Handover) Adopt(left keeper.Handover, saved []snapshot.Pane) {
 			continue
 		}
 		if was.Exited {
-			p.MarkExited(was.Exit)
+			p.MarkExited(was.Exit, was.ExitCode)
 		}
 		if screen, ok := screens[p.ID()]; ok {
 			h.mux.GiveScreen(p, screen.Cols, screen.Rows).Terminal().Write(screen.Dump)

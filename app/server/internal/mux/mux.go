@@ -125,9 +125,9 @@ func (m *Mux) Snapshot() snapshot.Layout {
 
 func (m *Mux) saved(p *Pane) snapshot.Pane {
 	s, _ := m.store.Carried(p.id)
-	saved := snapshot.Pane{ID: p.id, Dir: p.dir, Command: p.command, Session: s.Key, Import: p.imported}
+	saved := snapshot.Pane{ID: p.id, Dir: p.dir, Command: p.command, Session: s.Key, Import: p.imported, Unread: p.unread}
 	if p.state == Exited {
-		saved.Exited, saved.Exit = true, p.problem
+		saved.Exited, saved.Exit, saved.ExitCode = true, p.problem, p.exitCode
 	}
 	return saved
 }

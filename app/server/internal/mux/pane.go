@@ -31,17 +31,19 @@ type Pane struct {
 	command  []string
 	env      []string // of the command line that asked for the pane, if one did
 	imported *snapshot.Import
+	unread   snapshot.Unread
 	closed   bool
 
-	screen  *Screen // nil until something runs
-	process pane.Process
-	tty     uint64
-	state   State
-	role    machine.Role
-	starts  int
-	exited  bool // since the last start
-	problem string
-	blank   bool // it failed to start, and its screen has no text
+	screen   *Screen // nil until something runs
+	process  pane.Process
+	tty      uint64
+	state    State
+	role     machine.Role
+	starts   int
+	exited   bool // since the last start
+	problem  string
+	exitCode *int // nil if it is not known
+	blank    bool // it failed to start, and its screen has no text
 
 	typedAt    time.Time
 	typedCtrlC bool
@@ -62,6 +64,14 @@ func (p *Pane) State() State { return p.state }
 
 // Problem says why it is Exited or FailedToStart.
 func (p *Pane) Problem() string { return p.problem }
+
+// ExitCode is that of an Exited pane, as a shell would give it, if it is known.
+func (p *Pane) ExitCode() (code int, known bool) {
+	if p.state != Exited || p.exitCode == nil {
+		return 0, false
+	}
+	return *p.exitCode, true
+}
 
 // Blank reports whether it FailedToStart and has no earlier text to show.
 func (p *Pane) Blank() bool { return p.state == FailedToStart && p.blank }
@@ -132,6 +142,14 @@ func (p *Pane) Import() *snapshot.Import { return p.imported }
 func (p *Pane) SetImport(entry *snapshot.Import) {
 	p.imported = entry
 	p.changed()
+}
+
+// SetUnread says what the saved layout is to remember of the pane's need for the user.
+func (p *Pane) SetUnread(unread snapshot.Unread) {
+	if unread != p.unread {
+		p.unread = unread
+		p.changed()
+	}
 }
 
 func (p *Pane) changed() { p.emit(change.PaneChanged{Pane: p.id}) }

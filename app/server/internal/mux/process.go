@@ -112,9 +112,9 @@ func (p *Pane) StopShell() {
 	p.changed()
 }
 
-// MarkExited leaves a pane that has no process as it is, with a word on why.
-func (p *Pane) MarkExited(why string) {
-	p.state, p.problem = Exited, why
+// MarkExited leaves a pane that has no process as it is, with a word on why. The code is nil if it is not known.
+func (p *Pane) MarkExited(why string, code *int) {
+	p.state, p.problem, p.exitCode = Exited, why, code
 	p.changed()
 }
 

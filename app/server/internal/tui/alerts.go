@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -10,7 +11,6 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
-	"github.com/paneward/paneward/hooks"
 )
 
 // alerts passes bells, notifications and copied text on to the outer terminals.
@@ -19,6 +19,7 @@ type alerts struct {
 	layout    *layout.Layout
 	viewers   *viewers.Viewers
 	mux       *mux.Mux
+	attention *attention.Attention
 	terminals *terminal.List
 	labels    labels.Labels
 }
@@ -37,12 +38,21 @@ func (a alerts) handle(c change.Change) {
 		}
 	case change.NotificationSent:
 		a.notify(c.Pane, c.Title, c.Body)
-	case change.StatusChanged:
-		if c.Status == hooks.Blocked {
-			a.notifyOfAgent(c.Pane, "needs you")
-		} else if c.Finished {
-			a.notifyOfAgent(c.Pane, "has finished")
+	case change.AttentionChanged:
+		if c.New {
+			a.announce(a.attention.Of(c.Pane))
 		}
+	}
+}
+
+func (a alerts) announce(item attention.Item) {
+	switch item.Reason {
+	case attention.Blocked:
+		a.notifyOfAgent(item.Pane, "needs you")
+	case attention.Failed:
+		a.notifyOfAgent(item.Pane, "has failed")
+	case attention.Finished:
+		a.notifyOfAgent(item.Pane, "has finished")
 	}
 }
 

@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 
-	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -21,7 +20,6 @@ type publisher struct {
 	loop      *loop.Loop
 	viewers   *viewers.Viewers
 	mux       *mux.Mux
-	agents    *agents.Agents
 	offer     *recovery.Offer
 	terminals *terminal.List
 	banners   banner.Banners
@@ -74,9 +72,6 @@ func (p *publisher) settle() {
 }
 
 func (p *publisher) prepare(t *terminal.Terminal, box ui.PaneBox, setsSize bool) {
-	if !t.Blurred() {
-		p.agents.MarkSeen(box.ID)
-	}
 	p.banners.Prepare(box.ID, p.offer.Undecided())
 	screen := p.mux.Pane(box.ID).Screen()
 	if screen == nil {

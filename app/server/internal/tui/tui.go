@@ -9,6 +9,7 @@ import (
 	"log/slog"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/history"
@@ -34,25 +35,26 @@ import (
 
 // Parts is what New wires the terminals to. Each type here keeps only those that it uses.
 type Parts struct {
-	Loop     *loop.Loop
-	Log      *slog.Logger
-	Machine  machine.Machine
-	Settings *settings.Settings
-	Store    *store.Store
-	Layout   *layout.Layout
-	Viewers  *viewers.Viewers
-	Mux      *mux.Mux
-	Findings *findings.Findings
-	Titles   *findings.Titles
-	Agents   *agents.Agents
-	Imports  *imports.Imports
-	Resumes  *recovery.Resumes
-	Offer    *recovery.Offer
-	Named    *named.Names
-	History  *history.History
-	Shutdown *shutdown.Shutdown
-	Build    wire.Build
-	LogPath  string
+	Loop      *loop.Loop
+	Log       *slog.Logger
+	Machine   machine.Machine
+	Settings  *settings.Settings
+	Store     *store.Store
+	Layout    *layout.Layout
+	Viewers   *viewers.Viewers
+	Mux       *mux.Mux
+	Findings  *findings.Findings
+	Titles    *findings.Titles
+	Agents    *agents.Agents
+	Attention *attention.Attention
+	Imports   *imports.Imports
+	Resumes   *recovery.Resumes
+	Offer     *recovery.Offer
+	Named     *named.Names
+	History   *history.History
+	Shutdown  *shutdown.Shutdown
+	Build     wire.Build
+	LogPath   string
 }
 
 // widgets is what New builds first, since the keys and the scenes both need it.
@@ -89,8 +91,8 @@ func New(p Parts) *TUI {
 		terminals: w.terminals, notices: w.notices, picker: w.picker, importer: w.importer,
 		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, mux: p.Mux, shutdown: p.Shutdown,
 			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath},
-		alerts: alerts{settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, terminals: w.terminals, labels: w.labels},
-		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, agents: p.Agents, offer: p.Offer,
+		alerts: alerts{settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, terminals: w.terminals, labels: w.labels},
+		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, offer: p.Offer,
 			terminals: w.terminals, banners: w.banners, scenes: scenes, painted: map[*mux.Screen]bool{}},
 	}
 }
@@ -98,7 +100,7 @@ func New(p Parts) *TUI {
 func newWidgets(p Parts) widgets {
 	w := widgets{
 		terminals: terminal.NewList(p.Loop, p.Settings, p.Viewers),
-		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Agents: p.Agents},
+		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Agents: p.Agents, Attention: p.Attention},
 		notices:   notices.New(p.Loop, p.Log, p.Settings),
 	}
 	w.banners = banner.Banners{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Findings: p.Findings, Titles: p.Titles, Agents: p.Agents,

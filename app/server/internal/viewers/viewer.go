@@ -20,6 +20,7 @@ type Viewer struct {
 	sidebar         ui.SidebarMode
 	palette         vt.Palette
 	blurred         bool        // its window has lost the focus
+	covered         bool        // by a dialog
 	drawn           ui.Geometry // as last handed to its painter
 }
 
@@ -70,8 +71,8 @@ func (v *Viewer) Palette() vt.Palette { return v.palette }
 // SetPalette notes the terminal's colours.
 func (v *Viewer) SetPalette(p vt.Palette) { v.palette = p }
 
-// SetDrawn notes what its screen shows from now on.
-func (v *Viewer) SetDrawn(g ui.Geometry) { v.drawn = g }
+// SetDrawn notes what its screen shows from now on, and whether a dialog is in front of that.
+func (v *Viewer) SetDrawn(g ui.Geometry, covered bool) { v.drawn, v.covered = g, covered }
 
 // Shows reports whether a pane is on its screen.
 func (v *Viewer) Shows(pane string) bool {

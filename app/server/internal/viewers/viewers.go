@@ -116,9 +116,9 @@ func (vs *Viewers) InView(w *layout.Workspace) bool {
 	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return v.Workspace() == w || w.Kind() == layout.Dock })
 }
 
-// Watching reports whether a pane is on a screen that has the user's attention.
+// Watching reports whether a pane is on a screen that has the user's attention, and not behind a dialog.
 func (vs *Viewers) Watching(pane string) bool {
-	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return !v.blurred && v.Shows(pane) })
+	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return !v.blurred && !v.covered && v.Shows(pane) })
 }
 
 // Arrange lays a workspace out, unzoomed, as the latest viewer would see it.

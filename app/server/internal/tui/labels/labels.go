@@ -8,6 +8,7 @@ import (
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -21,10 +22,11 @@ import (
 
 // Labels has no state of its own.
 type Labels struct {
-	Settings *settings.Settings
-	Store    *store.Store
-	Mux      *mux.Mux
-	Agents   *agents.Agents
+	Settings  *settings.Settings
+	Store     *store.Store
+	Mux       *mux.Mux
+	Agents    *agents.Agents
+	Attention *attention.Attention
 }
 
 // Title is what a pane's title line says.
@@ -59,7 +61,10 @@ func (l Labels) Path(path string) string { return theme.ShortPath(path, l.Settin
 
 // Status is the mark that a pane's agent gets.
 func (l Labels) Status(pane string) theme.Status {
-	if l.Agents.Finished(pane) {
+	switch l.Attention.Of(pane).Reason {
+	case attention.CutOff, attention.Failed:
+		return theme.Blocked
+	case attention.Finished, attention.Bell:
 		return theme.Finished
 	}
 	return theme.Status(l.Agents.Status(pane))

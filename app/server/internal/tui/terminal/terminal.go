@@ -56,7 +56,7 @@ func (t *Terminal) Scene() *ui.Scene { return t.scene }
 // Show hands a scene to the painter.
 func (t *Terminal) Show(scene *ui.Scene) {
 	t.scene = scene
-	t.SetDrawn(scene.Geometry)
+	t.SetDrawn(scene.Geometry, t.Dialog.Current() != nil)
 	t.Painter.SetScene(scene)
 	t.link.setBookmark(t.Workspace().ID())
 }
