@@ -17,6 +17,7 @@ func TestAConversationComesOverFromEachKindOfFile(t *testing.T) {
 		write                     func(m *rig.Machine, id string) string
 	}{
 		{"Superset", "superset", "p3", "", func(m *rig.Machine, id string) string { return writeSuperset(m, inAPITab(id)) }},
+		{"Superset's v2", "superset", "p1", "", writeSupersetV2},
 		{"cmux's session", "cmux", "p1", "--model opus", func(m *rig.Machine, id string) string {
 			return writeCmux(m, `{"agent":{"kind":"claude","sessionId":"`+id+`","launchCommand":{"arguments":["claude","--model","opus"]}}}`)
 		}},
@@ -323,7 +324,7 @@ func TestTheFirstLaunchsHintImports(t *testing.T) {
 	term := m.Open()
 	term.Expect("Found superset to import")
 	term.Chord("enter")
-	term.Expect("Import from", "cmux (not found)")
+	term.Expect("Import from", "cmux (nothing found)")
 	term.Press("enter")
 	term.Expect("2 workspaces, 3 panes and 1 resumable")
 	term.Screenshot("import-summary")

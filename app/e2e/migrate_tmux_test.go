@@ -271,6 +271,15 @@ func TestTheFirstLaunchOffersARunningTmuxButNotItsLeftoverSocket(t *testing.T) {
 	m.Open().Expect("Found tmux to import")
 }
 
+func TestTheTmuxThatPanewardRunsInsideIsNotOffered(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	writeSuperset(m, "{}")
+	inside := m.StartTmux().Pane("%0")
+	inside.Enter("paneward")
+	inside.Expect("Found superset to import")
+}
+
 func TestDismissingAnAgentThatStillRunsInTmuxIsRemembered(t *testing.T) {
 	t.Parallel()
 	withAndWithoutHooks(t, func(t *testing.T, m *rig.Machine, tmux rig.Tmux) {

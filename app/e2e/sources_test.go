@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -42,6 +44,24 @@ func writeSuperset(m *rig.Machine, sessions string) string {
 // inAPITab is Superset's record of a prompted Claude in pane c, which comes over as p3.
 func inAPITab(id string) string {
 	return fmt.Sprintf(`{"c":{"agentId":"claude","agentSessionId":%q,"prompted":true}}`, id)
+}
+
+// writeSupersetV2 saves one workspace, whose terminal was lost in a reboot with a prompted Claude in it.
+func writeSupersetV2(m *rig.Machine, id string) string {
+	m.WriteFile(supersetFile, `{"tabsState":{"tabs":[],"panes":{}}}`)
+	path := m.WriteFile(".superset/host/acme/host.db", "")
+	db, err := sql.Open("sqlite", path)
+	if err == nil {
+		_, err = db.Exec(`CREATE TABLE workspaces AS SELECT 'w' id, 'shop' name, ?1 worktree_path;
+			CREATE TABLE terminal_sessions AS SELECT 't' id, 'w' origin_workspace_id, 'exited' status, 1 ended_at;
+			CREATE TABLE terminal_agent_bindings AS SELECT 't' terminal_id, 'claude' agent_id, ?2 agent_session_id,
+				'Stop' last_event_type, 1 ended_at, 'terminal-exited' end_reason`, m.Project, id)
+		err = errors.Join(err, db.Close())
+	}
+	if err != nil {
+		panic(err)
+	}
+	return path
 }
 
 // importedConversation imports Superset's two tabs, with a conversation in p3.

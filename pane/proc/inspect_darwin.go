@@ -157,3 +157,12 @@ func OpenFiles(pid int) ([]string, error) {
 
 // childPIDs has no shortcut to offer: one system call lists every process anyway.
 func childPIDs(int) (pids []int, listed bool) { return nil, false }
+
+func peerOf(socket int) (pid, uid int, err error) {
+	cred, err := unix.GetsockoptXucred(socket, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)
+	if err != nil {
+		return 0, 0, err
+	}
+	pid, err = unix.GetsockoptInt(socket, unix.SOL_LOCAL, unix.LOCAL_PEERPID)
+	return pid, int(cred.Uid), err
+}

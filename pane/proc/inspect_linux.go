@@ -149,3 +149,11 @@ func OpenFiles(pid int) ([]string, error) {
 	}
 	return paths, nil
 }
+
+func peerOf(socket int) (pid, uid int, err error) {
+	cred, err := unix.GetsockoptUcred(socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return 0, 0, err
+	}
+	return int(cred.Pid), int(cred.Uid), nil
+}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
@@ -30,6 +31,10 @@ type builder struct {
 	overflow error
 	// unread is why a second file, with more records, could not be read.
 	unread error
+	// closed is the last word on each pane that the source remembers but no longer has, by foreign id.
+	closed map[string]snapshot.Record
+	// whyEmpty is told only if no pane comes over.
+	whyEmpty []string
 }
 
 // foreignPane is a pane as its source describes it.
@@ -109,6 +114,10 @@ func (b *builder) note(format string, args ...any) {
 	}
 }
 
+func (b *builder) explainEmpty(format string, args ...any) {
+	b.whyEmpty = appendRemark(b.whyEmpty, format, args...)
+}
+
 func appendRemark(remarks []string, format string, args ...any) []string {
 	remark := plain(fmt.Sprintf(format, args...), maxRemark)
 	if slices.Contains(remarks, remark) {
@@ -122,7 +131,11 @@ func (b *builder) finish() Result {
 		b.result.Skipped = append(b.result.Skipped, fmt.Sprintf("and %d more", b.unlisted))
 	}
 	for _, pane := range b.result.Layout.Panes {
-		pane.Import.Origin = b.result.Origin
+		pane.Import.Origin = cmp.Or(pane.Import.Origin, b.result.Origin)
+	}
+	if len(b.result.Layout.Panes) == 0 {
+		why := cmp.Or(strings.Join(b.whyEmpty, "; "), b.result.Origin+" has no local terminal")
+		b.result.Notes = appendRemark(b.result.Notes, "there is nothing to import: %s", why)
 	}
 	// This also settles every focus that the source left open.
 	return b.result.Without(nil)

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/snapshot"
@@ -22,7 +20,7 @@ import (
 type source interface {
 	// name is the word on the command line.
 	name() string
-	// usual is where the tool keeps its state. It may stat, and no more.
+	// usual is where the tool keeps its state.
 	usual(host hooks.Host) string
 	// read gives what is at path to b. It fails only if nothing there can be used.
 	read(b *builder, path string) error
@@ -39,30 +37,20 @@ func Sources() []string {
 	return names
 }
 
-// Detect lists the sources that have something in their usual place. It reads none of it.
+// Detect lists the sources that have a pane to import in their usual place. Read tells why another has none.
 func Detect(host hooks.Host) []string {
 	var found []string
-	for _, s := range sources() {
-		if present(s.usual(host)) {
-			found = append(found, s.name())
+	for _, name := range Sources() {
+		if result, err := Read(host, name, ""); err == nil && len(result.Layout.Panes) > 0 {
+			found = append(found, name)
 		}
 	}
 	return found
 }
 
-// present reports whether path has content or a listener. tmux leaves its socket behind when it ends.
-func present(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil || info.Mode().Type() != fs.ModeSocket {
-		return err == nil && info.Size() > 0
-	}
-	conn, err := net.DialTimeout("unix", path, time.Second)
-	return err == nil && conn.Close() == nil
-}
-
 // Result is what an import would bring over.
 type Result struct {
-	// Origin is the file or socket that was read.
+	// Origin is the file, folder or socket that was read.
 	Origin string
 	// Layout's ids are placeholders for the caller to replace. Every pane has Import
 	// set, and Imported lists their foreign ids. It may have no panes.
@@ -170,6 +158,9 @@ func Reread(host hooks.Host, queued snapshot.Import) (snapshot.Record, error) {
 		}
 		return pane.Import.Record, nil
 	}
+	if record, ok := b.closed[queued.ForeignID]; ok {
+		return record, nil
+	}
 	return snapshot.Record{}, ErrGone
 }
 
@@ -179,7 +170,7 @@ func read(host hooks.Host, name, path string) (*builder, error) {
 		return nil, fmt.Errorf("there is no importer for %q; choose one of %s", name, strings.Join(Sources(), ", "))
 	}
 	source := sources()[i]
-	b := &builder{host: host, source: name, named: path != ""}
+	b := &builder{host: host, source: name, named: path != "", closed: make(map[string]snapshot.Record)}
 	if !b.named {
 		path = source.usual(host)
 	}

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/paneward/paneward/pane/split"
 )
 
 // tabbed turns lines with | between their fields into a save.
@@ -59,21 +57,4 @@ func TestAnEmptyLastSaveGivesWayToTheNewestGoodOneInTheConfiguredFolder(t *testi
 	result := must(Read(host, "resurrect", ""))
 	wantSame(t, len(result.Layout.Panes), 4)
 	wantText(t, strings.Join(result.Notes, "\n"), "last is empty, so tmux_resurrect_20260102T000000.txt was read instead")
-}
-
-func FuzzParseLayout(f *testing.F) {
-	f.Add("23a9,160x40,0,0{40x40,0,0,3,39x40,41,0,1,79x40,81,0[79x20,81,0,2,79x19,81,21,0]}", uint8(4))
-	f.Add("0,0x0,0,0{0x0,0,0,1,2147483647x0,0,0,2}", uint8(2))
-	f.Fuzz(func(t *testing.T, layout string, count uint8) {
-		var names []string
-		var leaves []*split.Node
-		for i := range rune(count) {
-			names = append(names, string('a'+i))
-			leaves = append(leaves, split.Leaf(names[i]))
-		}
-		if tree, err := parseLayout(layout, leaves); err == nil {
-			check(tree.Validate())
-			wantSame(t, tree.Panes(), names)
-		}
-	})
 }

@@ -2,208 +2,78 @@ package importer
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
+	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/pane/posix"
-	"github.com/paneward/paneward/pane/split"
-	"github.com/paneward/paneward/snapshot"
 )
 
-// superset reads Superset's app-state.json. Each of its tabs becomes a workspace.
+// superset reads Superset's folder, or one file of it. Its v2 has a database for
+// each organisation, and its v1 had one JSON file, which it goes on writing with no panes in it.
 type superset struct{}
-
-type supersetFile struct {
-	TabsState         *lenient[supersetTabs]
-	TabsStateByWindow map[string]lenient[supersetTabs]
-	V1AgentSessions   lenient[map[string]lenient[supersetSession]]
-}
-
-type supersetTabs struct {
-	Tabs                         []lenient[supersetTab]
-	Panes                        map[string]lenient[supersetPane]
-	ActiveTabIDs, FocusedPaneIDs lenient[map[string]string]
-}
-
-type supersetTab struct {
-	ID, Name, UserTitle, WorkspaceID string
-	Layout                           *supersetLayout
-}
-
-// supersetLayout is a pane's id, or a split.
-type supersetLayout struct {
-	pane            string
-	Direction       string
-	First, Second   *supersetLayout
-	SplitPercentage number
-}
-
-func (l *supersetLayout) UnmarshalJSON(text []byte) error {
-	if text[0] == '"' {
-		return json.Unmarshal(text, &l.pane)
-	}
-	type fields supersetLayout
-	return json.Unmarshal(text, (*fields)(l))
-}
-
-type supersetPane struct{ TabID, Type, Cwd, InitialCwd string }
-
-type supersetSession struct {
-	AgentID, AgentSessionID string
-	Prompted                bool
-	EndedAt                 *json.RawMessage
-	UpdatedAt               number
-}
 
 func (superset) name() string { return "superset" }
 
 func (superset) usual(host hooks.Host) string {
-	return filepath.Join(cmp.Or(posix.Getenv(host.Env, "SUPERSET_HOME_DIR"), filepath.Join(host.Home, ".superset")), "app-state.json")
+	return cmp.Or(posix.Getenv(host.Env, "SUPERSET_HOME_DIR"), filepath.Join(host.Home, ".superset"))
 }
 
-func (superset) read(b *builder, path string) error {
-	const what = "Superset's app-state.json"
-	file, err := readJSON[supersetFile](path, what)
-	if err != nil {
-		return err
+func (s superset) read(b *builder, path string) error {
+	if !posix.IsDir(path) {
+		return s.readFile(b, path)
 	}
-	// The windows come first: where a pane is in both, their record is the newer.
-	var states []lenient[supersetTabs]
-	for _, key := range slices.Sorted(maps.Keys(file.TabsStateByWindow)) {
-		states = append(states, file.TabsStateByWindow[key])
+	files := s.files(path)
+	if len(files) == 0 {
+		return fmt.Errorf("%s has neither host/*/host.db nor app-state.json: %w", path, fs.ErrNotExist)
 	}
-	if file.TabsState != nil {
-		states = append(states, *file.TabsState)
-	}
-	if len(states) == 0 {
-		return fmt.Errorf("%s is not %s: it has no tabsState", path, what)
-	}
-	r := supersetReader{builder: b, sessions: file.V1AgentSessions.value, met: make(map[string]bool)}
-	r.workspaces, err = readSupersetWorkspaces(filepath.Join(filepath.Dir(path), "local.db"))
-	if err != nil {
-		b.note("the workspaces' names could not be read from local.db: %v", err)
-	}
-	for _, state := range states {
-		if state.fault != "" {
-			b.skip("part of a window: %s", state.fault)
+	var failures []error
+	var fruitful []string
+	for _, file := range files {
+		before := len(b.result.Layout.Panes)
+		b.result.Origin = file
+		if err := s.readFile(b, file); err != nil {
+			failures = append(failures, err)
+			b.skip("%v", err)
 		}
-		r.readTabs(state.value)
-	}
-	for _, id := range slices.Sorted(maps.Keys(r.sessions)) {
-		if s := r.sessions[id].value; !r.met[id] && s.Prompted && s.EndedAt == nil {
-			b.skip("the conversation %q of %q: its pane no longer exists", s.AgentSessionID, s.AgentID)
+		for _, pane := range b.result.Layout.Panes[before:] {
+			pane.Import.Origin = file
 		}
+		if len(b.result.Layout.Panes) > before {
+			fruitful = append(fruitful, file)
+		}
+	}
+	b.result.Origin = path
+	if len(fruitful) == 1 {
+		b.result.Origin = fruitful[0]
+	}
+	if len(fruitful) == 0 {
+		return errors.Join(failures...)
 	}
 	return nil
 }
 
-type supersetReader struct {
-	*builder
-	sessions   map[string]lenient[supersetSession]
-	workspaces map[string]supersetWorkspace
-	// met holds the panes that were imported or skipped.
-	met map[string]bool
+// files lists what there is to read in Superset's folder, the newer format first.
+func (superset) files(folder string) (files []string) {
+	organisations, _ := os.ReadDir(filepath.Join(folder, "host")) // v1 has none
+	var places []string
+	for _, organisation := range organisations {
+		places = append(places, filepath.Join(folder, "host", organisation.Name(), "host.db"))
+	}
+	for _, place := range append(places, filepath.Join(folder, "host.db"), filepath.Join(folder, "app-state.json")) {
+		if exists(place) {
+			files = append(files, place)
+		}
+	}
+	return files
 }
 
-func (r *supersetReader) readTabs(state supersetTabs) {
-	ids := slices.Sorted(maps.Keys(state.Panes))
-	inTab := make(map[string][]string)
-	for _, id := range ids {
-		if tab := state.Panes[id].value.TabID; tab != "" {
-			inTab[tab] = append(inTab[tab], id)
-		}
+func (superset) readFile(b *builder, path string) error {
+	if isDatabase(path) || filepath.Ext(path) == ".db" {
+		return readSupersetV2(b, path)
 	}
-	tabCount := make(map[string]int)
-	for _, tab := range state.Tabs {
-		tabCount[tab.value.WorkspaceID]++
-	}
-	for i, entry := range state.Tabs {
-		tab := entry.value
-		if entry.fault != "" {
-			r.skip("the layout of tab %d: %s", i+1, entry.fault)
-			tab.Layout = nil
-		}
-		home := r.workspaces[tab.WorkspaceID]
-		workspace := snapshot.Workspace{Name: tab.title(home.name, tabCount[tab.WorkspaceID] == 1)}
-		place := func(id string) *split.Node {
-			leaf := r.readPane(state, id, home.dir)
-			if id == state.FocusedPaneIDs.value[tab.ID] && leaf != nil {
-				workspace.Focus = leaf.Pane
-			}
-			return leaf
-		}
-		// A pane that the layout has lost may still hold a conversation.
-		trees := []*split.Node{tab.Layout.tree(place)}
-		for _, id := range inTab[tab.ID] {
-			trees = append(trees, place(id))
-		}
-		delete(inTab, tab.ID)
-		workspace.Tree = evenly(trees)
-		r.workspace(workspace, state.ActiveTabIDs.value[tab.WorkspaceID] == tab.ID)
-	}
-	for _, id := range ids {
-		r.workspace(snapshot.Workspace{Tree: r.readPane(state, id, "")}, false)
-	}
-}
-
-func (t supersetTab) title(workspace string, alone bool) string {
-	own := cmp.Or(t.UserTitle, t.Name)
-	switch {
-	case workspace == "":
-		return own
-	case own == "" || alone && t.UserTitle == "":
-		return workspace
-	}
-	return workspace + ":" + own
-}
-
-func (l *supersetLayout) tree(place func(pane string) *split.Node) *split.Node {
-	switch {
-	case l == nil:
-		return nil
-	case l.pane != "":
-		return place(l.pane)
-	}
-	dir := split.Row
-	if l.Direction == "column" {
-		dir = split.Column
-	}
-	return split.Join(dir, float64(l.SplitPercentage)/100, l.First.tree(place), l.Second.tree(place))
-}
-
-func (r *supersetReader) readPane(state supersetTabs, id, workspaceDir string) *split.Node {
-	if r.met[id] || r.overflow != nil {
-		return nil
-	}
-	r.met[id] = true
-	entry, described := state.Panes[id]
-	session, hasAgent := r.sessions[id]
-	switch pane := entry.value; {
-	case pane.Type != "" && !isTerminal(pane.Type):
-		r.skip("pane %q: it is a %q, not a terminal", id, pane.Type)
-		return nil
-	case hasAgent:
-		// Whatever is wrong with the pane, its conversation needs a place.
-	case entry.fault != "":
-		r.skip("pane %q: %s", id, entry.fault)
-		return nil
-	case !described && len(state.Panes) > 0:
-		r.skip("pane %q: the file does not describe it", id)
-		return nil
-	}
-	pane := foreignPane{id: r.ownID(id), dir: cmp.Or(entry.value.Cwd, entry.value.InitialCwd, workspaceDir)}
-	if session.fault != "" {
-		r.skip("the conversation in pane %q: %s", id, session.fault)
-	} else if s := session.value; hasAgent {
-		pane.record = r.record(id, claim{agent: s.AgentID, id: s.AgentSessionID, dir: pane.dir})
-		if pane.record.Agent != "" {
-			pane.record.Ended, pane.record.Unprompted = s.EndedAt != nil, !s.Prompted
-			pane.record.LastActive = unixTime(s.UpdatedAt / 1000)
-		}
-	}
-	return r.pane(pane)
+	return readSupersetV1(b, path)
 }

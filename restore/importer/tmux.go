@@ -8,11 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/paneward/paneward/hooks"
@@ -55,8 +57,12 @@ func (t tmux) read(b *builder, socket string) error {
 	rows, err := t.listPanes(b.host, socket, "pid", "session_name", "session_activity", "window_id", "window_index",
 		"window_name", "automatic-rename", "window_layout", "window_active", "window_zoomed_flag",
 		"pane_id", "pane_index", "pane_active", "pane_pid", "pane_current_path")
-	if err != nil || len(rows) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(rows) == 0 {
+		b.explainEmpty("the tmux server at %s has no session", socket)
+		return nil
 	}
 	server, err := proc.Lookup(rows[0].number("pid"))
 	if err != nil {
@@ -100,7 +106,7 @@ func (t tmux) pane(host hooks.Host, server journal.Process, row tmuxRow) windowP
 			pane.record = t.record(host, seen)
 		}
 	}
-	return windowPane{foreignPane: pane, index: row.number("pane_index"), active: row["pane_active"] == "1"}
+	return windowPane{foreignPane: pane, tmuxID: row["pane_id"], index: row.number("pane_index"), active: row["pane_active"] == "1"}
 }
 
 func (tmux) record(host hooks.Host, seen hooks.Sighting) snapshot.Record {
@@ -120,11 +126,39 @@ func (tmux) record(host hooks.Host, seen hooks.Sighting) snapshot.Record {
 	return record
 }
 
+// program finds a tmux to ask the server with. The server's own comes first: a
+// desktop's PATH may have none, and another version may not speak its protocol.
+func (tmux) program(host hooks.Host, socket string) (string, error) {
+	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: socket})
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) { // tmux leaves its socket behind
+		return "", errNoServer
+	}
+	if err != nil {
+		return "", fmt.Errorf("reach the tmux server: %w", err)
+	}
+	defer conn.Close()
+	var own string
+	if server, err := proc.Peer(conn); err == nil {
+		own, _ = proc.Exe(server.ID.PID)
+	}
+	for _, name := range []string{own, "tmux"} {
+		// Whatever else listens on a socket is not ours to run.
+		if path, found := posix.LookPath(name, host.Env); found && strings.HasPrefix(filepath.Base(name), "tmux") {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("the program behind %s is not a tmux that can be run, and there is none on PATH; add tmux's folder to PATH", socket)
+}
+
 // listPanes asks the server for some format variables of every pane.
-func (tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRow, error) {
+func (t tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRow, error) {
 	noServer := fmt.Errorf("%w at %s; name its socket with -L or -S", errNoServer, socket)
-	if _, err := os.Stat(socket); errors.Is(err, fs.ErrNotExist) {
+	program, err := t.program(host, socket)
+	if errors.Is(err, errNoServer) {
 		return nil, noServer
+	}
+	if err != nil {
+		return nil, err
 	}
 	// A path can hold any character, tabs and newlines too, so fields are parted by a random mark.
 	mark := "<" + rand.Text() + ">"
@@ -132,7 +166,7 @@ func (tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRo
 	ctx, cancel := context.WithTimeout(context.Background(), tmuxPatience)
 	defer cancel()
 	// Without -u, tmux prints underscores for whatever is not ASCII, unless the locale is UTF-8.
-	command := exec.CommandContext(ctx, "tmux", "-u", "-S", socket, "list-panes", "-a", "-F", format+mark)
+	command := exec.CommandContext(ctx, program, "-u", "-S", socket, "list-panes", "-a", "-F", format+mark)
 	var complaint bytes.Buffer
 	command.Env, command.Stderr, command.WaitDelay = append([]string{}, host.Env...), &complaint, time.Second
 	output, err := command.Output()

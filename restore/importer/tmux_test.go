@@ -3,9 +3,11 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -96,4 +98,23 @@ func TestAnAgentInATmuxPaneIsRecordedWithItsProcess(t *testing.T) {
 	record := must(Read(host, "tmux", "")).Layout.Panes[0].Import.Record
 	wantSame(t, strconv.Itoa(record.Owner.PID), run("display", "-p", "#{pane_pid}"))
 	wantSame(t, record.FromArgv && record.Resumable(), true)
+}
+
+func TestATmuxThatIsOffThePathIsAskedWithItsOwnExecutable(t *testing.T) {
+	host, run := privateTmux(t)
+	run("new-session", "-d", "-s", "shop", "cat")
+	other := write(host, "bin/tmux", "#!/bin/sh\necho protocol version mismatch >&2; exit 1\n")
+	check(os.Chmod(other, 0o700))
+	for _, path := range []string{"/nowhere", filepath.Dir(other)} {
+		desktop := hooks.Host{Home: host.Home, Env: append(slices.Clone(host.Env), "PATH="+path)}
+		wantSame(t, len(must(Read(desktop, "tmux", "")).Layout.Panes), 1)
+	}
+}
+
+func TestAnotherProgramThatListensOnTheSocketIsNotRun(t *testing.T) {
+	socket := filepath.Join(must(os.MkdirTemp("/tmp", "tmux")), "socket")
+	defer os.RemoveAll(filepath.Dir(socket))
+	defer must(net.Listen("unix", socket)).Close()
+	_, err := Read(newHost(t), "tmux", socket)
+	wantText(t, fmt.Sprint(err), "is not a tmux")
 }

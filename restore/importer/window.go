@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/snapshot"
@@ -21,9 +20,13 @@ type window struct {
 
 type windowPane struct {
 	foreignPane
+	tmuxID string // as in "%4"; a save has none
 	index  int
 	active bool
 }
+
+// tiledShare is how much of the width a window's tiled panes keep beside its floating ones.
+const tiledShare = 2.0 / 3
 
 // windows adds each window as a workspace.
 func (b *builder) windows(windows []*window) error {
@@ -41,16 +44,19 @@ func (b *builder) windows(windows []*window) error {
 				workspace.Focus = paneOf(leaves[i])
 			}
 		}
-		var err error
-		workspace.Tree, err = parseLayout(w.layout, leaves)
-		if errors.Is(err, errTooDeep) {
+		tiled, floating, err := arrange(w.layout, w.panes, leaves)
+		switch {
+		case errors.Is(err, errTooDeep):
 			return err
-		} else if err != nil {
-			workspace.Tree = evenly(leaves)
+		case err != nil:
+			tiled = evenly(leaves)
 			if len(leaves) > 1 {
 				b.note("window %s:%s: %v, so its panes are side by side", w.session, w.index, err)
 			}
+		case len(floating) > 0:
+			b.note("window %s:%s: what floated is now in a column at the right", w.session, w.index)
 		}
+		workspace.Tree = split.Join(split.Row, tiledShare, tiled, lineUp(split.Column, floating, slices.Repeat([]int{1}, len(floating)), 0))
 		b.workspace(workspace, w.current)
 	}
 	return nil
@@ -68,97 +74,4 @@ func (w *window) title(alone bool) string {
 		return w.session
 	}
 	return w.session + ":" + cmp.Or(w.name, w.index)
-}
-
-var (
-	errBadLayout = errors.New("its layout is unreadable")
-	errMismatch  = errors.New("its layout does not match its panes")
-)
-
-// parseLayout reads tmux's #{window_layout}, and gives its cells the leaves in
-// order, which is the order of the panes' indexes.
-//
-//	layout = checksum "," cell
-//	cell   = W "x" H "," X "," Y ( "," id | "{" cells "}" | "[" cells "]" )
-func parseLayout(layout string, leaves []*split.Node) (*split.Node, error) {
-	_, cells, _ := strings.Cut(strings.TrimSpace(layout), ",")
-	p := layoutParser{rest: cells, leaves: leaves}
-	tree, _, _ := p.cell(0)
-	switch {
-	case p.err != nil:
-		return nil, p.err
-	case p.rest != "":
-		return nil, errBadLayout
-	case len(p.leaves) > 0:
-		return nil, errMismatch
-	}
-	return tree, nil
-}
-
-// layoutParser keeps its first error, and reads no further.
-type layoutParser struct {
-	rest   string
-	leaves []*split.Node
-	err    error
-}
-
-func (p *layoutParser) cell(depth int) (tree *split.Node, width, height int) {
-	width, height = p.number(""), p.number("x")
-	p.number(",")
-	p.number(",")
-	switch {
-	case p.take("{"):
-		tree = p.cells(split.Row, "}", depth+1)
-	case p.take("["):
-		tree = p.cells(split.Column, "]", depth+1)
-	case len(p.leaves) == 0:
-		p.fail(errMismatch)
-	default:
-		p.number(",")
-		tree, p.leaves = p.leaves[0], p.leaves[1:]
-	}
-	return tree, width, height
-}
-
-func (p *layoutParser) cells(dir split.Dir, end string, depth int) *split.Node {
-	if depth > maxDepth {
-		p.fail(errTooDeep)
-		return nil
-	}
-	var trees []*split.Node
-	var sizes []int
-	for more := true; more; more = p.take(",") {
-		tree, size, height := p.cell(depth)
-		if dir == split.Column {
-			size = height
-		}
-		trees, sizes = append(trees, tree), append(sizes, max(size, 1))
-	}
-	if !p.take(end) {
-		p.fail(errBadLayout)
-	}
-	return lineUp(dir, trees, sizes, 1)
-}
-
-func (p *layoutParser) number(prefix string) int {
-	found := p.take(prefix)
-	after := strings.TrimLeft(p.rest, "0123456789")
-	number, err := strconv.ParseInt(p.rest[:len(p.rest)-len(after)], 10, 32)
-	p.rest = after
-	if !found || err != nil {
-		p.fail(errBadLayout)
-	}
-	return int(number)
-}
-
-func (p *layoutParser) take(prefix string) (found bool) {
-	p.rest, found = strings.CutPrefix(p.rest, prefix)
-	return found
-}
-
-func (p *layoutParser) fail(err error) {
-	p.rest = ""
-	if p.err == nil {
-		p.err = err
-	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/restore/importer"
 	"github.com/paneward/paneward/restore/survey"
 	"github.com/paneward/paneward/ui/dialog"
@@ -29,6 +30,9 @@ type Import struct {
 // Hint announces that there is something to bring over, if there is.
 func (d Import) Hint() {
 	d.detect(func(sources []string) {
+		if posix.Getenv(d.Settings.Host().Env, "TMUX") != "" { // whoever runs paneward inside a tmux is not leaving it
+			sources = slices.DeleteFunc(sources, func(source string) bool { return source == "tmux" })
+		}
 		if len(sources) > 0 && len(d.Layout.Imported()) == 0 {
 			d.Notices.Announce(notices.Notice{ID: notices.ImportHint, Text: "Found " + strings.Join(sources, ", ") + " to import", Verb: "import", Accept: d.Open})
 		}
@@ -44,7 +48,7 @@ func (d Import) Open(t *terminal.Terminal) {
 		}
 		for _, source := range importer.Sources() {
 			if !slices.Contains(found, source) {
-				choices = append(choices, dialog.Choice{ID: source, Label: source + " (not found)"})
+				choices = append(choices, dialog.Choice{ID: source, Label: source + " (nothing found)"})
 			}
 		}
 		t.Dialog.Choose("Import from", choices, func(source string) { d.importFrom(t, source) })
@@ -70,6 +74,9 @@ func (d Import) importFrom(t *terminal.Terminal, source string) {
 		result = result.Without(imported)
 		captures, _ := disk.Journal.Captures() // they only sharpen the summary
 		summary := survey.WithCaptures(result, captures).Summary()
+		if len(result.Layout.Panes) == 0 {
+			return func() { t.Dialog.Message("Nothing was imported", summary) }
+		}
 		return func() {
 			if _, err := d.History.Import(result.Layout, t.Viewer); err != nil {
 				t.Flash.WarnOf(err)

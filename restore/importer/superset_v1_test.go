@@ -35,18 +35,11 @@ func TestSupersetsNamesAreReadWithoutTouchingItsDatabase(t *testing.T) {
 		INSERT INTO workspaces VALUES ('w1', 'shop', 'r', 't'), ('w2', 'api', 'r', NULL);
 		INSERT INTO worktrees VALUES ('t', '/trees/shop');
 		INSERT INTO projects VALUES ('r', '/repo')`))
-	contents := func() map[string]string {
-		files := make(map[string]string)
-		for _, file := range must(filepath.Glob(host.Home + "/*")) {
-			files[file] = string(must(os.ReadFile(file)))
-		}
-		return files
-	}
 	// First while Superset runs, with everything in the log, and then after it quit.
 	for range 2 {
-		before := contents()
+		before := filesIn(host.Home)
 		wantText(t, strings.Join(sketch(host, must(Read(host, "superset", path)).Layout), "\n"), "api:review = ", "*shop = ", "/trees/shop gemini")
-		wantSame(t, contents(), before)
+		wantSame(t, filesIn(host.Home), before)
 		check(db.Close())
 	}
 }
@@ -70,4 +63,12 @@ func TestSupersetsBadRecordsAreSkippedOneByOne(t *testing.T) {
 		`the conversation in pane "stray": paneward can't resume the agent "droid"`,
 		`pane "null": it is null`,
 	})
+}
+
+func filesIn(folder string) map[string]string {
+	files := make(map[string]string)
+	for _, file := range must(filepath.Glob(folder + "/*")) {
+		files[file] = string(must(os.ReadFile(file)))
+	}
+	return files
 }
