@@ -136,7 +136,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 // typed is the text if the user wrote it. Agents wrap what they add in tags
 // such as <command-name> and <session_context>.
 func (c content) typed() string {
-	text := strings.TrimSpace(string(c))
+	text := strings.TrimSpace(unwrapPastes(string(c)))
 	if tag, ok := strings.CutPrefix(text, "<"); ok {
 		if end := strings.IndexAny(tag, "> "); end > 0 && strings.ContainsAny(tag[:end], "-_") {
 			return ""
