@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -41,6 +42,8 @@ type Report struct {
 	// Both are the agent's words, which is why they are no part of Event.
 	Question string `json:"question,omitempty"`
 	Failure  string `json:"failure,omitempty"`
+	// Reply is the agent's last word in the turn that it has just ended, if its hook says. It is no part of Event either.
+	Reply string `json:"reply,omitempty"`
 	// TTY is the device number of the terminal that shows the agent, or 0.
 	TTY uint64 `json:"tty,omitempty"`
 }
@@ -66,6 +69,8 @@ type common struct {
 	Reason       string `json:"reason"`
 	Notification string `json:"notification_type"`
 	Subagent     string `json:"agent_id"`
+	Reply        string `json:"last_assistant_message"`
+	Response     string `json:"prompt_response"` // Gemini's name for it
 }
 
 // means makes the signal of a payload.
@@ -74,6 +79,9 @@ func (c common) means(kind journal.Kind, status Status) signal {
 		return signal{}
 	}
 	s := signal{kind: kind, status: status, id: c.ID, dir: c.Dir, mode: c.Mode, transcript: c.Transcript}
+	if c.Event == "Stop" || c.Event == "AfterAgent" {
+		s.reply = cmp.Or(c.Reply, c.Response)
+	}
 	if kind == journal.Started {
 		s.history = c.Source == "resume" || c.Source == "fork"
 	}
@@ -93,7 +101,7 @@ type signal struct {
 	status                    Status
 	id, dir, mode, transcript string
 	model, effort             string
-	question, failure         string
+	question, failure, reply  string
 	history, silent           bool
 	// shared means that a daemon speaks, whose argv and terminal say nothing of the session.
 	shared bool
@@ -123,7 +131,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 		return Report{}, false
 	}
 
-	report := Report{Status: s.status, Event: s.event(a, call.At)}
+	report := Report{Status: s.status, Reply: s.reply, Event: s.event(a, call.At)}
 	report.Question, report.Failure = oneLine(s.question), oneLine(s.failure)
 	e := &report.Event
 	if c.run != nil && !s.shared {

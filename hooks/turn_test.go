@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,5 +117,15 @@ func TestAPastedPromptIsClaudesTitle(t *testing.T) {
 	s := recorded(t, "claude")
 	if got := newWorld(t).store("claude").Summary(s.ID, s.Transcript).Title; got != "one MARK-a two three @README" {
 		t.Errorf("the title is %q", got)
+	}
+}
+
+func TestAHookThatEndsATurnCarriesItsReplyBesideItsEvent(t *testing.T) {
+	for _, name := range []string{"claude/Stop", "codex/Stop", "gemini/AfterAgent"} {
+		kind, _, _ := strings.Cut(name, "/")
+		report, _ := newWorld(t).shell.job(kind).hook(kind, sample(t, name))
+		if report.Reply != "REPLY1 seen=a" || strings.Contains(fmt.Sprint(report.Event), "REPLY") {
+			t.Errorf("%s: %+v", name, report)
+		}
 	}
 }

@@ -39,7 +39,7 @@ func (a *Agents) HandleHook(r hooks.Report, dead []journal.Process) {
 	if r.Status != "" {
 		a.setStatus(p, news{status: r.Status, question: r.Question, failure: r.Failure})
 	}
-	a.loop.Emit(change.HookReceived{Pane: p.ID()})
+	a.loop.Emit(change.HookReceived{Pane: p.ID(), Reply: r.Reply})
 }
 
 // bind notes which process is a pane's agent, and gives its session the pane's name.

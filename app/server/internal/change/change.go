@@ -94,8 +94,8 @@ type (
 	AgentStarted struct{}
 	// AgentBound means that a pane has a new agent process.
 	AgentBound struct{ Pane string }
-	// HookReceived follows every hook of a pane's own agent.
-	HookReceived struct{ Pane string }
+	// HookReceived follows every hook of a pane's own agent. Reply is that of a turn that it ends, if it says.
+	HookReceived struct{ Pane, Reply string }
 	// AgentChanged covers all that is known of a pane's agent, apart from its status.
 	AgentChanged struct{ Pane string }
 	// StatusChanged is an agent's new status. Finished means that it ended a turn, and Failure says why if that failed.
