@@ -60,6 +60,10 @@ linters:
           list-mode: strict
           files: ["${base-path}/pane/posix/**"]
           allow: [$gostd]
+        jsonshape:
+          list-mode: strict
+          files: ["${base-path}/internal/jsonshape/**"]
+          allow: [$gostd]
         journal:
           list-mode: lax
           files: ["${base-path}/journal/**"]
@@ -81,6 +85,7 @@ linters:
           files: ["${base-path}/hooks/**"]
           allow:
             - github.com/paneward/paneward/hooks
+            - github.com/paneward/paneward/internal/jsonshape
             - github.com/paneward/paneward/journal
             - github.com/paneward/paneward/pane/proc
             - github.com/paneward/paneward/pane/posix
@@ -90,6 +95,7 @@ linters:
           files: ["${base-path}/restore/**"]
           allow:
             - github.com/paneward/paneward/restore
+            - github.com/paneward/paneward/internal/jsonshape
             - github.com/paneward/paneward/journal
             - github.com/paneward/paneward/snapshot
             - github.com/paneward/paneward/hooks

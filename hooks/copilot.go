@@ -193,7 +193,9 @@ type copilotWorkspace struct {
 }
 
 func (copilot) workspace(events string) (w copilotWorkspace) {
-	_ = yaml.Unmarshal(readSmall(filepath.Join(filepath.Dir(events), "workspace.yaml")), &w) // what was read still counts
+	const largest = 256 << 10 // the parser needs a hundred times as much
+	text := readSmall(filepath.Join(filepath.Dir(events), "workspace.yaml"))
+	_ = yaml.Unmarshal(text[:min(len(text), largest)], &w) // what was read still counts
 	return w
 }
 

@@ -74,17 +74,11 @@ func (h Host) edit(a *Agent, change func(editor, []byte) ([]byte, error)) (Setup
 }
 
 func (w wiring) read() ([]byte, error) {
-	f, _, err := openFile(w.path)
+	text, err := readSettings(w.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	text := bytes.NewBuffer([]byte{})
-	_, err = text.ReadFrom(f)
-	return text.Bytes(), err
+	return text, err
 }
 
 func (w wiring) installed() (bool, error) {

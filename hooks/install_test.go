@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -118,6 +119,29 @@ func TestAFileThatCannotBeUnderstoodIsLeftAlone(t *testing.T) {
 			t.Errorf("%s: got %v", c.original, err)
 		}
 		same(t, "file", text(path), c.original)
+	}
+}
+
+func TestSettingsPastALimitAreRefusedBeforeTheyAreParsed(t *testing.T) {
+	for cause, original := range map[string]string{
+		"larger than 4 MiB":       strings.Repeat("[", 8<<20),
+		"more than 64 levels":     strings.Repeat("[", largestSettings),
+		"more than 100000 values": `{"a":[` + strings.Repeat("0,", largestSettings/2-5) + "0]}",
+	} {
+		w := newWorld(t)
+		var before, after runtime.MemStats
+		path := w.write(orZero(w.Status(agent("claude"))).Path, original)
+		runtime.ReadMemStats(&before)
+		_, err := w.Install(agent("claude"))
+		read := readJSON(path, &struct{}{})
+		runtime.ReadMemStats(&after)
+		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), path) || read {
+			t.Errorf("%s: got %v, and it was read: %v", cause, err, read)
+		}
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 12*largestSettings {
+			t.Errorf("%s: the refusal took %d MiB", cause, spent>>20)
+		}
+		same(t, "the file is unchanged", text(path) == original, true)
 	}
 }
 

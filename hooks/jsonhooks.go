@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/paneward/paneward/internal/jsonshape"
 )
 
 const bom = "\ufeff"
@@ -48,8 +50,11 @@ func parseDocument(text []byte) (*document, error) {
 	if bytes.Contains(text, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
+	err := jsonshape.Check(text, mostSettings)
+	if err != nil {
+		return nil, err
+	}
 	// A comment on the last line parses only with a newline, which text takes off again.
-	var err error
 	d.value, err = hujson.Parse(append(bytes.Clone(text), '\n'))
 	if err != nil {
 		return nil, fmt.Errorf("it is not valid JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))

@@ -148,6 +148,29 @@ func TestSecretsAreSpottedInAnySyntax(t *testing.T) {
 	}
 }
 
+func TestACommandsPasswordIsSpottedByItsVariableOrItsProgramsFlag(t *testing.T) {
+	for line, want := range map[string]bool{
+		"env PGPASSWORD=x psql":                       true,
+		"env SSHPASS=x sshpass -e ssh h":              true,
+		"env NPMTOKEN=x npm publish":                  true,
+		"/usr/bin/mysql -uroot -pSECRET":              true,
+		"sudo sshpass -p x ssh h":                     true,
+		"curl -u bob:secret https://h":                true,
+		"curl -fsSubob:x https://h":                   true,
+		"curl --user=bob:x https://h":                 true,
+		"sh -c cd·/srv;curl·https://h·-u·bob:x":       true,
+		"ssh h 'redis-cli·-a·x'":                      true,
+		"docker login -u bob -p x":                    true,
+		"mysql -uphil -p -P3306 shop":                 false,
+		"curl -fsSL --url https://h/u -H Accept:text": false,
+		"ssh -p 2222 h curl https://h":                false,
+		"env SSH_ASKPASS=/bin/ask PGPASSFILE=/p psql": false,
+		"tool --bypass --passes=3 --max-tokens=5":     false,
+	} {
+		same(t, line, LooksSecret(argv(line)), want)
+	}
+}
+
 func TestRecognizeIsNotFooledByAMention(t *testing.T) {
 	for _, line := range []string{"", "vim claude", "sh -c claude", "bash -lc codex", "node server.js claude", "sh /s/bin/hook claude", "claude-monitor"} {
 		if a := Recognize(argv(line)); a != nil {

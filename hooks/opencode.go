@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/journal"
-	"github.com/tailscale/hujson"
 	_ "modernc.org/sqlite" // opencode's store is a database
 )
 
@@ -193,7 +192,7 @@ func (o opencode) plug(h Host, env []string) ([]string, error) {
 	}
 	var config map[string]json.RawMessage
 	var plugins []json.RawMessage
-	inline := orZero(hujson.Standardize([]byte(cmp.Or(parseVars(env)[opencodeConfigVar], "{}"))))
+	inline := plainJSON([]byte(cmp.Or(parseVars(env)[opencodeConfigVar], "{}")))
 	understood := json.Unmarshal(inline, &config) == nil && config != nil &&
 		(config["plugin"] == nil || json.Unmarshal(config["plugin"], &plugins) == nil)
 	if !understood {

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +12,9 @@ import (
 const (
 	secretWords words = `token secret secrets password passwd passphrase pass pwd key apikey auth authorization
 		authtoken accesstoken credential credentials cookie bearer header headers sig signature pat dsn`
+	// gluedEndings are secret words that variables have with no mark before them, as in PGPASSWORD and SSHPASS.
+	gluedEndings words = "password passwd passphrase pass token secret apikey"
+	lookAlikes   words = "bypass compass askpass"
 	// A name with such an ending is about a secret, or about the other kind of token.
 	harmlessEndings words = "limit budget count helper file path env var vars"
 	tokenPrefixes   words = "sk- sk_ ghp_ gho_ ghu_ ghs_ github_pat_ glpat- xoxb- xoxp- AIza AKIA ya29. eyJ"
@@ -18,7 +22,50 @@ const (
 )
 
 // LooksSecret reports whether a command line may hold a secret, and so must not be stored.
-func LooksSecret(argv []string) bool { return holdsSecret(strings.Join(argv, " ")) }
+// It is a best effort: a password that nothing marks as one passes.
+func LooksSecret(argv []string) bool {
+	line := strings.Join(argv, " ")
+	return holdsSecret(line) || hasPasswordFlag(line)
+}
+
+// passwordFlags are the flags that take a password though their names do not say so.
+var passwordFlags = []struct {
+	programs words
+	letters  string
+	long     words
+	// attached means that the password follows with no space, and that the flag alone asks for one.
+	attached bool
+}{
+	{programs: "mysql mysqladmin mysqldump mysqlimport mysqlsh mariadb mariadb-admin mariadb-dump 7z 7za rar unrar", letters: "p", attached: true},
+	{programs: "sshpass mongo mongosh mongodump mongorestore mycli cqlsh login", letters: "p"}, // the last as in docker login
+	{programs: "curl", letters: "uUb", long: "--user --proxy-user"},
+	{programs: "smbclient rpcclient", letters: "U", long: "--user"},
+	{programs: "redis-cli valkey-cli http https xh", letters: "a"},
+	{programs: "sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub zip unzip", letters: "P"},
+	{programs: "ldapsearch ldapadd ldapmodify ldapdelete", letters: "w"},
+	{programs: "htpasswd", letters: "b"},
+}
+
+// hasPasswordFlag looks after each of those programs wherever it is named, since sudo, ssh or a shell may run it.
+func hasPasswordFlag(line string) bool {
+	all := strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|(`", r) })
+	for _, known := range passwordFlags {
+		named := false
+		for _, word := range all {
+			name, _, _ := strings.Cut(word, "=")
+			cluster := word[:len(word)-len(strings.TrimLeftFunc(strings.TrimPrefix(word, "-"), unicode.IsLetter))] // as in curl -su
+			switch {
+			case !named:
+				named = known.programs.has(filepath.Base(strings.TrimLeft(word, `"'`)))
+			case known.attached && len(word) > 2 && strings.HasPrefix(word, "-"+known.letters),
+				!known.attached && isFlag(word) && strings.ContainsAny(cluster, known.letters),
+				known.long.has(name):
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // MayHoldPrompt reports whether a command line has a phrase for an argument, other than code for a shell.
 func MayHoldPrompt(argv []string) bool {
@@ -35,7 +82,9 @@ func secretName(name string) bool {
 	if len(parts) == 0 || harmlessEndings.has(parts[len(parts)-1]) || strings.HasSuffix(name, "env_key") {
 		return false
 	}
-	return slices.ContainsFunc(parts, secretWords.has)
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return secretWords.has(part) || !lookAlikes.has(part) && gluedEndings.some(func(ending string) bool { return strings.HasSuffix(part, ending) })
+	})
 }
 
 // nameParts splits snake_case, kebab-case and camelCase into lower-case words.

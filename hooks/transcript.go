@@ -13,8 +13,6 @@ import (
 	"sync"
 	"syscall"
 	"time"
-
-	"github.com/tailscale/hujson"
 )
 
 // How much of a transcript is ever read, whatever its size.
@@ -161,23 +159,4 @@ func firstOf(lines iter.Seq[payload], pick func(payload) string) string {
 		}
 	}
 	return ""
-}
-
-// readSmall reads a settings or state file, or nothing if it is not one.
-func readSmall(path string) []byte {
-	f, size, err := openFile(path)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	if size > headLimit {
-		return nil
-	}
-	return orZero(io.ReadAll(f))
-}
-
-// readJSON fills v from a small file, which may have comments.
-func readJSON(path string, v any) bool {
-	text := append(bytes.TrimPrefix(readSmall(path), []byte(bom)), '\n') // ends a last comment
-	return payload(orZero(hujson.Standardize(text))).into(v)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -109,13 +108,6 @@ func (e *env) printCreated(made remote.Created, err error) error {
 	}
 	printNotices(made.Notices)
 	return e.println(made.ID)
-}
-
-func printJSON[T any](e *env, value T) error {
-	encoder := json.NewEncoder(e.out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
 }
 
 // printTable prints rows under a header, with every cell as plain text.

@@ -161,7 +161,7 @@ func (d *dumper) settings() {
 		d.printf("\x1b]2;%s"+st+"\x1b[22t", title)
 	}
 	d.printf("\x1b]2;%s"+st, d.title)
-	if d.dir != "" {
-		d.printf("\x1b]7;%s"+st, &url.URL{Scheme: "file", Path: d.dir})
+	if d.dir.path != "" {
+		d.printf("\x1b]7;%s"+st, &url.URL{Scheme: "file", Host: d.dir.host, Path: d.dir.path})
 	}
 }

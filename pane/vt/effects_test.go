@@ -106,3 +106,16 @@ func TestResetModesReadiesThePaneForAShell(t *testing.T) {
 	equal(t, f.Cursor.Visible, true)
 	equal(t, f.Rows[2].Cells[0].Style, Style{})
 }
+
+func TestAReportedFolderBelongsToTheHostThatItNames(t *testing.T) {
+	for host, want := range map[string]string{
+		"": "/srv", "localhost": "/srv", "Laptop": "/srv", "laptop.home": "/srv", "laptop.home.example": "/srv",
+		"farhost": "", "laptop2": "", "laptop.work": "",
+	} {
+		term, next := New(10, 2, 0), New(10, 2, 0)
+		term.Write([]byte("\x1b]7;file://" + host + "/srv\a"))
+		next.Write(term.Dump())
+		equal(t, host+term.DirOn("laptop.home"), host+want)
+		equal(t, host+next.DirOn("laptop.home"), host+want)
+	}
+}

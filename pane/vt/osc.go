@@ -89,11 +89,14 @@ func decodeBase64(s string) []byte {
 	return b
 }
 
+// location is a folder on some machine, as OSC 7 tells it.
+type location struct{ host, path string }
+
 // setDir reads file://host/path by hand, because many shells do not escape the path.
-func (t *Terminal) setDir(location string) {
-	scheme, rest, _ := strings.Cut(location, "://")
+func (t *Terminal) setDir(address string) {
+	scheme, rest, _ := strings.Cut(address, "://")
 	slash := strings.IndexByte(rest, '/')
-	if slash < 0 || len(location) > maxURL || scheme != "file" && scheme != "kitty-shell-cwd" {
+	if slash < 0 || len(address) > maxURL || scheme != "file" && scheme != "kitty-shell-cwd" {
 		return
 	}
 	dir := rest[slash:]
@@ -101,7 +104,7 @@ func (t *Terminal) setDir(location string) {
 		dir = unescaped
 	}
 	if !strings.ContainsFunc(dir, unicode.IsControl) {
-		t.dir = dir
+		t.dir = location{host: rest[:slash], path: dir}
 	}
 }
 

@@ -7,6 +7,7 @@ package vt
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -51,11 +52,12 @@ type Terminal struct {
 	cursorHidden  bool
 	synchronizing bool
 
-	title, dir string
-	titles     []string
-	palette    Palette
-	colors     [3]Color // the program's own choice for OSC 10, 11 and 12
-	effects    Effects
+	title   string
+	dir     location
+	titles  []string
+	palette Palette
+	colors  [3]Color // the program's own choice for OSC 10, 11 and 12
+	effects Effects
 
 	// Scratch space.
 	packed   packedRow
@@ -65,8 +67,9 @@ type Terminal struct {
 
 // summary is what a program has told its terminal, apart from text.
 type summary struct {
-	modes      Modes
-	title, dir string
+	modes Modes
+	title string
+	dir   location
 }
 
 // New returns a blank terminal that keeps up to history lines of scrollback.
@@ -160,4 +163,15 @@ func (t *Terminal) SetHistoryLimit(lines int) {
 func (t *Terminal) Title() string { return t.summary.Load().title }
 
 // Dir returns the directory last reported with OSC 7. It may be on another machine.
-func (t *Terminal) Dir() string { return t.summary.Load().dir }
+func (t *Terminal) Dir() string { return t.summary.Load().dir.path }
+
+// DirOn is Dir if the program said that it is on the named machine, or named none. A shell behind ssh names another.
+func (t *Terminal) DirOn(hostname string) string {
+	dir := t.summary.Load().dir
+	// Shells differ in whether they give the domain.
+	a, b := strings.ToLower(dir.host)+".", strings.ToLower(hostname)+"."
+	if dir.host == "" || dir.host == "localhost" || strings.HasPrefix(a, b) || strings.HasPrefix(b, a) {
+		return dir.path
+	}
+	return ""
+}

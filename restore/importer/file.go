@@ -11,16 +11,15 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/paneward/paneward/internal/jsonshape"
 )
 
 // Past these a file is refused before it is decoded.
 const (
 	maxFileSize = 64 << 20
-	maxDepth    = 64
 	maxValues   = 1_000_000
 )
-
-var errTooDeep = fmt.Errorf("it is nested more than %d levels deep, which is the limit", maxDepth)
 
 // readText returns a file as UTF-8, whatever byte order mark an editor gave it.
 func readText(path string) ([]byte, error) {
@@ -52,7 +51,7 @@ func readJSON[T any](path, what string) (root T, err error) {
 	if err != nil {
 		return root, err
 	}
-	if err := checkShape(text); err != nil {
+	if err := jsonshape.Check(text, maxValues); err != nil {
 		return root, fmt.Errorf("%s: %w", path, err)
 	}
 	err = json.Unmarshal(text, &root)
@@ -64,34 +63,6 @@ func readJSON[T any](path, what string) (root T, err error) {
 		return root, fmt.Errorf("%s is not %s: %s", path, what, explain(err))
 	}
 	return root, nil
-}
-
-// checkShape keeps the limits that encoding/json has no setting for.
-func checkShape(text []byte) error {
-	depth, values, quoted := 0, 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '{' || c == '[':
-			depth++
-			if depth > maxDepth {
-				return errTooDeep
-			}
-		case c == '}' || c == ']':
-			depth--
-		case c == ',':
-			values++
-			if values > maxValues {
-				return fmt.Errorf("it holds more than %d values, which is the limit", maxValues)
-			}
-		}
-	}
-	return nil
 }
 
 // lenient is a record that can be bad without spoiling the file around it.

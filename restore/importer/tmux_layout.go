@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paneward/paneward/internal/jsonshape"
 	"github.com/paneward/paneward/pane/split"
 )
 
@@ -16,6 +17,9 @@ var (
 	errBadLayout = errors.New("its layout is unreadable")
 	errMismatch  = errors.New("its layout does not match its panes")
 )
+
+// maxLayoutValues is more than a window of split.MaxPanes needs.
+const maxLayoutValues = 30 * split.MaxPanes
 
 // cell is a pane of a tmux window, or a row or column of cells.
 type cell struct {
@@ -111,7 +115,7 @@ type jsonCell struct {
 }
 
 func parseJSONLayout(layout string) (*cell, error) {
-	if err := checkShape([]byte(layout)); err != nil {
+	if err := jsonshape.Check([]byte(layout), maxLayoutValues); err != nil {
 		return nil, err
 	}
 	var file struct {
@@ -200,8 +204,8 @@ func (p *layoutParser) cell(depth int) *cell {
 }
 
 func (p *layoutParser) cells(end string, depth int) []*cell {
-	if depth > maxDepth {
-		p.fail(errTooDeep)
+	if depth > jsonshape.MaxDepth {
+		p.fail(jsonshape.ErrTooDeep)
 		return nil
 	}
 	var cells []*cell

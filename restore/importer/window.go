@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/paneward/paneward/internal/jsonshape"
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/snapshot"
 )
@@ -46,7 +47,7 @@ func (b *builder) windows(windows []*window) error {
 		}
 		tiled, floating, err := arrange(w.layout, w.panes, leaves)
 		switch {
-		case errors.Is(err, errTooDeep):
+		case errors.Is(err, jsonshape.ErrTooDeep):
 			return err
 		case err != nil:
 			tiled = evenly(leaves)

@@ -1,6 +1,7 @@
 package mux
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,9 @@ func gitBranch(dir string) string {
 			}
 		}
 		if head := firstLine(filepath.Join(git, "HEAD")); head != "" {
+			if head == "ref: refs/heads/.invalid" { // a stand-in, for gits that know no reftable
+				head = reftableHead(git)
+			}
 			if branch, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
 				return branch
 			}
@@ -31,11 +35,21 @@ func gitBranch(dir string) string {
 }
 
 func firstLine(path string) string {
-	const limit = 4096
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
-	line, _, _ := strings.Cut(string(text), "\n")
+	line, _, _ := strings.Cut(string(readStart(path)), "\n")
 	return strings.TrimSpace(line)
+}
+
+// readStart returns the first few kilobytes of a regular file.
+func readStart(path string) []byte {
+	const limit = 4096
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, limit))
+	return start
 }

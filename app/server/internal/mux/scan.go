@@ -45,7 +45,8 @@ func (m *Mux) Scan(p *Pane) {
 	m.loop.Emit(change.ScanDue{Pane: p.id})
 	screen, process, last, dir, keepsDir := p.screen, p.Process(), p.info, p.dir, p.keepsDir
 	m.loop.Do(func() loop.Step {
-		now := info{cwd: foregroundDir(m.machine, screen.Screen, process), reported: screen.Terminal().Dir()}
+		hostname, _ := os.Hostname() // a laptop's changes with its network
+		now := info{cwd: foregroundDir(m.machine, screen.Screen, process), reported: screen.Terminal().DirOn(hostname)}
 		switch {
 		case now.reported != last.reported && posix.IsDir(now.reported):
 			dir = now.reported
