@@ -20,6 +20,8 @@ type Choices struct {
 	Model, Effort string
 	// Sandbox, Approval and Reviewer are Codex's three parts of a mode.
 	Sandbox, Approval, Reviewer string
+	// Profile is the name of Codex's permission profile.
+	Profile string
 	// Dir is where the agent would work if it were resumed and told nothing.
 	Dir string
 }

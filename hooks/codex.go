@@ -147,6 +147,8 @@ func (codex) outdated(o option, last Choices) bool {
 		return differs(last.Sandbox, "workspace-write")
 	case name == "--approve-for-me":
 		return differs(last.Sandbox, "workspace-write") || differs(last.Reviewer, "auto_review")
+	case name == "default_permissions":
+		return differs(last.Profile, value)
 	case name == "approvals_reviewer":
 		return differs(last.Reviewer, value)
 	case words("-m --model model").has(name):
@@ -168,6 +170,7 @@ type codexSettings struct {
 	Approval   string                `json:"approval_policy"`
 	Reviewer   string                `json:"approvals_reviewer"`
 	Sandbox    struct{ Type string } `json:"sandbox_policy"`
+	Active     struct{ ID string }   `json:"active_permission_profile"`
 	Profile    struct {
 		Type  string
 		Files struct{ Entries []struct{ Access string } } `json:"file_system"`
@@ -204,7 +207,7 @@ func (codex) choices(_, path string, limit int64) Choices {
 		for _, s := range []codexSettings{l.Payload.Applied, l.Payload.codexSettings} {
 			if s.Cwd != "" {
 				return Choices{Dir: s.Cwd, Model: s.Model, Effort: s.Collaboration.Settings.Effort,
-					Sandbox: s.sandbox(), Approval: s.Approval, Reviewer: s.Reviewer}
+					Sandbox: s.sandbox(), Approval: s.Approval, Reviewer: s.Reviewer, Profile: s.Active.ID}
 			}
 		}
 	}

@@ -16,6 +16,8 @@ import (
 
 type gemini struct{}
 
+const geminiEndpoints words = "GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT"
+
 func newGemini() *Agent {
 	return &Agent{
 		Name: "gemini", Title: "Gemini CLI", Executable: "gemini", Greets: true, dialect: gemini{},
@@ -24,7 +26,7 @@ func newGemini() *Agent {
 		storeEnv: "GEMINI_CLI_HOME",
 		otherEnv: "GEMINI_MODEL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION",
 		routing: routing{
-			endpointEnv: "GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT",
+			endpointEnv: geminiEndpoints, endpointKeys: geminiEndpoints,
 			credentialEnv: `GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_CLOUD_ACCESS_TOKEN GOOGLE_APPLICATION_CREDENTIALS
 				GEMINI_CLI_CUSTOM_HEADERS`,
 		},
@@ -127,6 +129,22 @@ func (gemini) choices(_, path string, limit int64) Choices {
 		}
 	}
 	return Choices{}
+}
+
+// settingsFiles is the nearest .env, the only one that Gemini loads. The home folder's is no launch's own.
+func (gemini) settingsFiles(root string, launch journal.Launch, _ options) (chosen []string, usual string) {
+	home := filepath.Dir(root)
+	for _, dir := range append(slices.Collect(upwards(launch.Dir)), home) {
+		if dir == home && launch.Env["GEMINI_CLI_HOME"] == "" {
+			break
+		}
+		for _, file := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
+			if isFile(file) {
+				return []string{file}, ""
+			}
+		}
+	}
+	return nil, ""
 }
 
 // shelf makes a folder for a directory that Gemini has not met. Gemini adopts it by its marker.

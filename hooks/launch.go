@@ -27,6 +27,7 @@ func (h Host) launch(r *run) journal.Launch {
 	given := env // before the agent's own layers added to it
 	if len(r.layers) > 1 {
 		given = parseVars(h.processes().environ(outer.ID.PID))
+		env = a.withEndpointsOf(given, env)
 	}
 	launcher, wrapper := h.launcher(r, &cmd, dir)
 	if launcher.Kind != "" {
@@ -41,7 +42,10 @@ func (h Host) launch(r *run) journal.Launch {
 	}
 	launch := a.record(executable, cmd, dir, env)
 	launch.Launcher, launch.Checkout = launcher, mainCheckout(launch.Dir)
-	launch.Surroundings = a.surroundings(launch, a.dialect.root(h.Home, launch.Env), given, h.terminalEnv(r.inner().TTY, r.above))
+	if len(r.layers) > 1 && !a.dialect.bypasses(cmd.options) {
+		launch.ScriptBypass = r.command.options.without(func(o option) bool { return !a.dialect.bypasses(options{o}) }).words()
+	}
+	launch.Surroundings = h.surroundings(a, launch, launchEnv{terminal: h.terminalEnv(r.inner().TTY, r.above), given: given, own: r.env})
 	return launch
 }
 
@@ -154,6 +158,9 @@ func (a *Agent) ResumeWith(id string, launch journal.Launch, last Choices, exist
 	resume := a.dialect.reopen(id, launch, last, usable)
 	resume.Notices = append(notices, resume.Notices...)
 	resume.Withdrawn = a.dialect.bypasses(usable) && !resume.Bypass
+	if added := a.grammar.parse(launch.ScriptBypass).options; len(added) > 0 {
+		resume.Bypass, resume.Withdrawn = true, !a.dialect.reopen(id, launch, last, slices.Concat(usable, added)).Bypass
+	}
 	resume.Unset = append(resume.Unset, a.unset(launch)...)
 	return resume, nil
 }

@@ -144,7 +144,13 @@ func (opencode) settingsFiles(_ string, launch journal.Launch, _ options) (chose
 	if dir := launch.Env["OPENCODE_CONFIG_DIR"]; dir != "" {
 		chosen = append(chosen, filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc"))
 	}
-	return append(chosen, "opencode.json", "opencode.jsonc"), ""
+	for dir := range upwards(launch.Dir) { // as far as the repository's top
+		chosen = append(chosen, filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc"))
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			break
+		}
+	}
+	return chosen, ""
 }
 
 //go:embed opencode.js

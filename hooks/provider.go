@@ -1,6 +1,9 @@
 package hooks
 
 import (
+	"iter"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,48 +30,86 @@ type configured interface {
 	settingsFiles(root string, launch journal.Launch, flags options) (chosen []string, usual string)
 }
 
-// provider finds what chose a launch's endpoint and, if anything did, how its credentials stood.
-func (a *Agent) provider(launch journal.Launch, root string, env, terminal vars) (endpoint, credentials map[string]journal.Origin) {
-	endpoint = map[string]journal.Origin{}
-	for _, name := range a.EndpointEnvNames(launch) {
-		endpoint[name] = journal.OriginOf(name, env, terminal)
-		if !endpoint[name].HasValue() {
-			endpoint[name] = journal.Added // by the agent itself, as Gemini does from a .env file
-		}
-	}
-
-	flags := a.grammar.parse(launch.Argv[1:]).options
-	settings, usual := a.settings(launch, root, flags)
-	for source, text := range settings {
-		if a.routing.endpointKeys.some(func(key string) bool { return strings.Contains(text, key) }) {
-			endpoint[source] = journal.Added
-		}
-	}
-	if flag, ok := flags.last(a.routing.endpointFlags); ok {
-		endpoint[flag.name] = journal.Added
-	}
-	if len(endpoint) == 0 {
-		return nil, nil
-	}
-
-	names := append(a.CredentialEnvNames(), a.routing.keyNames(string(readSmall(usual)))...)
-	for _, text := range settings {
-		names = append(names, a.routing.keyNames(text)...)
-	}
-	for _, o := range flags {
-		if strings.HasSuffix(o.name, "-token-env") && isVarName(o.value()) {
-			names = append(names, o.value())
-		}
-	}
-	credentials = map[string]journal.Origin{}
-	for _, name := range names {
-		credentials[name] = journal.OriginOf(name, env, terminal)
-	}
-	return endpoint, credentials
+// Settings is what a launch's flags and settings files say of its provider. Each is named by its flag or its path.
+type Settings struct {
+	// WithEndpoint choose where requests go, and WithKey hold a credential or a way to get one.
+	WithEndpoint, WithKey []string
+	// CredentialEnv lists the variables that the agent may send to its endpoint.
+	CredentialEnv []string
 }
 
-// settings returns the text of the settings that a launch chose, by flag or file.
-func (a *Agent) settings(launch journal.Launch, root string, flags options) (texts map[string]string, usual string) {
+// Settings reads a launch's settings as they are now.
+func (h Host) Settings(a *Agent, launch journal.Launch) Settings {
+	flags := a.grammar.parse(launch.Argv[min(1, len(launch.Argv)):]).options
+	texts, usual := a.settingsTexts(launch, a.dialect.root(h.Home, launch.Env), flags)
+	s := Settings{CredentialEnv: append(a.CredentialEnvNames(), a.routing.keyNames(string(readSmall(usual)))...)}
+	for _, source := range slices.Sorted(maps.Keys(texts)) {
+		mentioned := func(word string) bool { return strings.Contains(texts[source], word) }
+		if a.routing.endpointKeys.some(mentioned) {
+			s.WithEndpoint = append(s.WithEndpoint, source)
+		}
+		if a.routing.credentialEnv.some(mentioned) || mentioned("apiKey") { // as in Claude's apiKeyHelper
+			s.WithKey = append(s.WithKey, source)
+		}
+		s.CredentialEnv = append(s.CredentialEnv, a.routing.keyNames(texts[source])...)
+	}
+	for _, o := range flags {
+		if a.routing.endpointFlags.has(o.name) {
+			s.WithEndpoint = append(s.WithEndpoint, o.name)
+		}
+		if strings.HasSuffix(o.name, "-token-env") && isVarName(o.value()) {
+			s.CredentialEnv = append(s.CredentialEnv, o.value())
+		}
+	}
+	return s
+}
+
+// endpoint finds what chose where a launch's requests go.
+func (a *Agent) endpoint(launch journal.Launch, settings Settings, env launchEnv) map[string]journal.Origin {
+	endpoint := map[string]journal.Origin{}
+	for _, name := range a.EndpointEnvNames(launch) {
+		endpoint[name] = journal.OriginOf(name, env.given, env.terminal)
+	}
+	for _, source := range settings.WithEndpoint {
+		endpoint[source] = journal.Added
+	}
+	// Not under the variable's name: the wrapper sets that again, whatever a resume has in it.
+	if a.routing.endpointEnv.some(func(name string) bool { return env.own[name] != "" && env.own[name] != env.given[name] }) {
+		endpoint["a wrapper"] = journal.Added
+	}
+	if len(endpoint) == 0 {
+		return nil
+	}
+	return endpoint
+}
+
+// credentials says how each stood, less those for which a wrapper gave the agent a value of its own.
+func credentials(settings Settings, env launchEnv) map[string]journal.Origin {
+	origins := map[string]journal.Origin{}
+	for _, name := range settings.CredentialEnv {
+		if own, set := env.own[name]; !set || env.given[name] == "" || env.given[name] == own {
+			origins[name] = journal.OriginOf(name, env.given, env.terminal)
+		}
+	}
+	return origins
+}
+
+// withEndpointsOf is an agent's environment with the endpoint that it was given. One that a
+// script under the agent's name set would, if replayed, outlast the script and the key that it sets too.
+func (a *Agent) withEndpointsOf(given, own vars) vars {
+	if len(given) == 0 {
+		return own
+	}
+	env := vars{}
+	maps.Copy(env, own)
+	for name := range strings.FieldsSeq(string(a.routing.endpointEnv)) {
+		env[name] = given[name]
+	}
+	return env
+}
+
+// settingsTexts returns the text of the settings that a launch chose, by flag or file.
+func (a *Agent) settingsTexts(launch journal.Launch, root string, flags options) (texts map[string]string, usual string) {
 	texts = map[string]string{}
 	for _, o := range flags {
 		if a.routing.settingFlags.has(o.name) {
@@ -83,9 +124,19 @@ func (a *Agent) settings(launch journal.Launch, root string, flags options) (tex
 		files, usual = c.settingsFiles(root, launch, flags)
 	}
 	for _, file := range files {
-		texts[file] = string(readSmall(absolute(launch.Dir, file)))
+		file = absolute(launch.Dir, file)
+		texts[file] = string(readSmall(file))
 	}
 	return texts, usual
+}
+
+// upwards yields a folder and those above it.
+func upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for filepath.IsAbs(dir) && dir != "/" && yield(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
 }
 
 // keyNames finds the variables that settings take keys from, as in env_key = "NAME" or {env:NAME}.
@@ -95,7 +146,7 @@ func (r routing) keyNames(text string) []string {
 	}
 	var names []string
 	for _, rest := range strings.Split(text, r.keyMark)[1:] {
-		rest = strings.TrimLeft(rest, ` ="'`)
+		rest = strings.TrimLeft(rest, " \t=\"'")
 		after := strings.TrimLeftFunc(rest, func(r rune) bool { return isAlnum(r) || r == '_' })
 		if name := rest[:len(rest)-len(after)]; isVarName(name) {
 			names = append(names, name)

@@ -18,15 +18,24 @@ const (
 	incidentalPrefixes words = `_ PANEWARD_ TERM TMUX SSH_ XDG_SESSION_ BASH_FUNC_ DIRENV_ CONDA_ npm_ STARSHIP_ ATUIN_`
 )
 
-// surroundings describes the environment that a launch was given. terminal is
-// the one that its terminal began with, and is empty if unknown.
-func (a *Agent) surroundings(launch journal.Launch, root string, env, terminal vars) journal.Surroundings {
-	s := journal.Surroundings{Toolchain: toolchain(launch.Dir, env), Compared: len(env) > 0 && terminal["PATH"] != ""}
+// launchEnv is a launch's environment at three stages. One that can't be read is empty.
+type launchEnv struct {
+	// terminal is what its terminal began with, given what the user's command got, and own what any wrappers passed to the agent.
+	terminal, given, own vars
+}
+
+// surroundings describes the environment that a launch was given.
+func (h Host) surroundings(a *Agent, launch journal.Launch, env launchEnv) journal.Surroundings {
+	s := journal.Surroundings{Toolchain: toolchain(launch.Dir, env.given), Compared: len(env.given) > 0 && env.terminal["PATH"] != ""}
 	if !s.Compared {
 		return s
 	}
-	s.Added, s.Replaced = namesOf(journal.Added, env, terminal), namesOf(journal.Replaced, env, terminal)
-	s.Endpoint, s.Credentials = a.provider(launch, root, env, terminal)
+	s.Added, s.Replaced = namesOf(journal.Added, env.given, env.terminal), namesOf(journal.Replaced, env.given, env.terminal)
+	settings := h.Settings(a, launch)
+	s.Endpoint = a.endpoint(launch, settings, env)
+	if len(s.Endpoint) > 0 {
+		s.Credentials, s.KeySettings = credentials(settings, env), settings.WithKey
+	}
 	return s
 }
 

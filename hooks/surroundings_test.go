@@ -45,9 +45,9 @@ func TestEveryWayToChooseAnEndpointIsSeen(t *testing.T) {
 		{line: "claude --model opus"},
 		{line: "claude --settings {}"},
 		{line: `claude --settings {"env":{"ANTHROPIC_BASE_URL":"u"}}`, endpoint: "--settings", credential: "ANTHROPIC_API_KEY"},
-		{"claude --settings s.json", "", "s.json", `{"env":{"ANTHROPIC_BASE_URL":"u"}}`, "--settings", "ANTHROPIC_API_KEY"},
-		{"claude", "", ".claude/settings.local.json", `"ANTHROPIC_BASE_URL"`, "settings.local.json", "ANTHROPIC_API_KEY"},
-		{"claude", "CLAUDE_CONFIG_DIR=glm", "glm/settings.json", `"ANTHROPIC_BASE_URL"`, "settings.json", "ANTHROPIC_API_KEY"},
+		{"claude --settings s.json", "", "shop/src/s.json", `{"env":{"ANTHROPIC_BASE_URL":"u"}}`, "--settings", "ANTHROPIC_API_KEY"},
+		{"claude", "", "shop/src/.claude/settings.local.json", `"ANTHROPIC_BASE_URL"`, "settings.local.json", "ANTHROPIC_API_KEY"},
+		{"claude", "CLAUDE_CONFIG_DIR=glm", "shop/src/glm/settings.json", `"ANTHROPIC_BASE_URL"`, "settings.json", "ANTHROPIC_API_KEY"},
 		{"codex -p fast", "", ".codex/config.toml", `base_url = "u"`, "", ""},
 		{"codex -c model_providers.a.base_url=u", "", ".codex/config.toml", `env_key = "A_KEY"`, "-c", "A_KEY"},
 		{"codex -p b", "", ".codex/b.config.toml", "base_url='u'\nenv_key='B_KEY'", "b.config.toml", "B_KEY"},
@@ -55,11 +55,18 @@ func TestEveryWayToChooseAnEndpointIsSeen(t *testing.T) {
 		{line: "codex", env: "OPENAI_BASE_URL=u", endpoint: "OPENAI_BASE_URL", credential: "OPENAI_API_KEY"},
 		{line: "gemini", env: "GOOGLE_GEMINI_BASE_URL=u", endpoint: "GOOGLE_GEMINI_BASE_URL", credential: "GEMINI_API_KEY"},
 		{line: "copilot", env: "COPILOT_PROVIDER_BASE_URL=u", endpoint: "COPILOT_PROVIDER_BASE_URL", credential: "COPILOT_PROVIDER_API_KEY"},
+		{"gemini", "", "shop/.env", "GOOGLE_GEMINI_BASE_URL=u", ".env", "GEMINI_API_KEY"},
+		{"gemini", "", ".gemini/.env", "GOOGLE_GEMINI_BASE_URL=u", "", ""},
+		{"opencode", "", "shop/opencode.json", `{"baseURL":"u"}`, "opencode.json", "OPENAI_API_KEY"},
+		{"opencode", "", "opencode.json", `{"baseURL":"u"}`, "", ""},
+		{"codex -p b", "", ".codex/b.config.toml", "base_url\t=\t'u'\nenv_key\t=\t'B_KEY'", "b.config.toml", "B_KEY"},
 		{line: "cursor-agent --endpoint u", endpoint: "--endpoint", credential: "CURSOR_API_KEY"},
-		{"opencode", "OPENCODE_CONFIG=o.json", "o.json", `{"baseURL":"u","apiKey":"{env:D_KEY}"}`, "o.json", "D_KEY"},
+		{"opencode", "OPENCODE_CONFIG=o.json", "shop/src/o.json", `{"baseURL":"u","apiKey":"{env:D_KEY}"}`, "o.json", "D_KEY"},
 	} {
 		w := newWorld(t).began("PATH=/bin")
-		if w.shell.dir = w.Home; c.file != "" {
+		w.write("shop/.git/HEAD")
+		w.shell.dir = filepath.Join(w.Home, "shop", "src")
+		if c.file != "" {
 			w.write(c.file, c.text)
 		}
 		seen, _ := w.Sight(w.shell.job(argv(c.line)...).with(argv(c.env)...).ID.PID)
@@ -71,6 +78,17 @@ func TestEveryWayToChooseAnEndpointIsSeen(t *testing.T) {
 		if _, listed := seen.Launch.Surroundings.Credentials[c.credential]; listed != (c.credential != "") {
 			t.Errorf("%s: the credentials are %v", c.line, seen.Launch.Surroundings.Credentials)
 		}
+	}
+}
+
+func TestAnEndpointThatAWrapperSetsCountsButIsNotReplayed(t *testing.T) {
+	for _, wrapper := range []string{"wrap", "sh /shims/claude"} {
+		w := newWorld(t).began("PATH=/bin", "ANTHROPIC_API_KEY=usual")
+		launch := w.shell.job(argv(wrapper)...).with("ANTHROPIC_API_KEY=other", "ANTHROPIC_AUTH_TOKEN=given").
+			run("/real/claude").with("ANTHROPIC_BASE_URL=u", "ANTHROPIC_AUTH_TOKEN=wrappers").prompt("claude").Event.Launch
+		same(t, wrapper+": replayed", launch.Env, nil)
+		same(t, wrapper+": the key that it passes on", launch.Surroundings.Credentials["ANTHROPIC_API_KEY"], journal.Replaced)
+		same(t, wrapper+": the key that it replaces", launch.Surroundings.Credentials["ANTHROPIC_AUTH_TOKEN"], "")
 	}
 }
 

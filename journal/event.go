@@ -111,6 +111,8 @@ type Launch struct {
 	// Checkout is the repository's main checkout, if Dir is in a git worktree.
 	Checkout string            `json:"checkout,omitempty"`
 	Env      map[string]string `json:"env,omitempty"`
+	// ScriptBypass is the flags by which Argv[0], a script under the agent's own name, switches permission prompts off.
+	ScriptBypass []string `json:"script_bypass,omitempty"`
 	// Dropped names the flags and variables left out because they held secrets.
 	Dropped      []string     `json:"dropped,omitempty"`
 	Launcher     Launcher     `json:"launcher,omitzero"`

@@ -16,6 +16,8 @@ type Surroundings struct {
 	Endpoint map[string]Origin `json:"endpoint,omitempty"`
 	// Credentials has each variable that could be sent there. It is empty if Endpoint is.
 	Credentials map[string]Origin `json:"credentials,omitempty"`
+	// KeySettings has the flags and files whose settings held a credential. It too is empty if Endpoint is.
+	KeySettings []string `json:"key_settings,omitempty"`
 }
 
 // Origin says how a variable stood, against the environment that its terminal

@@ -19,11 +19,14 @@ type need struct {
 }
 
 // guardCredentials holds a resume that could send a credential where it has not been before.
-func (c *Caller) guardCredentials(agent *hooks.Agent, s journal.Session) *Obstacle {
-	launch := s.Launch
+func guardCredentials(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
+	c, launch, settings := w.Caller, s.Launch, hooks.Settings{CredentialEnv: agent.CredentialEnvNames()}
+	if w.Settings != nil {
+		settings = w.Settings(agent, launch)
+	}
 	endpoint, credentials := launch.Surroundings.Endpoint, launch.Surroundings.Credentials
 	if !launch.Surroundings.Compared {
-		endpoint, credentials = c.assumeTheWorst(agent, launch)
+		endpoint, credentials = c.assumeTheWorst(agent, launch, settings)
 	}
 	// supplied means that the caller has this endpoint by itself, so the resume brings nothing together that was apart.
 	supplied, usual, wasUsual := true, true, true
@@ -35,7 +38,8 @@ func (c *Caller) guardCredentials(agent *hooks.Agent, s journal.Session) *Obstac
 		usual = usual && c.origin(name) == journal.Inherited
 		wasUsual = wasUsual && endpoint[name] == journal.Inherited
 		// The user has changed provider since, or the address held a login and was never stored.
-		if !has && (endpoint[name] == journal.Inherited && c.hasAny(credentials) || slices.Contains(launch.Dropped, name) && isVariable(name)) {
+		changed := endpoint[name] == journal.Inherited || endpoint[name] == journal.Added && c.Env[name] != ""
+		if !has && (changed && c.hasAny(credentials) || slices.Contains(launch.Dropped, name) && isVariable(name)) {
 			needs = append(needs, need{name, endpoint[name]})
 		}
 	}
@@ -51,21 +55,44 @@ func (c *Caller) guardCredentials(agent *hooks.Agent, s journal.Session) *Obstac
 		return held(fmt.Sprintf("%s held a secret for the launch's own endpoint and was not saved; start %s yourself as before, on session %s",
 			dropped[0], agent.Executable, s.ID))
 	}
+	if source := lostKeySource(agent, launch, settings, w); source != "" {
+		return held(source + " may have given the key for the launch's own endpoint, and no longer does; put it back")
+	}
 	if len(needs) == 0 {
 		return nil
 	}
 	return held(explain(needs, agent, s))
 }
 
+// lostKeySource names a launcher or a setting that is gone while the endpoint
+// is not. The usual key or login, which it overruled, would be sent in its place.
+func lostKeySource(agent *hooks.Agent, launch journal.Launch, now hooks.Settings, w World) string {
+	keyless := func(source string) bool { return !slices.Contains(now.WithKey, source) }
+	if len(agent.EndpointEnvNames(launch)) == 0 && !slices.ContainsFunc(now.WithEndpoint, keyless) {
+		return ""
+	}
+	if prefix := launcherPrefix(agent, launch.Launcher, w.Launchers); launch.Launcher.Kind != "" && (len(prefix) == 0 || !w.canRun(prefix[0], launch)) {
+		return launch.Launcher.Name
+	}
+	if at := slices.IndexFunc(launch.Surroundings.KeySettings, keyless); at >= 0 {
+		return launch.Surroundings.KeySettings[at]
+	}
+	return ""
+}
+
 // assumeTheWorst stands in for a record that says nothing of credentials: any that is set now may be another's.
-func (c *Caller) assumeTheWorst(agent *hooks.Agent, launch journal.Launch) (endpoint, credentials map[string]journal.Origin) {
+func (c *Caller) assumeTheWorst(agent *hooks.Agent, launch journal.Launch, settings hooks.Settings) (endpoint, credentials map[string]journal.Origin) {
 	endpoint, credentials = map[string]journal.Origin{}, map[string]journal.Origin{}
 	for _, name := range agent.EndpointEnvNames(launch) {
 		endpoint[name] = journal.Inherited
 	}
-	for _, name := range agent.CredentialEnvNames() {
+	then := journal.Inherited // a variable's own need says it all, but a flag or file can't be asked for
+	for _, source := range settings.WithEndpoint {
+		endpoint[source], then = journal.Added, journal.Added
+	}
+	for _, name := range settings.CredentialEnv {
 		if c.Env[name] != "" {
-			credentials[name] = journal.Inherited
+			credentials[name] = then
 		}
 	}
 	return endpoint, credentials

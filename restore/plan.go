@@ -40,6 +40,8 @@ type World struct {
 	Launchers []hooks.Launcher
 	// Choices, if set, is what the user last chose in the conversation. Without it only the journal's mode counts.
 	Choices func(*hooks.Agent, journal.Session) hooks.Choices
+	// Settings, if set, is what a launch's flags and files now say of its provider.
+	Settings func(*hooks.Agent, journal.Launch) hooks.Settings
 	// Caller is nil for a plan that is only shown: a pane's environment is known once its shell has started.
 	Caller *Caller
 	// Anyway lets through a resume that would be held.
@@ -117,8 +119,11 @@ func hold(agent *hooks.Agent, s journal.Session, args hooks.Resume, w World) *Ob
 	case args.Withdrawn && launcher.Bypasses:
 		return held(fmt.Sprintf("%s would switch off the permission prompts that you switched on; run `%s` yourself",
 			launcher.Name, strings.Join(append([]string{agent.Executable}, args.Selector...), " ")))
+	case args.Withdrawn && len(s.Launch.ScriptBypass) > 0:
+		return held(fmt.Sprintf("the script %s would switch off the permission prompts that you switched on; resume session %s yourself without it",
+			s.Launch.Argv[0], s.ID))
 	case w.Caller != nil:
-		return w.Caller.guardCredentials(agent, s)
+		return guardCredentials(agent, s, w)
 	default:
 		return nil
 	}

@@ -80,7 +80,10 @@ func TestACredentialGoesOnlyWhereItWentBefore(t *testing.T) {
 		{"an .envrc is no longer loaded", "KEY=usual", "URL=x KEY=other", "KEY=usual", "", "KEY as at launch"},
 		{"only the endpoint is given again", "KEY=usual", "URL=x KEY=other", "KEY=usual", "URL=x", "KEY as at launch"},
 		{"an .envrc now replaces the key", "KEY=usual", "URL=x", "KEY=usual", "KEY=work", "KEY as at launch"},
+		{"the terminal now has another provider's pair", "KEY=usual", "URL=x", "URL=y KEY=for-y", "", "URL as at launch"},
+		{"an rc file now has another provider's pair", "KEY=usual", "URL=x", "", "URL=y KEY=for-y", "URL as at launch"},
 
+		{"the usual endpoint was overruled, and still is", "URL=y KEY=usual", "URL=x", "URL=y KEY=usual", "", ""},
 		{"the usual key went there before", "KEY=usual", "URL=x", "KEY=usual", "", ""},
 		{"no key went there, and there is none", "", "URL=x", "", "", ""},
 		{"an .envrc has both", "KEY=usual", "URL=x KEY=other", "KEY=usual", "URL=x KEY=other", ""},
@@ -114,6 +117,32 @@ func TestARecordWithNoCredentialsIsHeldOnlyIfAKeyWouldGoAstray(t *testing.T) {
 	for now, want := range map[string]string{"": "", "URL=x KEY=k": "", "KEY=k": "URL as at launch", "URL=y KEY=k": "URL as at launch"} {
 		if got := needs(t, s, callerWith("", now)); got != want {
 			t.Errorf("with %q it needs %q, want %q", now, got, want)
+		}
+	}
+}
+
+func TestARecordWithNoCredentialsIsHeldForAnEndpointInItsFlagsToo(t *testing.T) {
+	s := launched(`claude --settings {"env":{"ANTHROPIC_BASE_URL":"x"}}`)
+	for now, want := range map[string]string{"": "", "KEY=usual": "KEY as at launch"} {
+		w := callerWith(now, "")
+		w.Settings = hooks.Host{Home: t.TempDir()}.Settings
+		if got := needs(t, s, w); got != want {
+			t.Errorf("with %q it needs %q, want %q", now, got, want)
+		}
+	}
+}
+
+func TestTheLossOfAKeysSourceHoldsNothingIfTheEndpointHasGoneWithIt(t *testing.T) {
+	s, w := launched("claude"), callerWith("KEY=usual", "")
+	s.Launch.Launcher = journal.Launcher{Kind: journal.Declared, Name: "undeclared since"}
+	s.Launch.Surroundings = journal.Surroundings{Compared: true, KeySettings: []string{"/tree/settings.json"},
+		Endpoint: map[string]journal.Origin{"/tree/settings.json": journal.Added}}
+	for _, both := range [][]string{nil, {"/shop/settings.json"}} {
+		w.Settings = func(*hooks.Agent, journal.Launch) hooks.Settings {
+			return hooks.Settings{WithEndpoint: both, WithKey: both}
+		}
+		if got := needs(t, s, w); got != "" {
+			t.Errorf("with endpoint and key in %v it needs %q", both, got)
 		}
 	}
 }

@@ -51,6 +51,7 @@ func World(host hooks.Host) restore.World {
 			return holders[store][s.ID]
 		},
 		Launchers: host.Launchers,
+		Settings:  host.Settings,
 		Choices: func(agent *hooks.Agent, s journal.Session) hooks.Choices {
 			return host.Choices(agent, kept.In(host).Readable(s))
 		},

@@ -80,6 +80,11 @@ func TestTheUsualKeyNeverReachesALaunchsOwnEndpoint(t *testing.T) {
 
 func TestAPermissionWithdrawnJustBeforeTheCrashStaysWithdrawn(t *testing.T) {
 	t.Parallel()
+	codexReadOnly := func(term *rig.Terminal) {
+		Codex.Submit(term, "/permissions")
+		term.Expect("4. Read Only")
+		term.Press("4")
+	}
 	for _, c := range []struct {
 		Agent
 		flag, asks string
@@ -91,11 +96,8 @@ func TestAPermissionWithdrawnJustBeforeTheCrashStaysWithdrawn(t *testing.T) {
 				term.Expect(mode)
 			}
 		}},
-		{Codex, "--yolo", `Read Only \(current\)`, func(term *rig.Terminal) {
-			Codex.Submit(term, "/permissions")
-			term.Expect("Full Access (current)")
-			term.Press("4")
-		}},
+		{Codex, "--yolo", `Read Only \(current\)`, codexReadOnly},
+		{Codex, "--config=default_permissions=:danger-full-access", `Read Only \(current\)`, codexReadOnly},
 		{Gemini, "--yolo", `Shift\+Tab to accept edits`, func(term *rig.Terminal) { term.Press("ctrl+y") }},
 		{Copilot, "--allow-all", `Manual Approval · /`, func(term *rig.Terminal) { Copilot.Submit(term, "/allow-all off") }},
 		{Copilot, "--allow-all-tools", `Manual Approval · /`, func(term *rig.Terminal) { Copilot.Submit(term, "/allow-all off") }},
