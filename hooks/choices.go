@@ -123,7 +123,7 @@ func (a *Agent) ShownMode(screen string, launch journal.Launch) string {
 	if !ok {
 		return ""
 	}
-	flags := a.grammar.parse(launch.Argv[min(1, len(launch.Argv)):]).options
+	flags := a.grammar.parse(slices.Concat(launch.ScriptBypass, launch.Argv[min(1, len(launch.Argv)):])).options
 	return d.shownMode(strings.Split(screen, "\n"), a.dialect.bypasses(flags))
 }
 

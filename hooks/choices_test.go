@@ -114,6 +114,15 @@ func TestTheModeIsReadOffTheScreenButNeverGainsABypass(t *testing.T) {
 	}
 }
 
+func TestAScriptsBypassIsWithdrawnOnlyIfTheScreenSaysSo(t *testing.T) {
+	gemini := agent("gemini")
+	launch := newWorld(t).shell.job("sh", "/shims/gemini").run("/real/gemini", "-y").prompt("gemini").Event.Launch
+	for row, withdrawn := range map[string]bool{"YOLO Ctrl+Y": false, "Shift+Tab to accept edits": true} {
+		resume := orZero(gemini.Resume("ID", launch, gemini.ShownMode("──────────\n "+row, launch), unlessGone))
+		same(t, row, []bool{resume.Bypass, resume.Withdrawn}, []bool{true, withdrawn})
+	}
+}
+
 func TestAGeminiConversationIsFiledUnderItsNewFolderOverNothing(t *testing.T) {
 	w := newWorld(t)
 	w.write(".gemini/projects.json", `{"projects":{"/old":"old","/taken":"taken"}}`)

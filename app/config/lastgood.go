@@ -12,32 +12,39 @@ import (
 	"github.com/paneward/paneward/pane/posix"
 )
 
-// LoadRemembering is Load, except that the launchers of the last good file
-// outlast a mistake in it, by a copy in stateDir. An agent that is started
-// meanwhile would otherwise be recorded for good as a direct launch.
+// lastGood is the part of a config that outlasts a mistake in it, as the default would do harm. An agent
+// would be recorded for good as a direct launch, and conversations stored against the user's wish.
+type lastGood struct {
+	Launchers         []hooks.Launcher `json:"launchers,omitempty"`
+	NoKeptTranscripts bool             `json:"no_kept_transcripts,omitempty"`
+}
+
+// LoadRemembering is Load, except that the launchers and keep_transcripts of
+// the last good file outlast a mistake in it, by a copy in stateDir.
 func LoadRemembering(path, stateDir string) (Config, error) {
 	c, problem := Load(path)
-	file := filepath.Join(stateDir, "launchers.json")
+	file := filepath.Join(stateDir, "last-config.json")
 	if problem != nil {
+		var last lastGood
 		kept, _ := read(file)
-		_ = json.Unmarshal(kept, &c.Launchers) // with no copy there are none
+		_ = json.Unmarshal(kept, &last) // with no copy the defaults hold
+		c.Launchers, c.NoKeptTranscripts = last.Launchers, last.NoKeptTranscripts
 		return c, problem
 	}
-	remember(file, c.Launchers)
+	remember(file, lastGood{slices.Clone(c.Launchers), c.NoKeptTranscripts})
 	return c, nil
 }
 
 // remember writes only what has changed, as every hook comes here. A failure costs only the fallback.
-func remember(file string, launchers []hooks.Launcher) {
-	if len(launchers) == 0 {
+func remember(file string, last lastGood) {
+	if len(last.Launchers) == 0 && !last.NoKeptTranscripts {
 		_ = os.Remove(file)
 		return
 	}
-	launchers = slices.Clone(launchers)
-	for i, l := range launchers {
-		launchers[i].ResumePrefix = l.StorablePrefix()
+	for i, l := range last.Launchers {
+		last.Launchers[i].ResumePrefix = l.StorablePrefix()
 	}
-	want, _ := json.Marshal(launchers) // strings always marshal
+	want, _ := json.Marshal(last) // strings always marshal
 	if have, _ := read(file); !bytes.Equal(have, want) {
 		_ = posix.Replace(file, file+"."+rand.Text(), func(draft string) error { return os.WriteFile(draft, want, 0o600) })
 	}

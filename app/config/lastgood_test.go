@@ -22,8 +22,25 @@ func TestTheLastGoodLaunchersOutlastAMistakeButNotTheirRemoval(t *testing.T) {
 		if c, err := LoadRemembering(path, state); len(c.Launchers) != step.launchers || (err != nil) != step.mistaken {
 			t.Errorf("%q gave %+v, %v", step.text, c.Launchers, err)
 		}
-		if kept, _ := os.ReadFile(filepath.Join(state, "launchers.json")); strings.Contains(string(kept), "HUSH") {
+		if kept, _ := os.ReadFile(filepath.Join(state, "last-config.json")); strings.Contains(string(kept), "HUSH") {
 			t.Errorf("a secret is stored: %s", kept)
+		}
+	}
+}
+
+func TestAMistakeDoesNotTurnTheKeepingOfTranscriptsBackOn(t *testing.T) {
+	const off = "[recovery]\nkeep_transcripts = false\n"
+	state := t.TempDir()
+	path := filepath.Join(t.TempDir(), "config.toml")
+	for _, step := range []struct {
+		text string
+		off  bool
+	}{{off, true}, {"histroy = 5\n" + off, true}, {"", false}, {"[", false}} {
+		if err := os.WriteFile(path, []byte(step.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if c, _ := LoadRemembering(path, state); c.NoKeptTranscripts != step.off {
+			t.Errorf("after %q keeping is off: %v", step.text, c.NoKeptTranscripts)
 		}
 	}
 }
