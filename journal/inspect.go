@@ -90,6 +90,11 @@ func stampOf(db *sql.DB) (s stamp, err error) {
 	return s, asDamage(err)
 }
 
+func stampWithoutLog(path string) (s stamp, err error) {
+	err = with(path, withoutLog, func(db *sql.DB) (err error) { s, err = stampOf(db); return err })
+	return s, err
+}
+
 // inspectLog says what is wrong with the write-ahead log, if anything: SQLite
 // itself applies any log that it finds, and ignores one that it cannot read.
 // suspect means that the main file needs a closer look.
@@ -105,12 +110,13 @@ func inspectLog(path string) (fault string, suspect bool) {
 	case isGarbled(path + logSuffix):
 		return "was unreadable", true
 	}
-	var alone, logged stamp
-	if err := with(path, withoutLog, func(db *sql.DB) (err error) { alone, err = stampOf(db); return err }); err != nil {
+	alone, err := stampWithoutLog(path)
+	if err != nil {
 		// Cut short, or else stopped during a checkpoint, which the log makes good.
 		return "", true
 	}
-	err := reading(path, func(db *sql.DB) (err error) { logged, err = stampOf(db); return err })
+	var logged stamp
+	err = reading(path, func(db *sql.DB) (err error) { logged, err = stampOf(db); return err })
 	if errors.Is(err, ErrDamaged) || err == nil && (logged.identity != alone.identity || logged.generation < alone.generation) {
 		return "did not belong to it", true
 	}

@@ -12,13 +12,21 @@ import (
 	"time"
 )
 
-// Repair answers an ErrDamaged met while running: it sets the file aside and
-// continues from the last backup, or empty. The caller then writes back the
-// state, with Shortfall, and the layout that it has in memory, which are newer.
+// Repair answers an ErrDamaged met while running. Files that were removed or
+// replaced are written anew. Otherwise it sets the file aside and continues from
+// the last backup, or empty. The caller then writes back the state, with
+// Shortfall, and the layout that it has in memory, which are newer.
 func (s *Store) Repair() (notice string, err error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if err := s.reconnect(ErrDamaged); err != nil {
+	err = ErrDamaged
+	if s.opened.removed() {
+		err = s.rescue()
+	}
+	if err != nil && !unwritable(err) { // on a full disk the open files are worth holding on to
+		err = s.reconnect(ErrDamaged)
+	}
+	if err != nil {
 		return "", fmt.Errorf("repair %s: %w", s.path(), err)
 	}
 	return s.notice()
@@ -79,7 +87,10 @@ func (s *Store) makeSound(damage error) (notice string, err error) {
 // file that is sound without its log is never older than the backup, so it stays.
 func mendLog(path string) (notice string, err error) {
 	fault, suspect := inspectLog(path)
-	if fault == "" {
+	switch {
+	case fault == "" && hasHole(path+logSuffix):
+		return cutLog(path)
+	case fault == "":
 		return "", inspect(path, suspect)
 	}
 	if err := with(path, withoutLog, verify); err != nil {
@@ -94,11 +105,32 @@ func mendLog(path string) (notice string, err error) {
 	return notice + ". The last few changes may be lost.", err
 }
 
-// setAside moves the named parts of a database to a name that is not yet in use.
-func setAside(path string, suffixes ...string) (aside string, err error) {
+// cutLog keeps a copy of a log that has a hole, and goes on with what comes before the hole.
+func cutLog(path string) (notice string, err error) {
+	if err := inspect(path, true); err != nil {
+		return "", err
+	}
+	aside := unusedName(path) + logSuffix
+	if err := replace(aside, func(draft string) error { return copyFile(draft, path+logSuffix) }); err != nil {
+		return "", err
+	}
+	err = with(path, readWrite, func(db *sql.DB) error {
+		_, err := db.Exec(`PRAGMA wal_checkpoint(TRUNCATE)`)
+		return err
+	})
+	return "The database's write-ahead log was damaged and is kept as " + aside + ". The last few changes may be lost.", err
+}
+
+func unusedName(path string) (aside string) {
 	for n := 1; aside == "" || sizeOf(aside) >= 0 || sizeOf(aside+logSuffix) >= 0; n++ {
 		aside = filepath.Join(filepath.Dir(path), fmt.Sprintf("%s%d.db", asideName, n))
 	}
+	return aside
+}
+
+// setAside moves the named parts of a database to a name that is not yet in use.
+func setAside(path string, suffixes ...string) (aside string, err error) {
+	aside = unusedName(path)
 	for _, suffix := range suffixes {
 		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", classify(err)

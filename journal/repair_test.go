@@ -206,9 +206,13 @@ func TestDamageWhileRunningSparesTheBackupAndIsRepaired(t *testing.T) {
 			wantError(t, s.Backup(), ErrDamaged)
 			wantSame(t, bytes.Equal(valueOf(os.ReadFile(s.backupPath())), good), true)
 
-			wantText(t, valueOf(s.Repair()), "Continuing from the backup")
+			notice, sessions := "Continuing from the backup", "in-memory backed-up"
+			if name == "deleted" { // the open file is still whole
+				notice, sessions = "written back", "in-memory logged checkpointed backed-up"
+			}
+			wantText(t, valueOf(s.Repair()), notice)
 			mustDo(t, s.Commit(Change{Put: stored("in-memory", Live, 5).Put}))
-			wantSame(t, idsOf(s.Sessions()), "in-memory backed-up")
+			wantSame(t, idsOf(s.Sessions()), sessions)
 			mustDo(t, s.Backup())
 		})
 	}

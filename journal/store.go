@@ -24,6 +24,7 @@ type Store struct {
 	viewer     bool       // opened by OpenReadOnly
 	writing    sync.Mutex // one write or reconnection at a time
 	writable   bool       // guarded by writing
+	opened     opened     // likewise
 	backingUp  sync.Mutex
 	connection sync.RWMutex // guards what follows
 	db         *sql.DB
@@ -121,6 +122,9 @@ func (s *Store) change(use func(*sql.DB) error) error {
 			return err
 		}
 	}
+	if s.opened.removed() {
+		return errRemoved
+	}
 	err := s.use(use)
 	// A connection made while the disk was read-only stays so for good.
 	s.writable = !errors.Is(err, ErrReadOnly)
@@ -139,6 +143,7 @@ func (s *Store) reconnect(damage error) (err error) {
 		return fmt.Errorf("%s: %w", s.path(), fs.ErrClosed)
 	}
 	_ = s.disconnect() // it is being replaced because it failed
+	s.opened = opened{}
 	s.db, err = s.connectForWriting(damage)
 	s.writable = err == nil
 	if !s.writable && !errors.Is(err, ErrNewer) {
@@ -171,6 +176,9 @@ func (s *Store) connectForWriting(damage error) (*sql.DB, error) {
 	err = migrate(db)
 	if err == nil && notice != "" {
 		_, err = db.Exec(`UPDATE store SET notice = ?`, notice)
+	}
+	if err == nil {
+		s.opened, err = noteOpened(db, s.path())
 	}
 	if err != nil {
 		return nil, errors.Join(classify(err), db.Close())
