@@ -221,6 +221,11 @@ linters:
           files: ["${base-path}/app/server/internal/transcripts/**"]
           allow: [*change, *loop, *settings, *store]
           deny: *server-and-ui
+        server-mend:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/mend/**"]
+          allow: [*change, *loop, *store]
+          deny: *server-and-ui
         server-handover:
           list-mode: lax
           files: ["${base-path}/app/server/internal/handover/**"]

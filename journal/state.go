@@ -95,6 +95,11 @@ func (st *State) Carried(pane string) (Session, bool) {
 	return *best, true
 }
 
+// LiveIn returns the sessions that are live in a pane. Only inner terminals make that more than one.
+func (st *State) LiveIn(pane string) []Session {
+	return slices.DeleteFunc(st.inPane(pane), func(s Session) bool { return s.Phase != Live || s.Pane != pane || s.Resuming })
+}
+
 func outranks(a, b *Session) bool {
 	if (a.Phase == Live) != (b.Phase == Live) {
 		return a.Phase == Live

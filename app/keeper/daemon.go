@@ -54,11 +54,14 @@ func Run(dir statedir.Dir) error {
 	ctx, exit := context.WithCancel(context.Background())
 	defer exit()
 	d := &daemon{dir: dir, log: dir.Logger().With("in", "keeper"), exit: exit}
+	asked := make(chan os.Signal, 1)
+	signal.Notify(asked, statedir.MendSignal)
 	d.listener, err = dir.Listen(statedir.KeeperSocket)
 	if err != nil {
 		return err
 	}
 	go d.accept()
+	go d.renewSocket(asked)
 	go func() {
 		d.serve(first)
 		d.mu.Lock()
@@ -100,6 +103,15 @@ func (d *daemon) close() {
 	d.closed = true
 	_ = d.listener.Close()
 	d.exit()
+}
+
+// renewSocket listens again whenever someone has found the socket missing.
+func (d *daemon) renewSocket(asked <-chan os.Signal) {
+	for range asked {
+		if renewed, err := d.listener.Renew(); renewed || err != nil {
+			d.log.Warn("the socket was removed", "error", err)
+		}
+	}
 }
 
 func (d *daemon) accept() {

@@ -2,9 +2,16 @@ package keeper
 
 import (
 	"errors"
+	"time"
 
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane/proc"
+)
+
+// The pause between tries to start a keeper doubles from the first to the last.
+const (
+	firstRetry = 100 * time.Millisecond
+	lastRetry  = 5 * time.Second
 )
 
 // flushSoon needs k.mu. It has the queue sent without making the caller wait.
@@ -19,10 +26,36 @@ func (k *Keeper) flushSoon() {
 		k.mu.Lock()
 		k.flushing = false
 		k.mu.Unlock()
-		if err := k.flush(); err != nil && !errors.Is(err, errLost) {
-			k.log.Error("the panes would not survive a crash of the server", "error", err)
+		if err := k.flush(); err != nil && k.link.isLost() {
+			k.retryLater(err)
 		}
 	}()
+}
+
+// retryLater needs k.exchanging. It follows a failure to get a new keeper.
+func (k *Keeper) retryLater(cause error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.closed || k.retrying {
+		return
+	}
+	k.retrying, k.retryDelay = true, min(max(2*k.retryDelay, firstRetry), lastRetry)
+	k.tell(cause)
+	time.AfterFunc(k.retryDelay, func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.retrying = false
+		k.flushSoon()
+	})
+}
+
+// tell needs k.mu. News that nobody has read yet is out of date.
+func (k *Keeper) tell(err error) {
+	select {
+	case <-k.news:
+	default:
+	}
+	k.news <- err
 }
 
 // flush needs k.exchanging. It brings the keeper up to date, replacing it first if it is gone.
@@ -88,7 +121,8 @@ func (k *Keeper) reconnect() error {
 func (k *Keeper) catchUp(l *link) (missing []wire.Message) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.pid = l.welcome.PID
+	k.pid, k.retryDelay = l.welcome.PID, 0
+	k.tell(nil)
 	held := map[proc.ID]bool{}
 	for _, m := range l.held {
 		_ = m.File.Close()

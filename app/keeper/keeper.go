@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -34,6 +35,9 @@ type Keeper struct {
 	unsentHangUps []proc.ID
 	flushing      bool
 	closed        bool
+	retrying      bool
+	retryDelay    time.Duration
+	news          chan error
 }
 
 // Handover is what a new server finds. The zero value is a fresh start.
@@ -64,7 +68,7 @@ func Connect(dir statedir.Dir, log *slog.Logger) (*Keeper, Handover, error) {
 		return nil, Handover{}, err
 	}
 	k := &Keeper{
-		dir: dir, log: log, link: l, pid: l.welcome.PID,
+		dir: dir, log: log, link: l, pid: l.welcome.PID, news: make(chan error, 1),
 		processes: map[proc.ID]*process{}, newest: map[string]*process{}, unsentNotes: map[*process]bool{},
 	}
 	handover := Handover{Crashes: l.welcome.Crashes, Restarted: l.welcome.Restarted, Parcel: l.restartData}
@@ -104,6 +108,9 @@ func (k *Keeper) PID() int {
 	defer k.mu.Unlock()
 	return k.pid
 }
+
+// Replacements yields nil each time that a lost keeper has been replaced, or else why that has failed so far.
+func (k *Keeper) Replacements() <-chan error { return k.news }
 
 // Spawn starts a process for a pane. It waits for the exec, about a millisecond.
 func (k *Keeper) Spawn(paneID string, spec pane.Spec) (pane.Process, error) {

@@ -3,6 +3,7 @@ package keeper
 import (
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"syscall"
 	"time"
@@ -31,15 +32,17 @@ type answer struct {
 
 // openLink reaches the folder's keeper, or starts one.
 func openLink(dir statedir.Dir) (*link, error) {
-	if socket, err := dir.Dial(statedir.KeeperSocket); err == nil {
-		l, err := handshake(wire.NewConn(socket), dir)
+	socket, err := dial(dir)
+	if err == nil {
+		var l *link
+		l, err = handshake(wire.NewConn(socket), dir)
 		if err == nil {
 			return l, nil
 		}
-		// Any other failure means that it was exiting, so start a new one.
-		if errors.Is(err, os.ErrDeadlineExceeded) {
-			return nil, fmt.Errorf("the keeper process holds your panes but does not answer; continue or end `paneward keeper` (log: %s)", dir.LogPath())
-		}
+	}
+	// Any other failure means that there is none, or that it was exiting.
+	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, statedir.ErrNoSocket) {
+		return nil, silent(dir)
 	}
 	conn, err := startKeeper(dir)
 	if err != nil {
@@ -50,6 +53,23 @@ func openLink(dir statedir.Dir) (*link, error) {
 		return nil, fmt.Errorf("the keeper process did not start: %w; see %s", err, dir.LogPath())
 	}
 	return l, nil
+}
+
+// dial gives a keeper whose socket was removed time to make another. A second keeper would strand its panes.
+func dial(dir statedir.Dir) (*net.UnixConn, error) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+		socket, err := dir.Dial(statedir.KeeperSocket)
+		if !errors.Is(err, statedir.ErrNoSocket) || time.Now().After(deadline) {
+			return socket, err
+		}
+	}
+}
+
+func silent(dir statedir.Dir) error {
+	if pid := dir.Owner(statedir.KeeperSocket); pid != 0 {
+		return fmt.Errorf("the keeper (pid %d) holds your panes but does not answer; `kill -CONT %[1]d` continues it if it is stopped", pid)
+	}
+	return fmt.Errorf("the keeper process holds your panes but does not answer; continue or end `paneward keeper` (log: %s)", dir.LogPath())
 }
 
 func startKeeper(dir statedir.Dir) (*wire.Conn, error) {

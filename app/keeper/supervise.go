@@ -184,6 +184,8 @@ var (
 func Expecting(dir statedir.Dir) error {
 	st, err := askStatus(dir)
 	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded), errors.Is(err, statedir.ErrNoSocket):
+		return silent(dir)
 	case err != nil:
 		return fmt.Errorf("%w; run paneward to recover your sessions (log: %s)", ErrNoKeeper, dir.LogPath())
 	case !st.GaveUp:
@@ -195,7 +197,7 @@ func Expecting(dir statedir.Dir) error {
 }
 
 func askStatus(dir statedir.Dir) (status, error) {
-	socket, err := dir.Dial(statedir.KeeperSocket)
+	socket, err := dial(dir)
 	if err != nil {
 		return status{}, err
 	}

@@ -94,13 +94,16 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		Resumes: resumes, Named: byName, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, saver, notes, stop,
-		scriptMender{l, w.dir}, screens, requests)
+		screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 
 	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
 	cold := len(w.left.Held) == 0 && len(w.left.Parcel) == 0
 	if cold {
 		awaitDying(m, st.Sessions())
+	}
+	if restored := notes.RestoreSessions(w.left.Held); restored > 0 {
+		l.Emit(change.SessionsRestored{Count: restored})
 	}
 	saved := st.Reconcile(notes.WithUnsaved(past.Layout, w.left.Held), func(p journal.Process) bool { return machine.Alive(m, p) })
 	lay.Restore(saved)
@@ -144,19 +147,4 @@ func awaitDying(m machine.Machine, sessions []journal.Session) {
 		}
 	}
 	machine.WaitFor(m, pane.Grace, owners...)
-}
-
-// scriptMender writes the hook script once the disk takes writes again, in case it refused that at the launch.
-type scriptMender struct {
-	loop *loop.Loop
-	dir  statedir.Dir
-}
-
-func (s scriptMender) Handle(c change.Change) {
-	if c, ok := c.(change.SaveErrorChanged); ok && c.Err == nil {
-		s.loop.Do(func() loop.Step {
-			_ = s.dir.Install() // a failure was logged at the launch
-			return nil
-		})
-	}
 }

@@ -70,6 +70,5 @@ func (l *listener) serveTerminal(conn *wire.Conn, first wire.Message) {
 		terminal.NewLink(conn, first.File).Close(terminal.Goodbye(wire.Refused, "the server could not take this terminal; run `paneward restart`"))
 		return
 	}
-	_ = l.dir.Install() // the user may have cleaned the state folder; a failure was logged at the launch
 	l.tui.Serve(conn, first.File, hello)
 }

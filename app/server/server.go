@@ -17,6 +17,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/mend"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/transcripts"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
@@ -59,7 +60,7 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 	writeLock, err := dir.LockWrite()
 	if err == nil {
 		defer writeLock.Release()
-		s, err = launchHere(dir, host, build)
+		s, err = launchHere(mend.Holdings{Dir: dir, Claim: claim, WriteLock: writeLock, Socket: socket}, host, build)
 	}
 	claim.Ready(err)
 	if err != nil {
@@ -78,7 +79,8 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 }
 
 // launchHere opens the database and meets the keeper, side by side, and launches a server on both.
-func launchHere(dir statedir.Dir, host hooks.Host, build wire.Build) (*server, error) {
+func launchHere(held mend.Holdings, host hooks.Host, build wire.Build) (*server, error) {
+	dir := held.Dir
 	w := world{log: dir.Logger(), dir: dir, host: host, build: build, configPath: config.Path(os.Getenv), started: time.Now()}
 	var k *keeper.Keeper
 	met := make(chan error, 1)
@@ -101,7 +103,12 @@ func launchHere(dir statedir.Dir, host hooks.Host, build wire.Build) (*server, e
 	s := launch(w, l, st, past)
 
 	files := transcripts.Start(l, w.log, s.settings, st)
-	l.Listen(files)
+	l.Listen(files, mend.Start(l, w.log, st, host, held, s.api.DrainSpool))
+	go func() {
+		for err := range k.Replacements() {
+			l.Post(func() { l.Emit(change.KeeperReplaced{Err: err}) })
+		}
+	}()
 	s.ending.closeTranscripts = files.Close
 	s.settings.Watch()
 	if len(past.Runs) == 0 {

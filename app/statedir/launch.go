@@ -43,7 +43,7 @@ func (d Dir) Claim() (*Claim, error) {
 	}
 	syscall.CloseOnExec(lockFD)
 	syscall.CloseOnExec(readyFD)
-	claim := &Claim{lock: &Lock{os.NewFile(lockFD, d.Path)}, ready: os.NewFile(readyFD, "ready")}
+	claim := &Claim{lock: &Lock{os.NewFile(lockFD, d.Path), d.openFolder}, ready: os.NewFile(readyFD, "ready")}
 	return claim, os.Unsetenv(launchedVar)
 }
 
@@ -62,6 +62,9 @@ func (c *Claim) Ready(err error) {
 	c.ready = nil
 }
 
+// Renew claims the folder again if it has been made anew. It returns ErrLocked if another server has it.
+func (c *Claim) Renew() error { return c.lock.Renew() }
+
 // Release lets another server start. Exiting does the same.
 func (c *Claim) Release() { c.lock.Release() }
 
@@ -71,7 +74,7 @@ func (d Dir) Connect(ctx context.Context) (*net.UnixConn, error) {
 	defer cancel()
 	for pause := time.Millisecond; ; pause = min(pause+pause/2, 50*time.Millisecond) {
 		conn, err := d.Dial(ServerSocket)
-		if !errors.Is(err, ErrNotRunning) {
+		if !errors.Is(err, ErrNotRunning) && !errors.Is(err, ErrNoSocket) {
 			return conn, err
 		}
 		switch err := d.StartServer(ctx, d.Self()); {
@@ -82,7 +85,7 @@ func (d Dir) Connect(ctx context.Context) (*net.UnixConn, error) {
 		case !errors.Is(err, ErrLocked):
 			return nil, err
 		}
-		// Another server is on its way up or down.
+		// Another server is on its way up or down, or is making a new socket.
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():

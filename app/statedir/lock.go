@@ -13,50 +13,104 @@ var ErrLocked = errors.New("another paneward holds the lock")
 
 // Lock is held until Release or the death of its holder, so it is never stale.
 // The caller must keep it reachable: the garbage collector releases it too.
-type Lock struct{ file *os.File }
+type Lock struct {
+	file *os.File
+	open func() (*os.File, error) // whatever has the file's name now
+}
 
 // Release gives the lock up.
 func (l *Lock) Release() { _ = l.file.Close() }
 
+// Renew moves the lock to a new file if its own has been removed or replaced. It
+// returns ErrLocked if another process got there first.
+func (l *Lock) Renew() error {
+	file, err := l.open()
+	if err != nil {
+		return err
+	}
+	if isAt(l.file, file.Name()) {
+		return file.Close()
+	}
+	if err := flock(file, syscall.LOCK_NB); err != nil {
+		return err
+	}
+	l.Release()
+	l.file = file
+	return nil
+}
+
 // LockWrite waits for the right to write the database. The server holds it for life.
-func (d Dir) LockWrite() (*Lock, error) { return d.lockWrite(0) }
+func (d Dir) LockWrite() (*Lock, error) { return lock(d.openWriteLock, 0) }
 
 // TryLockWrite is LockWrite that returns ErrLocked instead of waiting.
-func (d Dir) TryLockWrite() (*Lock, error) { return d.lockWrite(syscall.LOCK_NB) }
+func (d Dir) TryLockWrite() (*Lock, error) { return d.tryLock(d.openWriteLock) }
 
-func (d Dir) lockWrite(flags int) (*Lock, error) {
+// lockServer locks the folder itself, which needs no free space.
+func (d Dir) lockServer() (*Lock, error) { return d.tryLock(d.openFolder) }
+
+// tryLock leaves a server whose folder was removed the moment that it needs to renew its locks.
+func (d Dir) tryLock(open func() (*os.File, error)) (*Lock, error) {
+	if d.Owner(ServerSocket) != 0 {
+		return nil, ErrLocked
+	}
+	return lock(open, syscall.LOCK_NB)
+}
+
+func (d Dir) openWriteLock() (*os.File, error) {
 	file, err := inEither(d, func(folder string) (*os.File, error) {
 		return os.OpenFile(filepath.Join(folder, "write.lock"), os.O_RDWR|os.O_CREATE, 0o600)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("open the write lock: %w", err)
 	}
-	return lock(file, flags)
+	return file, nil
 }
 
-// lockServer locks the folder itself: that needs no free space, and there is
-// no file whose removal would let a second server in.
-func (d Dir) lockServer() (*Lock, error) {
+func (d Dir) openFolder() (*os.File, error) {
 	folder, err := inEither(d, os.Open)
 	if err != nil {
 		return nil, fmt.Errorf("open the state folder: %w", err)
 	}
-	return lock(folder, syscall.LOCK_NB)
+	return folder, nil
 }
 
-func lock(file *os.File, flags int) (*Lock, error) {
-	for {
-		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|flags)
+// LocksHeld reports whether a process holds both the folder and the write lock, as a server must.
+func (d Dir) LocksHeld() bool {
+	for _, open := range []func() (*os.File, error){d.openFolder, d.openWriteLock} {
+		free, err := lock(open, syscall.LOCK_NB)
 		if err == nil {
-			return &Lock{file}, nil
+			free.Release()
 		}
-		if errors.Is(err, syscall.EINTR) {
-			continue
+		if !errors.Is(err, ErrLocked) {
+			return false
 		}
-		_ = file.Close()
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, ErrLocked
-		}
-		return nil, fmt.Errorf("lock %s: %w; set %s to a folder on a local disk", file.Name(), err, EnvVar)
 	}
+	return true
+}
+
+func lock(open func() (*os.File, error), flags int) (*Lock, error) {
+	file, err := open()
+	if err == nil {
+		err = flock(file, flags)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Lock{file, open}, nil
+}
+
+// flock closes the file if it fails.
+func flock(file *os.File, flags int) error {
+	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|flags)
+	if errors.Is(err, syscall.EINTR) {
+		return flock(file, flags)
+	}
+	if err == nil {
+		return nil
+	}
+	_ = file.Close()
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return ErrLocked
+	}
+	return fmt.Errorf("lock %s: %w; set %s to a folder on a local disk", file.Name(), err, EnvVar)
 }

@@ -24,62 +24,24 @@ const maxAddress = 103
 // ErrNotRunning means that nobody listens on the socket.
 var ErrNotRunning = errors.New("paneward is not running")
 
-// Listener admits only processes of the same user.
-type Listener struct {
-	listener *net.UnixListener
-	path     string
-	file     os.FileInfo
-}
+// ErrNoSocket means that the process runs, but its socket has been removed. It
+// has been asked to listen again, so try again in a moment.
+var ErrNoSocket = errors.New("paneward runs, but its socket is missing")
 
-// Listen replaces whatever has the socket's name. The caller must hold the
-// server's claim, or have been started by its holder.
-func (d Dir) Listen(name Socket) (*Listener, error) {
-	l, err := inEither(d, func(folder string) (*Listener, error) { return d.listenIn(folder, name) })
-	if err != nil {
-		return nil, fmt.Errorf("listen in %s: %w; set %s to a writable folder", d.Path, err, EnvVar)
-	}
-	return l, nil
-}
-
-func (d Dir) listenIn(folder string, name Socket) (*Listener, error) {
-	addr, done, err := d.address(folder, name)
-	if err != nil {
-		return nil, err
-	}
-	defer done()
-	l := &Listener{path: filepath.Join(folder, string(name))}
-	_ = os.Remove(l.path) // if it stays, listening fails
-	l.listener, err = net.ListenUnix("unix", addr)
-	if err != nil {
-		return nil, err
-	}
-	l.listener.SetUnlinkOnClose(false)
-	_ = os.Chmod(l.path, 0o600) // Accept checks the user in any case
-	l.file, _ = os.Lstat(l.path)
-	return l, nil
-}
-
-// Accept waits for a connection. After Close it returns net.ErrClosed.
-func (l *Listener) Accept() (*net.UnixConn, error) {
-	for {
-		conn, err := l.listener.AcceptUnix()
-		if err != nil || sameUser(conn) {
-			return conn, err
-		}
-		_ = conn.Close()
-	}
-}
-
-// Close stops listening and removes the socket, unless a successor has replaced it.
-func (l *Listener) Close() error {
-	if now, err := os.Lstat(l.path); err == nil && os.SameFile(now, l.file) {
-		_ = os.Remove(l.path) // a stale socket is harmless
-	}
-	return l.listener.Close()
-}
-
-// Dial connects to a socket, or returns ErrNotRunning. It creates and starts nothing.
+// Dial connects to a socket, or returns ErrNotRunning or ErrNoSocket. It creates and starts nothing.
 func (d Dir) Dial(name Socket) (*net.UnixConn, error) {
+	conn, err := d.dial(name)
+	if !errors.Is(err, ErrNotRunning) {
+		return conn, err
+	}
+	pid := d.Owner(name)
+	if pid == 0 || syscall.Kill(pid, MendSignal) != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%w, and pid %d has not made a new one; see %s", ErrNoSocket, pid, d.LogPath())
+}
+
+func (d Dir) dial(name Socket) (*net.UnixConn, error) {
 	conn, err := d.dialIn(d.Path, name)
 	if err == nil {
 		return conn, nil

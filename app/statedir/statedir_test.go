@@ -74,7 +74,7 @@ func TestTwoLaunchesShareOneServerDespiteAStaleSocketAndALongPath(t *testing.T) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	_ = stale.listener.Close()
+	_ = stale.bound.Close()
 	if _, err := d.Dial(ServerSocket); !errors.Is(err, ErrNotRunning) {
 		t.Fatalf("dialling a stale socket: %v", err)
 	}

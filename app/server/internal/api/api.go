@@ -124,6 +124,9 @@ func (a *API) Serve(message wire.Message, send func(wire.Message), gone <-chan s
 	a.loop.Offer(func() { a.dispatch(r) }, func() { send(wire.Message{Kind: wire.KindRestarting}) })
 }
 
+// DrainSpool takes in what hooks left while they could not reach the server. Call it outside Update.
+func (a *API) DrainSpool() { a.events.drainSpool() }
+
 func (a *API) dispatch(r *request) {
 	route, known := a.routes[r.Kind]
 	r.reply = func(reply wire.Reply) {

@@ -27,12 +27,16 @@ type fetched struct {
 
 // prepare runs outside Update. It first takes in what hooks spooled, which is older than this request.
 func (ev *events) prepare(message wire.Message) fetched {
+	ev.drainSpool()
+	report, _ := wire.Decode[hooks.Report](message) // a Record has its event in the same place; a bad body fails in Update
+	return ev.fetch(report.Event)
+}
+
+func (ev *events) drainSpool() {
 	ev.spool.Drain(func(e journal.Event) {
 		session := ev.fetch(e)
 		ev.loop.Post(func() { ev.handleHook(hooks.Report{Event: e}, session) })
 	})
-	report, _ := wire.Decode[hooks.Report](message) // a Record has its event in the same place; a bad body fails in Update
-	return ev.fetch(report.Event)
 }
 
 // fetch asks memory first, which is ahead of the disk while the spool is taken in, or the disk is full.

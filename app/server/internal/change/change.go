@@ -18,7 +18,7 @@ type (
 	ConfigLoaded struct{ Err error }
 	// SaveErrorChanged means that saving has begun to fail, or works again if Err is nil.
 	SaveErrorChanged struct{ Err error }
-	// StoreRepaired means that a damaged database was set aside.
+	// StoreRepaired means that a damaged database was set aside, or a missing one written back.
 	StoreRepaired struct{ Notice string }
 	// OlderLayoutRestored means that the launch could not use the layout saved last.
 	OlderLayoutRestored struct{ Notice string }
@@ -27,6 +27,16 @@ type (
 		Put     []journal.Session
 		Dropped []journal.Key
 	}
+)
+
+// From the mending of what is outside the server.
+type (
+	// FolderMended names what had been removed from the state folder, and is back.
+	FolderMended struct{ Renewed []string }
+	// KeeperReplaced follows the keeper's death. Err is why there is no new one yet.
+	KeeperReplaced struct{ Err error }
+	// SessionsRestored counts the running sessions that the database lacked at the launch.
+	SessionsRestored struct{ Count int }
 )
 
 // From layout and viewers.
@@ -199,3 +209,6 @@ func (SnapshotsChanged) isChange()    {}
 func (AttentionChanged) isChange()    {}
 func (TranscriptFailed) isChange()    {}
 func (ChromeChanged) isChange()       {}
+func (FolderMended) isChange()        {}
+func (KeeperReplaced) isChange()      {}
+func (SessionsRestored) isChange()    {}

@@ -1,7 +1,6 @@
 package handover
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -62,12 +61,10 @@ func (h *Handover) Adopt(left keeper.Handover, saved []snapshot.Pane) {
 }
 
 func (h *Handover) adoptRunning(p *mux.Pane, held keeper.Held, crashes int) {
-	line, dump, _ := bytes.Cut(held.Note, []byte("\n"))
+	n, dump := readNote(held.Note)
 	if crashes > 1 {
 		dump = nil // it may be what the servers die of
 	}
-	var n note
-	_ = json.Unmarshal(line, &n) // without one, the pane starts from the defaults
 
 	screen := h.mux.GiveScreen(p, held.Cols, held.Rows)
 	if len(dump) > 0 {

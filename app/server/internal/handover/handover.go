@@ -13,6 +13,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/vt"
 )
 
@@ -22,6 +23,8 @@ type note struct {
 	Role  machine.Role `json:"role"`
 	Modes vt.Modes     `json:"modes"`
 	agents.Handover
+	// Sessions are those that are live in the pane, in case the database has missed or lost them.
+	Sessions []journal.Session `json:"sessions,omitempty"`
 	// Unsent is input that the process had not taken yet.
 	Unsent []byte `json:"unsent,omitempty"`
 }
@@ -52,6 +55,10 @@ func New(m machine.Machine, st *store.Store, mx *mux.Mux, a *agents.Agents, r *r
 // Handle notes whose note a change has made out of date.
 func (h *Handover) Handle(c change.Change) {
 	switch c := c.(type) {
+	case change.SessionsChanged:
+		for _, s := range c.Put {
+			h.outdated[s.Pane] = true
+		}
 	case change.PaneChanged:
 		h.outdated[c.Pane] = true
 	case change.ModesChanged:
@@ -78,7 +85,7 @@ func (h *Handover) Settle() {
 }
 
 func (h *Handover) note(p *mux.Pane, unsent []byte) []byte {
-	n := note{Role: p.Role(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Unsent: unsent}
+	n := note{Role: p.Role(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Sessions: h.store.LiveIn(p.ID()), Unsent: unsent}
 	line, _ := json.Marshal(n) // plain data cannot fail
 	return append(line, '\n')
 }

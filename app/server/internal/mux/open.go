@@ -81,7 +81,9 @@ func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
 	}
 	m.start(p, program, findDir, func(r loop.Result) {
 		if r.Err != nil && !p.closed && !m.onlyThingShown(p) {
+			home := m.layout.Home(p.id)
 			m.remove(p)
+			m.fit(home)
 		}
 		done(r)
 	})

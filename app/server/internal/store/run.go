@@ -79,6 +79,14 @@ func (s *Store) Start() {
 	s.loop.After(provenAfter, func() { s.writer.then(func() { _ = s.disk.Journal.NoteAlive(time.Now()) }) })
 }
 
+// BeforeRepair sets what must succeed before the database is written anew. It is called on the writer's goroutine.
+func (s *Store) BeforeRepair(reclaim func() error) {
+	s.writer.then(func() { s.writer.reclaim = reclaim })
+}
+
+// Verify checks that the database and its backup are still in the folder, and writes them back if not.
+func (s *Store) Verify() { s.writer.then(s.writer.verify) }
+
 // ArchiveRichest keeps this launch's best layout in history, for a user who has closed everything.
 func (s *Store) ArchiveRichest() {
 	richest := s.richest

@@ -20,6 +20,7 @@ type Journal interface {
 	Session(journal.Key) (journal.Session, bool)
 	Sessions() []journal.Session
 	Carried(pane string) (journal.Session, bool)
+	LiveIn(pane string) []journal.Session
 	OwnedBy(journal.Process) []journal.Session
 	Knows(journal.Key) bool
 	IsClosed(pane string) bool

@@ -39,6 +39,8 @@ type writer struct {
 	saveError error           // why pending is not written yet
 	started   time.Time       // of this run
 	noted     bool            // the run is on record
+	doubted   bool            // the files may not be in place
+	reclaim   func() error    // makes sure of the folder before a repair
 	unbacked  time.Time       // the first write that the backup lacks
 	restUntil time.Time
 	backups   sync.WaitGroup
@@ -53,7 +55,7 @@ type batch struct {
 }
 
 func newWriter(store *journal.Store, saver *snapshot.Saver, log *slog.Logger, started time.Time, report func(error, string)) *writer {
-	return &writer{store: store, saver: saver, log: log, started: started, report: report,
+	return &writer{store: store, saver: saver, log: log, started: started, report: report, reclaim: func() error { return nil },
 		wake: make(chan struct{}, 1), done: make(chan struct{}), backedUp: make(chan error, 1)}
 }
 
@@ -134,8 +136,11 @@ func (w *writer) write(b batch) time.Duration {
 		w.pending.layout = b.layout
 	}
 	err := w.flush()
-	if w.repairIfDamaged(err) {
-		err = w.flush()
+	if errors.Is(err, journal.ErrDamaged) {
+		err = w.repair()
+		if err == nil {
+			err = w.flush()
+		}
 	}
 	if (err == nil) != (w.saveError == nil) {
 		w.report(err, "")
@@ -152,6 +157,12 @@ func (w *writer) write(b batch) time.Duration {
 
 // flush writes the journal before the layout, since the journal wins between them.
 func (w *writer) flush() error {
+	if w.doubted {
+		if err := w.store.InPlace(); err != nil {
+			return err
+		}
+		w.doubted = false
+	}
 	if !w.noted {
 		if err := w.store.NoteStart(w.started); err != nil {
 			return err
@@ -223,16 +234,37 @@ func (w *writer) startBackup() {
 	})
 }
 
-func (w *writer) repairIfDamaged(err error) bool {
+func (w *writer) repairIfDamaged(err error) {
 	if !errors.Is(err, journal.ErrDamaged) {
-		return false
+		return
+	}
+	if err := w.repair(); err != nil {
+		w.log.Error("cannot repair the database", "error", err)
+	}
+}
+
+func (w *writer) repair() error {
+	if err := w.reclaim(); err != nil {
+		return err
 	}
 	notice, err := w.store.Repair()
 	if err != nil {
-		w.log.Error("cannot repair the database", "error", err)
-		return false
+		return err
 	}
 	w.noted = false
+	w.wrote()
 	w.report(w.saveError, notice)
-	return true
+	return nil
+}
+
+// verify, for a task, has the next write look at the files first. While saving fails, each try does so anyway.
+func (w *writer) verify() {
+	if w.saveError != nil {
+		return
+	}
+	w.doubted = true
+	if w.store.BackupTime().IsZero() {
+		w.wrote()
+	}
+	w.ask(func(*batch) {})
 }

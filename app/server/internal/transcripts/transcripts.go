@@ -67,6 +67,10 @@ func (t *Transcripts) Handle(c change.Change) {
 		if len(c.Dropped) > 0 {
 			t.review()
 		}
+	case change.FolderMended:
+		for key := range t.open {
+			t.worker.Refresh(key)
+		}
 	case change.SnapshotsChanged, change.ConfigLoaded, change.SaveErrorChanged:
 		t.review()
 	}

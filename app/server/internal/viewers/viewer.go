@@ -9,6 +9,10 @@ import (
 	"github.com/paneward/paneward/ui"
 )
 
+// No more than this of a terminal is used, since a painter's memory follows its
+// cells. A serial line or a broken ssh client may claim 65535 by 65535.
+const maxCols, maxRows = 1200, 400
+
 // Viewer is one attached terminal: its size, and the part of the layout that it shows.
 type Viewer struct {
 	layout *layout.Layout
@@ -46,7 +50,7 @@ func (v *Viewer) Size() (cols, rows int) { return v.cols, v.rows }
 
 // Resize notes the terminal's new size.
 func (v *Viewer) Resize(cols, rows int) {
-	v.cols, v.rows = cols, rows
+	v.cols, v.rows = min(cols, maxCols), min(rows, maxRows)
 	v.emit(change.ViewersChanged{})
 }
 

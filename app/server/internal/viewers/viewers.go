@@ -27,7 +27,7 @@ func New(l *layout.Layout, emit func(change.Change)) *Viewers { return &Viewers{
 
 // Add puts a new viewer first. It shows the current workspace.
 func (vs *Viewers) Add(cols, rows int) *Viewer {
-	v := &Viewer{layout: vs.layout, emit: vs.emit, workspace: vs.layout.Current(), cols: cols, rows: rows}
+	v := &Viewer{layout: vs.layout, emit: vs.emit, workspace: vs.layout.Current(), cols: min(cols, maxCols), rows: min(rows, maxRows)}
 	vs.all = slices.Insert(vs.all, 0, v)
 	vs.emit(change.ViewerAttached{})
 	return v

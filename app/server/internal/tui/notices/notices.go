@@ -13,6 +13,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/ui/theme"
 )
 
 // The notices that more than one place shows or withdraws.
@@ -85,7 +86,19 @@ func (b *Board) Handle(c change.Change) {
 			b.announceLong("config", brief, "The config has a mistake", c.Err.Error())
 		}
 	case change.StoreRepaired:
-		b.announceLong("repair", c.Notice, "The database was damaged", c.Notice)
+		b.announceLong("repair", c.Notice, "The database was repaired", c.Notice)
+	case change.FolderMended:
+		text := "Removed from the state folder, and put back: " + strings.Join(c.Renewed, ", ")
+		b.announceLong("mended", text, "The state folder was mended", text)
+	case change.KeeperReplaced:
+		text := "The keeper died and was replaced; the panes kept running"
+		if c.Err != nil {
+			text = "No keeper, so a crash of the server would end the panes; still trying: " + c.Err.Error()
+		}
+		b.announceLong("keeper", text, "The keeper died", text)
+	case change.SessionsRestored:
+		text := "The database was behind: " + theme.Count(c.Count, "running session") + " written back"
+		b.announceLong("behind", text, "The database was behind", text)
 	case change.OlderLayoutRestored:
 		b.announceLong("layout", c.Notice, "An older layout was restored", c.Notice)
 	case change.ImportResolved:
