@@ -126,7 +126,7 @@ func (s *Store) makeWay() (notice string, err error) {
 		return "", classify(err)
 	}
 	if len(others) == 0 {
-		return "The database was removed while paneward ran, and has been written back.", nil
+		return "The database was missing, and has been written back.", nil
 	}
 	return "The database was replaced while paneward ran, and has been written back. The other file is kept as " + filepath.Base(aside) + others[0] + ".", nil
 }

@@ -32,7 +32,7 @@ func TestRemovedFilesAreWrittenBackWithTheirWholeHistory(t *testing.T) {
 			wantError(t, s.InPlace(), ErrDamaged)
 			wantError(t, s.Commit(stored("refused", Live, 5)), ErrDamaged)
 
-			wantText(t, valueOf(s.Repair()), "was removed", "written back")
+			wantText(t, valueOf(s.Repair()), "was missing", "written back")
 			mustDo(t, errors.Join(s.Commit(stored("next", Live, 6)), s.InPlace(), s.Check()))
 			after, _ := openStore(t, crashImage(t, s))
 			wantSame(t, idsOf(after.Sessions()), "next over logged checkpointed backed-up")

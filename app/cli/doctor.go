@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/internal/remote"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
@@ -36,6 +37,8 @@ type check struct {
 	Remedy string  `json:"remedy,omitempty"`
 }
 
+func (c check) failed() bool { return c.Status == failure }
+
 // diagnosis is what `doctor --json` prints. The pids are 0 when no server runs.
 type diagnosis struct {
 	ServerPID int     `json:"server_pid"`
@@ -56,6 +59,9 @@ func doctorCommand() *cobra.Command {
 		e.checkStore(d)
 		e.checkFolder(d)
 		e.checkServer(d)
+		if d.ServerPID != 0 {
+			e.checkRunning(d)
+		}
 		settings, err := config.Load(config.Path(os.Getenv))
 		if err != nil {
 			d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")
@@ -64,7 +70,7 @@ func doctorCommand() *cobra.Command {
 		e.checkAgents(d)
 
 		err = e.printDiagnosis(d, asJSON)
-		if err == nil && slices.ContainsFunc(d.Checks, func(c check) bool { return c.Status == failure }) {
+		if err == nil && slices.ContainsFunc(d.Checks, check.failed) {
 			return exit{code: 1}
 		}
 		return err
@@ -142,6 +148,8 @@ func (e *env) checkServer(d *diagnosis) {
 		d.add("server", failure, "keeps crashing, and is no longer restarted; the panes still run", "read "+d.Log+", then run `paneward` to try again")
 	case errors.Is(err, statedir.ErrNotRunning):
 		d.add("server", fine, "not running", "")
+	case errors.Is(err, remote.ErrSilent), errors.Is(err, statedir.ErrNoSocket):
+		d.add("server", failure, err.Error(), "see "+d.Log)
 	case err != nil:
 		d.add("server", failure, "does not answer: "+err.Error(), "see "+d.Log)
 	case server.Trouble != "":

@@ -136,11 +136,7 @@ func sendCommand() *cobra.Command {
 func captureCommand() *cobra.Command {
 	var history bool
 	cmd := command("capture PANE [--history]", "Print a pane's text", exactly(1), func(e *env, args []string) error {
-		text, err := e.server.Capture(wire.Capture{Pane: args[0], History: history})
-		if err == nil {
-			_, err = e.out.Write(text)
-		}
-		return err
+		return e.server.Capture(wire.Capture{Pane: args[0], History: history}, e.out)
 	})
 	cmd.Flags().BoolVar(&history, "history", false, "include the scrollback")
 	return completing(cmd, anyPane)

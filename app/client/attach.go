@@ -1,10 +1,12 @@
 package client
 
 import (
+	"net"
 	"os"
 	"syscall"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/remote"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/ui"
 )
@@ -20,7 +22,8 @@ type ending struct {
 
 // attach lends the terminal to one server, and has it back, with the server's
 // modes undone, when it returns.
-func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
+func (c *client) attach(socket *net.UnixConn, after wire.Break) (ending, error) {
+	conn := wire.NewConn(socket)
 	defer conn.Close()
 	tty, err := c.term.reopen()
 	if err != nil {
@@ -45,7 +48,14 @@ func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
 			messages <- m
 		}
 	}()
-	end := c.forwardResizes(conn, messages)
+	// A server that is stopped would leave the user a dead terminal, in raw mode.
+	silence := make(chan error, 1)
+	defer time.AfterFunc(remote.FirstProbe, func() {
+		if err := remote.At(c.Dir).Probe(socket); err != nil {
+			silence <- err
+		}
+	}).Stop()
+	end := c.forwardResizes(conn, messages, silence)
 
 	// Wait until the server has stopped drawing: a frame after Restore would land on the user's shell.
 	_ = conn.CloseWrite()
@@ -59,9 +69,11 @@ func (c *client) attach(conn *wire.Conn, after wire.Break) (ending, error) {
 }
 
 // forwardResizes tells the server of each new size, until something ends the attachment.
-func (c *client) forwardResizes(conn *wire.Conn, messages <-chan wire.Message) ending {
+func (c *client) forwardResizes(conn *wire.Conn, messages <-chan wire.Message, silence <-chan error) ending {
 	for {
 		select {
+		case err := <-silence:
+			return ending{goodbye: wire.Goodbye{Reason: wire.Detached, Code: 1, Message: err.Error()}}
 		case sig := <-c.signals:
 			switch sig {
 			case syscall.SIGWINCH:

@@ -87,7 +87,7 @@ func lastLine(goodbye wire.Goodbye) string {
 func (c *client) stayAttached() (wire.Goodbye, error) {
 	var after wire.Break
 	for drops := 0; drops < maxDrops; drops++ {
-		conn, err := c.connect(after)
+		socket, err := c.connect(after)
 		if errors.Is(err, errInterrupted) {
 			return wire.Goodbye{Reason: wire.Detached}, nil
 		}
@@ -95,7 +95,7 @@ func (c *client) stayAttached() (wire.Goodbye, error) {
 			return wire.Goodbye{}, err
 		}
 		began := time.Now()
-		end, err := c.attach(conn, after)
+		end, err := c.attach(socket, after)
 		if err != nil || end.again == "" {
 			return end.goodbye, err
 		}
@@ -135,7 +135,7 @@ var errInterrupted = errors.New("interrupted")
 
 // connect starts a server only the first time. Later that is the keeper's job,
 // since it knows when to stop trying.
-func (c *client) connect(after wire.Break) (*wire.Conn, error) {
+func (c *client) connect(after wire.Break) (*net.UnixConn, error) {
 	ctx, cancel := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT)
 	defer cancel()
 	dial := c.awaitServer
@@ -145,7 +145,7 @@ func (c *client) connect(after wire.Break) (*wire.Conn, error) {
 	socket, err := dial(ctx)
 	switch {
 	case err == nil:
-		return wire.NewConn(socket), nil
+		return socket, nil
 	case ctx.Err() != nil:
 		return nil, errInterrupted
 	case after == wire.AfterSuspend && errors.Is(err, keeper.ErrNoKeeper):
@@ -158,11 +158,12 @@ func (c *client) awaitServer(ctx context.Context) (*net.UnixConn, error) {
 	ctx, cancel := context.WithTimeout(ctx, reconnectPatience)
 	defer cancel()
 	for pause := 2 * time.Millisecond; ; pause = min(pause+pause/2, 50*time.Millisecond) {
-		if socket, err := c.Dir.Dial(statedir.ServerSocket); err == nil {
+		socket, err := c.Dir.Dial(statedir.ServerSocket)
+		if err == nil {
 			return socket, nil
 		}
-		if err := keeper.Expecting(c.Dir); err != nil {
-			return nil, err
+		if why := keeper.Expecting(c.Dir); why != nil && !errors.Is(err, statedir.ErrNoSocket) {
+			return nil, why
 		}
 		select {
 		case <-time.After(pause):

@@ -17,7 +17,7 @@ func TestAnEventStuckInTheSpoolOfAFullDiskCountsOnce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lift := limitFiles(t, m)
+	lift := m.LimitServersFiles()
 	m.Run("close", "p3") // so that something is owed
 	if err := journal.Spool(m.State().Path, journal.Event{Kind: journal.Started, At: time.Now().Add(-time.Minute),
 		Key: journal.Key{Agent: "claude", ID: first}, Pane: "p1", Owner: journal.Process(agent.ID)}); err != nil {

@@ -4,30 +4,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/paneward/paneward/app/e2e/rig"
 )
-
-// limitFiles makes the server's writes fail as on a full disk, until lift is called.
-func limitFiles(t *testing.T, m *rig.Machine) (lift func()) {
-	t.Helper()
-	var old unix.Rlimit
-	server := m.ServerPID()
-	if err := unix.Prlimit(server, unix.RLIMIT_FSIZE, nil, &old); err != nil {
-		t.Skipf("cannot limit the server's files: %v", err)
-	}
-	set := func(limit unix.Rlimit) {
-		if err := unix.Prlimit(server, unix.RLIMIT_FSIZE, &limit, nil); err != nil {
-			t.Fatal(err)
-		}
-	}
-	set(unix.Rlimit{Max: old.Max})
-	return func() { set(old) }
-}
 
 // openWithOwnMounts runs a line of shell in a terminal and a mount namespace of its own.
 func openWithOwnMounts(t *testing.T, m *rig.Machine, line string) *rig.Terminal {
@@ -50,7 +32,7 @@ func TestWhatAFullDiskRefusedIsWrittenOnceThereIsRoom(t *testing.T) {
 	ids := agentWorkspaces(m, 2)
 	term := m.Open()
 	term.Expect("seen=p1")
-	lift := limitFiles(t, m)
+	lift := m.LimitServersFiles()
 
 	m.Run("close", "p2")
 	term.Expect("Not saving", "disk is full")
@@ -78,7 +60,7 @@ func TestAQuitThatCannotSaveSaysSoAndTheNextLaunchRecovers(t *testing.T) {
 	agentWorkspaces(m, 1)
 	term := m.Open()
 	term.Expect("seen=p1")
-	limitFiles(t, m)
+	m.LimitServersFiles()
 	m.Run("quit")
 	term.Expect("are not saved")
 	m.Open().Expect(pickerTitle, "MARK-p1")
@@ -119,4 +101,23 @@ func TestALaunchOnAReadOnlyDiskRecoversAndSavesLater(t *testing.T) {
 	term.Enter("mount -o remount,bind,rw $STATE")
 	term.ExpectGone("Not saving")
 	m.AwaitSaved(2)
+}
+
+func TestAnAgentThatAFullDiskAndADeadServerBothMissedIsFoundAgain(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	cleared := agentWorkspaces(m, 1)[0]
+	m.LimitServersFiles()
+	m.Pane("p1").Clear("again")
+	m.Pane(strings.TrimSpace(m.Try("new").Stdout)).Converse("claude --effort low", "late")
+	m.Try("new") // the keeper starts this after it has taken the notes
+
+	m.AwaitNewServer(m.KillServer()) // the next one has no limit
+	m.Open().Expect("2 running sessions written back")
+	m.Crash()
+	m.Open().Expect(pickerTitle, "2 agent sessions", "MARK-again", "MARK-late")
+	m.ExpectSession(cleared, "ended")
+	if plan := m.Plan("--pane", "p2"); !slices.Contains(plan.Argv, "low") {
+		t.Errorf("the launch is lost: %+v", plan)
+	}
 }

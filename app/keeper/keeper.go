@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/paneward/paneward/app/internal/descriptors"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane"
@@ -33,6 +34,7 @@ type Keeper struct {
 	newest        map[string]*process // by pane
 	unsentNotes   map[*process]bool
 	unsentHangUps []proc.ID
+	spawning      int
 	flushing      bool
 	closed        bool
 	retrying      bool
@@ -114,6 +116,18 @@ func (k *Keeper) Replacements() <-chan error { return k.news }
 
 // Spawn starts a process for a pane. It waits for the exec, about a millisecond.
 func (k *Keeper) Spawn(paneID string, spec pane.Spec) (pane.Process, error) {
+	k.mu.Lock()
+	running := len(k.processes) + k.spawning
+	k.spawning++
+	k.mu.Unlock()
+	defer func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.spawning--
+	}()
+	if err := descriptors.RoomForPane(running); err != nil {
+		return nil, err
+	}
 	a := k.ask(wire.Encode(kindSpawn, spawn{Pane: paneID, Argv: spec.Argv, Env: spec.Env, Dir: []byte(spec.Dir), Cols: spec.Cols, Rows: spec.Rows}))
 	if a.err != nil {
 		return nil, a.err

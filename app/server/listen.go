@@ -4,9 +4,12 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/descriptors"
 	"github.com/paneward/paneward/app/server/internal/api"
 	"github.com/paneward/paneward/app/server/internal/tui"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
@@ -17,15 +20,18 @@ import (
 // greetingTime is how long a connection may take to say what it wants.
 const greetingTime = 10 * time.Second
 
+// neverRefused lists the requests that are brief, and that recovery or the user's way out depends on.
+var neverRefused = []wire.Kind{wire.KindHook, wire.KindRecord, wire.KindStatus, wire.KindQuit, wire.KindRestart}
+
 // listener hands each connection to tui or to api, by its first message.
 type listener struct {
 	*statedir.Listener
 	log *slog.Logger
-	dir statedir.Dir
 	api *api.API
 	tui *tui.TUI
 
-	replies sync.WaitGroup // that are being sent
+	replies  sync.WaitGroup // that are being sent
+	commands atomic.Int32   // that are connected
 }
 
 func (l *listener) run() {
@@ -56,12 +62,31 @@ func (l *listener) serve(conn *wire.Conn) {
 		return
 	}
 	defer conn.Close()
+	others := int(l.commands.Add(1)) - 1
+	defer l.commands.Add(-1)
+	if err := descriptors.RoomForCommand(others); err != nil && !slices.Contains(neverRefused, first.Kind) {
+		_ = conn.Send(wire.Encode(wire.KindReply, wire.Reply{Error: err.Error()})) // the command may have given up
+		return
+	}
 	gone := make(chan struct{})
 	defer close(gone)
-	l.api.Serve(first, func(reply wire.Message) {
-		l.replies.Go(func() { _ = conn.Send(reply) }) // the command may have given up
-	}, gone)
+	l.api.Serve(first, func(reply wire.Message) { l.send(conn, reply) }, gone)
 	_, _ = conn.Receive() // until the command hangs up
+}
+
+// send never waits. Its failure means that the command has given up.
+func (l *listener) send(conn *wire.Conn, reply wire.Message) {
+	if wire.Fits(reply) {
+		l.replies.Go(func() { _ = conn.Send(reply) })
+		return
+	}
+	// The end of the server does not wait for this one, which may be going into a pager.
+	go func() {
+		defer conn.Close()
+		if err := conn.SendInParts(reply); errors.Is(err, wire.ErrTooLarge) {
+			_ = conn.Send(wire.Encode(wire.KindReply, wire.Reply{Error: "cannot answer: " + err.Error()}))
+		}
+	}()
 }
 
 func (l *listener) serveTerminal(conn *wire.Conn, first wire.Message) {

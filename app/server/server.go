@@ -67,7 +67,7 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 		return errors.Join(err, socket.Close())
 	}
 
-	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui, dir: dir}
+	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui}
 	go l.run()
 	go func() {
 		<-signals

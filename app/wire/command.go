@@ -13,6 +13,7 @@ import (
 // may serve a newer command line, so kinds and fields are added and never changed.
 const (
 	KindReply Kind = "reply" // Reply, with a capture's text as its Data
+	KindPart  Kind = "part"  // comes before a reply, with a piece of Data that is too large for one message
 
 	KindHook    Kind = "hook"    // hooks.Report; an empty one only says that the spool has news
 	KindRecord  Kind = "record"  // Record

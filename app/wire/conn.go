@@ -11,6 +11,7 @@ import (
 	"math"
 	"net"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -23,6 +24,9 @@ const headerSize = 9
 
 // maxSize limits the body and data of one message together.
 const maxSize = 128 << 20
+
+// partSize is how much of more than that travels at a time.
+const partSize = 1 << 20
 
 // sendPatience is how long a peer may leave a message unread.
 const sendPatience = 10 * time.Second
@@ -78,9 +82,25 @@ func (c *Conn) CloseWrite() error { return c.socket.CloseWrite() }
 // SetReadDeadline bounds Receive, which otherwise waits for ever.
 func (c *Conn) SetReadDeadline(t time.Time) error { return c.socket.SetReadDeadline(t) }
 
+// Fits reports whether Send takes a message.
+func Fits(m Message) bool { return len(m.Kind) <= math.MaxUint8 && len(m.Body)+len(m.Data) <= maxSize }
+
 // Send writes a message. It gives up on a peer that reads nothing for ten seconds.
-func (c *Conn) Send(m Message) error {
-	if len(m.Kind) > math.MaxUint8 || len(m.Body)+len(m.Data) > maxSize {
+func (c *Conn) Send(m Message) error { return c.send(m, time.Now().Add(sendPatience)) }
+
+// SendInParts writes a message's Data as KindPart messages, and then the rest of it. It waits for a slow peer.
+func (c *Conn) SendInParts(m Message) error {
+	for part := range slices.Chunk(m.Data, partSize) {
+		if err := c.send(Message{Kind: KindPart, Data: part}, time.Time{}); err != nil {
+			return err
+		}
+	}
+	m.Data = nil
+	return c.send(m, time.Time{})
+}
+
+func (c *Conn) send(m Message, deadline time.Time) error {
+	if !Fits(m) {
 		return ErrTooLarge
 	}
 	head := make([]byte, 0, headerSize+len(m.Kind)+len(m.Body))
@@ -91,7 +111,6 @@ func (c *Conn) Send(m Message) error {
 
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	deadline := time.Now().Add(sendPatience)
 	if err := c.socket.SetWriteDeadline(deadline); err != nil {
 		return err
 	}

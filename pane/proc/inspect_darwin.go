@@ -16,7 +16,8 @@ import (
 
 // From <sys/proc.h> and <sys/proc_info.h>.
 const (
-	stateZombie = 5
+	stateStopped = 4
+	stateZombie  = 5
 
 	callPID, callFD = 2, 3
 
@@ -63,6 +64,7 @@ func describe(k *unix.KinfoProc) Info {
 		Session: session,
 		Name:    unix.ByteSliceToString(k.Proc.P_comm[:]),
 		Started: started,
+		Stopped: k.Proc.P_stat == stateStopped,
 		Zombie:  k.Proc.P_stat == stateZombie,
 	}
 	if k.Eproc.Tdev != -1 {

@@ -67,7 +67,8 @@ func parseStat(pid int, stat string) (Info, error) {
 		Name:    stat[left+1 : right],
 		Started: bootTime().Add(time.Duration(number(start)) * tick),
 		// The main thread shows as a zombie while other threads still run.
-		Zombie: fields[state] == "X" || fields[state] == "Z" && number(threads) <= 1,
+		Stopped: fields[state] == "T",
+		Zombie:  fields[state] == "X" || fields[state] == "Z" && number(threads) <= 1,
 	}, nil
 }
 

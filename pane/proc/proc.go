@@ -31,6 +31,7 @@ type Info struct {
 	TTY     uint64 // the controlling terminal as Device gives it, or 0
 	Name    string // cut by the kernel to about 15 bytes
 	Started time.Time
+	Stopped bool // by a signal
 	Zombie  bool // ended, but not yet collected by its parent
 }
 

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"strings"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/remote"
@@ -28,11 +29,11 @@ func (m *Machine) Pane(id string) Pane {
 func (m *Machine) capture(id string) string {
 	server, shown := remote.At(m.State()), make(chan string, 1)
 	go func() {
-		text, err := server.Capture(wire.Capture{Pane: id})
-		if err != nil {
-			text = []byte("paneward: " + err.Error() + "\n")
+		var text strings.Builder
+		if err := server.Capture(wire.Capture{Pane: id}, &text); err != nil {
+			text.WriteString("paneward: " + err.Error() + "\n")
 		}
-		shown <- string(text)
+		shown <- text.String()
 	}()
 	select {
 	case text := <-shown:

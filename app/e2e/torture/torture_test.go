@@ -60,7 +60,7 @@ type round struct {
 var (
 	creation = round{"first start", (*run).killDuringStart}
 	powerCut = round{"power cut", (*run).cutThePower}
-	kills    = []round{
+	kills    = append([]round{
 		{"start-up", (*run).killDuringStart},
 		{"recovery", (*run).killDuringRecovery},
 		{"traffic", (*run).killEverything},
@@ -69,7 +69,10 @@ var (
 		{"server only", (*run).killTheServer},
 		{"restart", func(r *run) { r.killDuring("restart") }},
 		{"quit", func(r *run) { r.killDuring("quit") }},
-	}
+		{"files removed", func(r *run) { r.removeOneOf(removable) }},
+		{"sockets removed", func(r *run) { r.removeOneOf(sockets) }},
+		{"keeper", (*run).killTheKeeper},
+	}, fullDisk...)
 )
 
 func TestNothingAcknowledgedIsLostWhereverTheKillFalls(t *testing.T) {
@@ -80,6 +83,7 @@ func TestNothingAcknowledgedIsLostWhereverTheKillFalls(t *testing.T) {
 		t.Run(fmt.Sprint("from round ", first+1), func(t *testing.T) {
 			r := newRun(t, rand.New(rand.NewPCG(uint64(seed), uint64(first))))
 			r.cuts = &cuts
+			defer r.keepIfFailed(seed, total)
 			var history []string
 			for next := firsts[r.random.IntN(len(firsts))]; len(history) < min(roundsPerMachine, total-first); next = rounds[r.random.IntN(len(rounds))] {
 				history = append(history, next.name)

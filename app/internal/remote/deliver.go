@@ -2,6 +2,7 @@ package remote
 
 import (
 	"errors"
+	"io"
 	"time"
 
 	"github.com/paneward/paneward/app/statedir"
@@ -55,7 +56,7 @@ func (s Server) tell(request wire.Message, deadline time.Time) error {
 	}
 	// Closing is the only deadline that also ends a write to a frozen server.
 	defer time.AfterFunc(time.Until(deadline), func() { _ = socket.Close() }).Stop()
-	_, err = roundTrip(socket, request) // decoding the reply would slow every hook
+	_, err = roundTrip(socket, request, io.Discard) // decoding the reply would slow every hook
 	return err
 }
 

@@ -2,10 +2,12 @@ package remote
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 // Status asks once how the server stands, and gives up on one that is silent for the timeout.
@@ -15,7 +17,7 @@ func (s Server) Status(timeout time.Duration) (wire.Server, error) {
 		return wire.Server{}, err
 	}
 	_ = socket.SetReadDeadline(time.Now().Add(timeout)) // fails only on a closed socket, as the exchange then will
-	got, err := exchange(socket, wire.Message{Kind: wire.KindStatus})
+	got, err := s.exchange(socket, wire.Message{Kind: wire.KindStatus})
 	return got.Server, err
 }
 
@@ -30,9 +32,24 @@ func (s Server) Quit() (Notices, error) {
 
 // Restart replaces the server with that build, and returns once the new one answers.
 func (s Server) Restart(build wire.Build) (Notices, error) {
+	if err := s.keeperReachable(); err != nil {
+		return nil, err
+	}
 	got, err := s.ask(wire.Encode(wire.KindRestart, build))
 	if err == nil {
 		_, err = s.startAndAsk(wire.Message{Kind: wire.KindStatus})
 	}
 	return got.Notices, err
+}
+
+// keeperReachable is about a keeper too old to make a new socket: the next server would start a second, and strand the panes.
+func (s Server) keeperReachable() error {
+	if !errors.Is(keeper.Expecting(s.dir), keeper.ErrNoKeeper) {
+		return nil
+	}
+	got, _ := s.ask(wire.Message{Kind: wire.KindStatus}) // the restart itself will say what is wrong
+	if _, err := proc.Lookup(got.Server.KeeperPID); err == nil && errors.Is(keeper.Expecting(s.dir), keeper.ErrNoKeeper) {
+		return fmt.Errorf("the keeper (pid %d) has lost its socket, so the next server would not find the panes; `kill %[1]d` has it replaced, and the panes go on", got.Server.KeeperPID)
+	}
+	return nil
 }

@@ -17,7 +17,7 @@ func (s Server) askOrWrite(request wire.Message, offline func(*journal.Store) (w
 		var got answer
 		socket, err := s.dir.Dial(statedir.ServerSocket)
 		if err == nil {
-			got, err = exchange(socket, request)
+			got, err = s.exchange(socket, request)
 		} else {
 			err = s.asWriter(func(store *journal.Store) (err error) {
 				got.Reply, err = offline(store)

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"errors"
+	"io"
 	"time"
 
 	"github.com/paneward/paneward/app/wire"
@@ -66,10 +67,13 @@ func (s Server) Send(keys wire.Send) error {
 	return err
 }
 
-// Capture returns a pane's text.
-func (s Server) Capture(what wire.Capture) ([]byte, error) {
-	got, err := s.ask(wire.Encode(wire.KindCapture, what))
-	return got.data, err
+// Capture writes a pane's text to out.
+func (s Server) Capture(what wire.Capture, out io.Writer) error {
+	got, err := s.retry(s.dial, wire.Encode(wire.KindCapture, what), out)
+	if err == nil {
+		_, err = out.Write(got.data)
+	}
+	return err
 }
 
 // Wait returns once the pane's agent has the status, however often the server restarts
@@ -85,7 +89,7 @@ func (s Server) Wait(pane string, status hooks.Status, timeout time.Duration) er
 			return err
 		}
 		_ = socket.SetReadDeadline(deadline) // fails only on a closed socket, as the exchange then will
-		_, err = exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: pane, Status: status}))
+		_, err = s.exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: pane, Status: status}))
 		if !errors.Is(err, errNoAnswer) && !errors.Is(err, errNotTaken) {
 			return err
 		}

@@ -3,9 +3,11 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"slices"
@@ -24,6 +26,7 @@ const (
 
 var (
 	errNoAnswer = errors.New("the server stopped before it answered; `paneward ls` shows what was done")
+	errCutShort = errors.New("the server stopped in the middle of its answer; try again")
 	errNotTaken = errors.New("the server is stopping and did nothing; try again")
 )
 
@@ -48,11 +51,14 @@ type answer struct {
 func (s Server) dial() (*net.UnixConn, error) {
 	for deadline := time.Now().Add(patience); ; time.Sleep(pollDelay) {
 		socket, err := s.dir.Dial(statedir.ServerSocket)
+		if errors.Is(err, statedir.ErrNoSocket) && time.Now().Before(deadline) {
+			continue
+		}
 		if !errors.Is(err, statedir.ErrNotRunning) {
 			return socket, err
 		}
 		switch why := keeper.Expecting(s.dir); {
-		case errors.Is(why, keeper.ErrGaveUp):
+		case why != nil && !errors.Is(why, keeper.ErrNoKeeper):
 			return nil, why
 		case why != nil || time.Now().After(deadline):
 			return nil, fmt.Errorf("%w; `paneward` starts it", err)
@@ -61,22 +67,24 @@ func (s Server) dial() (*net.UnixConn, error) {
 }
 
 // ask sends a request to the running server.
-func (s Server) ask(request wire.Message) (answer, error) { return retry(s.dial, request) }
+func (s Server) ask(request wire.Message) (answer, error) {
+	return s.retry(s.dial, request, io.Discard)
+}
 
 // startAndAsk is ask for a request that makes something, and so starts the server if need be.
 func (s Server) startAndAsk(request wire.Message) (answer, error) {
-	return retry(func() (*net.UnixConn, error) { return s.dir.Connect(context.Background()) }, request)
+	return s.retry(func() (*net.UnixConn, error) { return s.dir.Connect(context.Background()) }, request, io.Discard)
 }
 
 // retry carries a request over a restart or a crash of the server, unless that
 // could mean doing it twice.
-func retry(dial func() (*net.UnixConn, error), request wire.Message) (answer, error) {
+func (s Server) retry(dial func() (*net.UnixConn, error), request wire.Message, parts io.Writer) (answer, error) {
 	for deadline := time.Now().Add(patience); ; time.Sleep(pollDelay) {
 		socket, err := dial()
 		if err != nil {
 			return answer{}, err
 		}
-		got, err := exchange(socket, request)
+		got, err := s.exchangeInto(parts, socket, request)
 		again := errors.Is(err, errNotTaken) || errors.Is(err, errNoAnswer) && slices.Contains(repeatable, request.Kind)
 		if !again || time.Now().After(deadline) {
 			return got, err
@@ -85,10 +93,16 @@ func retry(dial func() (*net.UnixConn, error), request wire.Message) (answer, er
 }
 
 // exchange is roundTrip with the reply decoded, and the server's refusal as an error.
-func exchange(socket *net.UnixConn, request wire.Message) (answer, error) {
-	message, err := roundTrip(socket, request)
-	if err != nil {
-		return answer{}, err
+func (s Server) exchange(socket *net.UnixConn, request wire.Message) (answer, error) {
+	return s.exchangeInto(io.Discard, socket, request)
+}
+
+// exchangeInto is exchange for a reply whose data may come in parts, which go to out.
+func (s Server) exchangeInto(out io.Writer, socket *net.UnixConn, request wire.Message) (answer, error) {
+	done := s.closeIfSilent(socket)
+	message, err := roundTrip(socket, request, out)
+	if silence := done(); err != nil {
+		return answer{}, cmp.Or(silence, err)
 	}
 	reply, err := wire.Decode[wire.Reply](message)
 	if err == nil && reply.Error != "" {
@@ -97,15 +111,23 @@ func exchange(socket *net.UnixConn, request wire.Message) (answer, error) {
 	return answer{reply, message.Data}, err
 }
 
-// roundTrip sends one message, receives one, and closes the socket.
-func roundTrip(socket *net.UnixConn, request wire.Message) (reply wire.Message, err error) {
+// roundTrip sends one message, receives the reply, and closes the socket.
+func roundTrip(socket *net.UnixConn, request wire.Message, parts io.Writer) (reply wire.Message, err error) {
 	conn := wire.NewConn(socket)
 	defer conn.Close()
 	err = conn.Send(request)
 	if err == nil {
 		reply, err = conn.Receive()
 	}
+	began := reply.Kind == wire.KindPart
+	for ; reply.Kind == wire.KindPart; reply, err = conn.Receive() {
+		if _, err := parts.Write(reply.Data); err != nil {
+			return wire.Message{}, err
+		}
+	}
 	switch {
+	case err != nil && began:
+		err = errCutShort
 	case errors.Is(err, wire.ErrTooLarge), errors.Is(err, os.ErrDeadlineExceeded):
 	case err != nil:
 		err = errNoAnswer

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"slices"
@@ -195,5 +196,22 @@ func TestWithNoServerSnapshotsAreChangedOnDisk(t *testing.T) {
 	}
 	if err := s.DeleteSnapshot("mine"); !errors.Is(err, snapshot.ErrNotFound) {
 		t.Errorf("deleting: %v", err)
+	}
+}
+
+func TestACaptureInPartsIsWrittenOnceOrFails(t *testing.T) {
+	text := wire.Encode(wire.KindReply, wire.Reply{})
+	text.Data = bytes.Repeat([]byte("a line of history\n"), 200_000)
+	s, received := fakeServer(t,
+		func(c *wire.Conn) { _ = c.SendInParts(text) },
+		func(c *wire.Conn) { _ = c.Send(wire.Message{Kind: wire.KindPart, Data: []byte("half")}) })
+
+	var whole, cut bytes.Buffer
+	must(t, s.Capture(wire.Capture{}, &whole))
+	if !bytes.Equal(whole.Bytes(), text.Data) {
+		t.Errorf("%d bytes of %d arrived", whole.Len(), len(text.Data))
+	}
+	if err := s.Capture(wire.Capture{}, &cut); !errors.Is(err, errCutShort) || cut.String() != "half" || len(received()) != 2 {
+		t.Errorf("a server that died gave %q and %v, after %d requests", &cut, err, len(received()))
 	}
 }
