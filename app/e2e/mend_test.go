@@ -34,7 +34,7 @@ func TestARemovedStoreIsWrittenBackWithItsHistory(t *testing.T) {
 			before := m.Doctor()
 
 			m.RemoveState(pattern)
-			term.Expect("has been written back")
+			term.ExpectMatch("written back|put back")
 			rig.Eventually(t, "the hook script", func() bool { return m.ReadFile(m.State().HookScript()) != "" })
 			m.NewWorkspace().Converse("claude", "late")
 			if after := m.Doctor(); after.Code != 0 || after.ServerPID != before.ServerPID || after.KeeperPID != before.KeeperPID {

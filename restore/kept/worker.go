@@ -1,6 +1,8 @@
 package kept
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
 	"sync"
 	"time"
@@ -137,6 +139,9 @@ func (w *Worker) attempt(s journal.Session) {
 		return
 	}
 	err := w.keep(s)
+	if errors.Is(err, fs.ErrNotExist) { // the folder was removed under it
+		err = w.keep(s)
+	}
 	if err != nil {
 		w.failedAt[s.Key] = time.Now()
 	}

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
@@ -39,8 +40,8 @@ type Mender struct {
 
 	mu   sync.Mutex // through a pass over the holdings
 	held Holdings
-	// renewed names what has been put back since the user was last told.
-	renewed []string
+	// newSocket means that the socket has been made anew since the user was last told.
+	newSocket atomic.Bool
 
 	seen map[string]bool // the paths that were there at the last pass
 }
@@ -76,11 +77,10 @@ func (m *Mender) schedule() {
 // pass reports whether the folder is the server's own.
 func (m *Mender) pass() bool {
 	err := m.reclaim()
-	m.mu.Lock()
-	renewed := m.renewed
-	m.renewed = nil
-	m.mu.Unlock()
-
+	var renewed []string
+	if m.newSocket.Swap(false) {
+		renewed = append(renewed, "the server's socket")
+	}
 	if err == nil {
 		renewed = append(renewed, m.renewShared()...)
 	}
@@ -115,7 +115,7 @@ func (m *Mender) reclaim() error {
 func (m *Mender) renewSocket() error {
 	renewed, err := m.held.Socket.Renew()
 	if renewed {
-		m.renewed = append(m.renewed, "the server's socket")
+		m.newSocket.Store(true)
 	}
 	return err
 }
