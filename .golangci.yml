@@ -236,15 +236,20 @@ linters:
           files: ["${base-path}/app/server/internal/shutdown/**"]
           allow: [&shutdown github.com/paneward/paneward/app/server/internal/shutdown, *change, *loop, *store]
           deny: *server-and-ui
+        server-inbox:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/inbox/**"]
+          allow: [&inbox github.com/paneward/paneward/app/server/internal/tui/inbox]
+          deny: [*server]
         server-terminal:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/terminal/**"]
-          allow: [&terminal github.com/paneward/paneward/app/server/internal/tui/terminal, *change, *loop, *settings, *viewers, *mux]
+          allow: [&terminal github.com/paneward/paneward/app/server/internal/tui/terminal, *change, *loop, *settings, *layout, *viewers, *mux, *inbox]
           deny: [*server]
         server-labels:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/labels/**"]
-          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *machine, *settings, *store, *layout, *mux, *agents, *attention]
+          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *machine, *settings, *store, *layout, *mux, *findings, *agents, *attention]
           deny: [*server]
         server-notices:
           list-mode: lax
@@ -269,7 +274,7 @@ linters:
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax

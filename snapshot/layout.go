@@ -21,6 +21,8 @@ type Layout struct {
 	// Current is the id of the workspace in view.
 	Current string `json:"current,omitempty"`
 	Dock    Dock   `json:"dock,omitzero"`
+	// SidebarWidth is in cells; zero leaves it to the screen.
+	SidebarWidth int `json:"sidebar_width,omitempty"`
 	// Panes describes each leaf of the trees, in any order.
 	Panes []Pane `json:"panes,omitempty"`
 	// NextPane and NextWorkspace are the numbers of the next ids to give out.

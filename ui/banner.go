@@ -7,7 +7,10 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-const separator = " · "
+const (
+	separator = " · "
+	gap       = "  "
+)
 
 // The least that is worth showing of a banner's parts, in cells.
 const (

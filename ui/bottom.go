@@ -35,77 +35,123 @@ func spread(left, right string, width int) string {
 	return theme.Pad(left, room-1) + " " + right
 }
 
-// bottomRow is the last row's two ends, and what a click on each means.
+// bottomRow is the last row's parts, and what a click on each end means.
 type bottomRow struct {
-	left, right     string
-	onLeft, onRight Target
+	left, counts, right string
+	onLeft, onRight     Target
 }
+
+// end is all that stands at the right.
+func (r bottomRow) end() string {
+	switch {
+	case r.counts == "" && r.right == "":
+		return ""
+	case r.counts == "" || r.right == "":
+		return r.counts + r.right + " "
+	}
+	return r.counts + gap + r.right + " "
+}
+
+func (r bottomRow) fits(width int) bool { return theme.Width(r.left+r.end()) < width }
 
 func (s *Scene) bottomLine() bottomRow {
 	b, t, width := s.Bottom, s.Theme, s.Geometry.Bottom.W
-	name := " " + theme.Truncate(theme.Plain(b.Workspace), max(width/3, 1)) + " "
-	badge := t.Selected.Render(name) + " "
-	row := bottomRow{right: b.Help.render(t) + " ", onRight: HitHelp}
 	switch {
 	case len(b.Hints) > 0:
-		badge = t.Banner.Bold(true).Render(name) + " "
+		badge := s.badge(t.Banner.Bold(true))
 		return bottomRow{left: badge + fitHints(t, b.Hints, width-theme.Width(badge))}
 	case b.Message != "":
-		return s.messageRow(badge, row)
+		return s.messageRow()
 	case s.Panes[s.Focus].Copy != nil:
 		hints := []Hint{{"q", "leave"}, {"v", "select"}, {"y", "copy"}, {"/ ?", "search"}, {"g G", "top, bottom"}}
-		row.left = badge + t.Title.Render("Copy mode") + "  "
-		row.left += fitHints(t, hints, width-theme.Width(row.left+row.right)-1)
+		lead := s.badge(t.Selected) + t.Title.Render("Copy mode") + gap
+		row := s.usualRow(lead + hints[0].String())
+		row.left = lead + fitHints(t, hints, width-theme.Width(lead+row.end())-1)
+		return row
+	case !s.Geometry.Inbox.Empty():
+		return bottomRow{left: s.inboxBottomLine()} // its title line has the counts
 	case len(b.Calls) > 0 && (b.Notice == "" || b.Calls[0].Status == theme.Blocked):
-		return s.callsRow(badge, row)
+		return s.callsRow()
 	case b.Notice != "":
 		return s.noticeRow()
-	default:
-		row.left = badge + s.unframedLabel()
+	}
+	row := s.usualRow(s.badge(t.Selected) + s.unframedLabel())
+	if title := s.unframedTitle(); title != "" {
+		if room := width - theme.Width(row.left+separator+row.end()) - len(gap); room >= minTitle {
+			row.left = s.badge(t.Selected) + joinParts(theme.Truncate(title, room), s.unframedLabel())
+		}
 	}
 	return row
 }
 
-// messageRow shows a message, and drops the ends of the usual row if it needs their room.
-func (s *Scene) messageRow(badge string, row bottomRow) bottomRow {
+// badge is the name of the workspace, with which the line begins.
+func (s *Scene) badge(style lipgloss.Style) string {
+	return style.Render(" "+theme.Truncate(theme.Plain(s.Bottom.Workspace), max(s.Geometry.Bottom.W/3, 1))+" ") + " "
+}
+
+// usualRow follows left with the counts and a key. If room is short, the counts lose their words, and then the key goes.
+func (s *Scene) usualRow(left string) bottomRow {
+	b, t := s.Bottom, s.Theme
+	hint, target := b.Help, HitHelp
+	if b.Counts.needUser() && b.Inbox != (Hint{}) {
+		hint, target = b.Inbox, HitCounts
+	}
+	row := bottomRow{left: left, onRight: target}
+	for _, form := range [][2]string{{b.Counts.long(t), hint.render(t)}, {b.Counts.short(t), hint.render(t)}, {b.Counts.short(t), hint.short().render(t)}} {
+		row.counts, row.right = form[0], form[1]
+		if row.fits(s.Geometry.Bottom.W) {
+			return row
+		}
+	}
+	row.right = ""
+	return row
+}
+
+// messageRow shows a message, and drops the rest of the usual row if it needs the room.
+func (s *Scene) messageRow() bottomRow {
 	text, width := theme.Plain(s.Bottom.Message), s.Geometry.Bottom.W
 	if s.Bottom.Tone != Info {
 		text = "! " + text
 	}
-	if theme.Width(badge+text+row.right) >= width {
-		row = bottomRow{}
-	}
-	if theme.Width(badge+text) > width {
+	badge := s.badge(s.Theme.Selected)
+	if theme.Width(badge+text) >= width {
 		badge = " "
 	}
-	row.left = badge + s.Bottom.Tone.style(s.Theme).Render(text)
+	row := s.usualRow(badge + s.Bottom.Tone.style(s.Theme).Render(text))
+	if !row.fits(width) || !s.Geometry.Inbox.Empty() {
+		return bottomRow{left: row.left}
+	}
 	return row
 }
 
-// callsRow lists the calls after the lone pane's labels. If room is short, the
-// key that answers them takes the place of the one for help.
-func (s *Scene) callsRow(badge string, row bottomRow) bottomRow {
-	t := s.Theme
+// callsRow lists as many of the calls as fit after the lone pane's labels, with the key that answers them.
+func (s *Scene) callsRow() bottomRow {
+	t, width := s.Theme, s.Geometry.Bottom.W
 	parts := []string{s.unframedLabel()}
 	for _, call := range s.Bottom.Calls {
 		parts = append(parts, t.StatusStyle(call.Status).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)))
 	}
-	calls, answer := badge+joinParts(parts...), s.Bottom.Answer.render(t)
-	row.left, row.onLeft = joinParts(calls, answer), HitCall
-	if theme.Width(row.left+row.right) < s.Geometry.Bottom.W {
-		return row
+	// Without any of them the counts still say it all, and the inbox has the rest.
+	for n := len(parts); n > 1; n-- {
+		row := s.usualRow(s.badge(t.Selected) + joinParts(joinParts(parts[:n]...), s.Bottom.Answer.render(t)))
+		if row.fits(width) && row.right != "" {
+			row.onLeft = HitCall
+			return row
+		}
 	}
-	return bottomRow{calls, answer + " ", HitCall, HitCall}
+	return s.usualRow(s.badge(t.Selected) + s.unframedLabel())
 }
 
 // noticeRow shortens a notice's keys before its text, but always keeps one of them.
 func (s *Scene) noticeRow() bottomRow {
 	b, t := s.Bottom, s.Theme
 	text := " " + theme.Plain(b.Notice)
+	row := bottomRow{counts: b.Counts.short(t), onLeft: HitNotice, onRight: HitNoticeDismiss}
+	room := s.Geometry.Bottom.W - theme.Width(row.end())
 	var accept, dismiss Hint
 	for _, form := range [][2]Hint{{b.Accept, b.Dismiss}, {b.Accept.short(), b.Dismiss.short()}, {b.Accept.short()}} {
 		accept, dismiss = form[0], form[1]
-		if theme.Width(joinParts(text, accept.String(), dismiss.String())) < s.Geometry.Bottom.W {
+		if theme.Width(joinParts(text, accept.String(), dismiss.String())) <= room {
 			break
 		}
 	}
@@ -113,9 +159,19 @@ func (s *Scene) noticeRow() bottomRow {
 	case accept == Hint{} && dismiss == Hint{}:
 		dismiss = b.Dismiss.short()
 	case dismiss == Hint{}:
-		return bottomRow{t.Accent.Render(text), accept.render(t), HitNotice, HitNotice}
+		row.left, row.right, row.onRight = t.Accent.Render(text), accept.render(t), HitNotice
+		return row
 	}
-	return bottomRow{joinParts(t.Accent.Render(text), accept.render(t)), dismiss.render(t) + " ", HitNotice, HitNoticeDismiss}
+	row.left, row.right = joinParts(t.Accent.Render(text), accept.render(t)), dismiss.render(t)
+	return row
+}
+
+// unframedTitle names a lone pane's agent, unless the sidebar does.
+func (s *Scene) unframedTitle() string {
+	if s.unframedLabel() == "" || !s.Geometry.Sidebar.Empty() {
+		return ""
+	}
+	return theme.Plain(s.Panes[s.Focus].Title)
 }
 
 // unframedLabel says for a lone pane what its title line would have said.
@@ -142,8 +198,12 @@ func fitHints(t *theme.Theme, hints []Hint, width int) string {
 func (s *Scene) hitBottom(x int) Hit {
 	row := s.bottomLine()
 	switch {
-	case x >= s.Geometry.Bottom.W-theme.Width(row.right):
+	case row.right != "" && x >= s.Geometry.Bottom.W-theme.Width(row.right)-1:
 		return Hit{Target: row.onRight}
+	case row.counts != "" && x >= s.Geometry.Bottom.W-theme.Width(row.end()):
+		return Hit{Target: HitCounts}
+	case !s.Geometry.Inbox.Empty() && row.left == s.inboxBottomLine():
+		return s.hitInboxHint(x)
 	case x < theme.Width(row.left):
 		return Hit{Target: row.onLeft}
 	default:

@@ -9,7 +9,32 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// drawChrome draws all that is neither a pane's text nor the dialog.
+// backdrop returns what dims the screen behind a dialog, or nil if none is open.
+func (s *Scene) backdrop() func(vt.Style) vt.Style {
+	if s.Dialog == "" {
+		return nil
+	}
+	var faint vt.Attrs
+	if s.Theme.Muted.GetFaint() {
+		faint = vt.Dim
+	}
+	return func(style vt.Style) vt.Style {
+		dimmed := vt.Style{Attrs: style.Attrs&vt.Conceal | faint}
+		if n, indexed := style.FG.Index(); indexed && n < 8 { // some terminals draw no other colour faint
+			dimmed.FG = style.FG
+		}
+		return dimmed
+	}
+}
+
+func (s *Scene) drawBottomLine(to *grid.Grid) {
+	if r := s.Geometry.Bottom; !r.Empty() {
+		row := s.bottomLine()
+		to.Put(r.X, r.Y, grid.Parse(spread(row.left, row.end(), r.W)), r.W)
+	}
+}
+
+// drawChrome draws all above the bottom line that is neither a pane's text nor the dialog.
 func (s *Scene) drawChrome(to *grid.Grid) {
 	put := func(r split.Rect, styled string) {
 		if !r.Empty() {
@@ -21,8 +46,9 @@ func (s *Scene) drawChrome(to *grid.Grid) {
 	for y, row := range s.sidebar() {
 		put(split.Rect{Y: y, W: g.Sidebar.W, H: 1}, row)
 	}
-	bottom := s.bottomLine()
-	put(g.Bottom, spread(bottom.left, bottom.right, g.Bottom.W))
+	for y, row := range s.inbox() {
+		put(split.Rect{X: g.Inbox.X, Y: y, W: g.Inbox.W, H: 1}, row)
+	}
 	for _, box := range g.Panes {
 		pane := s.Panes[box.ID]
 		if !box.Title.Empty() {
@@ -62,6 +88,9 @@ func (s *Scene) drawLines(to *grid.Grid) {
 	if !g.Sidebar.Empty() {
 		lines = append(lines, split.Rect{X: g.Sidebar.W, W: 1, H: g.Sidebar.H})
 	}
+	if !g.Inbox.Empty() {
+		lines = append(lines, split.Rect{X: g.Inbox.X, W: g.Inbox.W, H: 1})
+	}
 	for _, region := range []Region{g.Workspace, g.Dock} {
 		if region.Area.Y > 0 {
 			lines = append(lines, split.Rect{X: region.Area.X, Y: region.Area.Y - 1, W: region.Area.W, H: 1})
@@ -96,33 +125,54 @@ func eachCell(rects []split.Rect, visit func(x, y int)) {
 // minTitle is how much of a pane's name is kept before its labels give way.
 const minTitle = 12
 
-// titleLine is "─ p2 vim ──── ● working ─", with a heavy rule for the focused pane.
+// titleLine is "─ p2 vim ──── ● working ─".
 func (s *Scene) titleLine(box PaneBox) string {
-	t, width := s.Theme, box.Title.W
-	rule, ruleStyle, idStyle, titleStyle := "─", t.Border, t.Muted, t.Text
-	if box.ID == s.Focus {
-		rule, ruleStyle, idStyle, titleStyle = "━", t.ActiveBorder, t.Key, t.Title
+	t, pane, focused := s.Theme, s.Panes[box.ID], box.ID == s.Focus
+	idStyle, titleStyle := t.Muted, t.Text
+	if focused {
+		idStyle, titleStyle = t.Key, t.Title
 	}
-	end := ruleStyle.Render(rule)
+	h := header{name: idStyle.Render(theme.Plain(box.ID)), focused: focused, labels: []string{s.paneLabels(box, true), s.paneLabels(box, false)}}
+	if pane.Title != "" {
+		h.name += " " + titleStyle.Render(theme.Plain(pane.Title))
+	}
+	if pane.Subtitle != "" {
+		h.extra = t.Muted.Render(separator + theme.Plain(pane.Subtitle))
+	}
+	return h.render(t, box.Title.W)
+}
+
+// header is a rule with styled text at its ends. The rule is heavy above what has the keyboard.
+type header struct {
+	name    string
+	extra   string   // follows the name, whole or not at all
+	labels  []string // forms of the right end, longest first
+	focused bool
+}
+
+func (h header) render(t *theme.Theme, width int) string {
+	rule, style := "─", t.Border
+	if h.focused {
+		rule, style = "━", t.ActiveBorder
+	}
+	end := style.Render(rule)
 	room := width - 4 // a rule and a space on either side
 	if room < 2 {
-		return ruleStyle.Render(strings.Repeat(rule, width))
-	}
-	name := idStyle.Render(theme.Plain(box.ID))
-	if title := s.Panes[box.ID].Title; title != "" {
-		name += " " + titleStyle.Render(theme.Plain(title))
+		return style.Render(strings.Repeat(rule, width))
 	}
 	var labels string
-	for _, full := range []bool{true, false} {
-		text := s.paneLabels(box, full)
-		if text != "" && theme.Width(text)+3+min(theme.Width(name), minTitle) <= room {
+	for _, text := range h.labels {
+		if text != "" && theme.Width(text)+3+min(theme.Width(h.name), minTitle) <= room {
 			labels = end + " " + text + " "
 			break
 		}
 	}
 	room -= theme.Width(labels)
-	name = theme.Truncate(name, room)
-	return end + " " + name + " " + ruleStyle.Render(strings.Repeat(rule, max(room-theme.Width(name), 0))) + labels + end
+	name := h.name + h.extra
+	if theme.Width(name) > room {
+		name = theme.Truncate(h.name, room)
+	}
+	return end + " " + name + " " + style.Render(strings.Repeat(rule, max(room-theme.Width(name), 0))) + labels + end
 }
 
 // paneLabels is a pane's marks and status: in full, or the status's symbol alone.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/pane/split"
+	"github.com/paneward/paneward/pane/vt"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -17,12 +18,12 @@ func TestBusyScreen(t *testing.T) {
 	st.print("p1", "$ ls")
 	st.paint()
 	wantScreen(t, st, `
-▌1 shop           ● ┌━ p1 zsh ━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━┬─ p2 Refunds ────────────── ● working ─
-▌  ~/shop · main    │ Claude Code was int… · ^b enter resume│
-▌  ● Refunds        │$ ls                                   │
+▌1 shop  main       ┌━ p1 zsh ━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━┬─ p2 Refunds ────────────── ● working ─
+▌  ● Refunds        │ Claude Code was int… · ^b enter resume│
+ 2 api              │$ ls                                   │
                     │                                       │
- 2 api            ✓ │                                       ├─ p3 codex ──────────── not protected ─
-   ~/api            │                                       │
+                    │                                       ├─ p3 codex ──────────── not protected ─
+                    │                                       │
                     │                                       │            starts on visit
                     │                                       │
                     ├─ p4 zsh ─────────────────────────────────────────────────────────────── Dock ─
@@ -141,7 +142,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	s := sceneOf(busy(200, 30))
 	s.WindowTitle = evil
 	s.Bottom = BottomLine{Workspace: evil, Message: evil, Help: Hint{evil, evil}}
-	s.Workspaces = []Workspace{{Name: evil, Folder: evil, Branch: evil, Agents: []Agent{{Name: evil}}}}
+	s.Workspaces = []Workspace{{Name: evil, Folder: evil, Branch: evil, Repository: evil + "x", Agents: []Agent{{Name: evil}}}}
 	s.Panes["p1"] = Pane{Title: evil, Placeholder: evil, Marks: []string{evil}, Banner: Banner{Headline: evil, Detail: evil}}
 	st := show(s)
 	st.forget()
@@ -172,7 +173,7 @@ func TestClicksFindWhatIsDrawn(t *testing.T) {
 	p2, _ := s.Geometry.Pane("p2")
 	dividers := s.Geometry.Workspace.Dividers
 	for i, c := range []struct{ got, want Hit }{
-		{on("~/api"), Hit{Target: HitWorkspace, Workspace: "w2"}},
+		{on("api"), Hit{Target: HitWorkspace, Workspace: "w2"}},
 		{on("Refunds"), Hit{Target: HitWorkspace, Workspace: "w1", Pane: "p2"}},
 		{on("resume"), Hit{Target: HitResume, Pane: "p1"}},
 		{on("ctrl+b backspace"), Hit{Target: HitDismiss, Pane: "p1"}},
@@ -212,5 +213,24 @@ func TestSplitIsAllowedOnlyIfBothHalvesWillShow(t *testing.T) {
 				t.Errorf("%s at size %d: allowed is %v, and %d show", dir, size, allowed, shown)
 			}
 		}
+	}
+}
+
+func TestTheScreenBehindADialogIsDimmedUntilItCloses(t *testing.T) {
+	s := sceneOf(lone(20, 6))
+	s.Dialog = "box"
+	st := show(s)
+	st.print("p1", "\x1b[1;31;44mred")
+	st.paint()
+	styleAt := func(x, y int) vt.Style { return frameOf(st.outer).Rows[y].Cells[x].Style }
+	if behind, box := styleAt(0, 0), styleAt(8, 2); behind != (vt.Style{FG: vt.Indexed(1), Attrs: vt.Dim}) || box != (vt.Style{}) {
+		t.Errorf("the pane is %+v and the dialog %+v", behind, box)
+	}
+	closed := *s
+	closed.Dialog = ""
+	st.setScene(&closed)
+	st.paint()
+	if got := styleAt(0, 0); got != (vt.Style{FG: vt.Indexed(1), BG: vt.Indexed(4), Attrs: vt.Bold}) {
+		t.Errorf("afterwards the pane is %+v", got)
 	}
 }

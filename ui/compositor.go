@@ -89,6 +89,10 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 	}
 	if c.stale {
 		c.grid.Reset(c.scene.Geometry.Width, c.scene.Geometry.Height)
+		c.scene.drawBottomLine(&c.grid) // never dimmed: it says why a dialog's key did nothing
+	}
+	c.grid.Restyle = c.scene.backdrop()
+	if c.stale {
 		c.scene.drawChrome(&c.grid)
 	}
 	rows := 0
@@ -99,7 +103,7 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 		view.draw(&c.grid, c.scene.Theme, c.stale)
 		rows += view.freshRows
 	}
-	c.stale = false
+	c.stale, c.grid.Restyle = false, nil
 	for i, cells := range c.dialog.rows {
 		if y := c.dialog.y + i; c.grid.Touched(y) {
 			c.grid.Put(c.dialog.x, y, cells, c.dialog.width)

@@ -169,7 +169,7 @@ func TestLargerTerminalIsClippedAroundItsCursor(t *testing.T) {
 	st := show(s)
 	st.print("p1", "first\r\nsecond\r\nthird")
 	st.paint()
-	wantScreen(t, st, "\ncond\nird\n …")
+	wantScreen(t, st, "\ncond\nird")
 }
 
 func TestColoursFallBackToWhatTheTerminalHas(t *testing.T) {

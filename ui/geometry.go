@@ -22,13 +22,17 @@ const (
 	narrowWidth     = 100 // below this, SidebarAuto hides the sidebar
 	minSidebarWidth = 20
 	maxSidebarWidth = 30
-	minStripHeight  = 2 // a title line and one row
+	// The user may drag the sidebar down to this width, and up to half of the screen.
+	leastSidebarWidth = 12
+	minStripHeight    = 2 // a title line and one row
 )
 
 // Layout is everything that decides where things go on one client's screen.
 type Layout struct {
 	Width, Height int
 	Sidebar       SidebarMode
+	SidebarWidth  int             // 0 means one that suits the screen
+	InboxRows     int             // of the list above Tree; 0 unless the inbox is open
 	Tree          *split.Node     // the current workspace
 	Zoomed        string          // a pane of Tree, or of Dock, that fills its area alone
 	Focus         string          // a pane that is shown alone if it would otherwise have no room
@@ -43,6 +47,7 @@ type Geometry struct {
 	Width, Height int
 	Sidebar       split.Rect // without the line at its right edge
 	Bottom        split.Rect
+	Inbox         split.Rect // its title line and its list
 	Workspace     Region
 	Dock          Region
 	Panes         []PaneBox // the panes in view: the workspace's, then the Dock's
@@ -85,13 +90,20 @@ func (l Layout) arrange() Geometry {
 		g.Sidebar = split.Rect{W: w, H: room.H}
 		room.X, room.W = w+1, room.W-w-1
 	}
+	if l.InboxRows > 0 && !room.Empty() {
+		g.Inbox = room
+		if l.Tree != nil {
+			g.Inbox.H = min(1+l.InboxRows, max(room.H/2, minStripHeight), room.H)
+		}
+		room.Y, room.H = g.Inbox.H, room.H-g.Inbox.H
+	}
 	var dock split.Rect
 	if l.Dock != nil && room.H >= 2*minStripHeight {
 		h := min(max(cmp.Or(l.DockHeight, room.H/3), minStripHeight), room.H-minStripHeight)
 		room.H -= h
 		dock = split.Rect{X: room.X, Y: room.H, W: room.W, H: h}
 	}
-	framed := room.H >= minStripHeight && (!l.Tree.IsLeaf() || !dock.Empty())
+	framed := room.H >= minStripHeight && (!l.Tree.IsLeaf() || !dock.Empty() || !g.Inbox.Empty())
 	g.Workspace = g.fill(l, l.Tree, room, framed, false)
 	g.Dock = g.fill(l, l.Dock, dock, true, true)
 	return g
@@ -100,11 +112,13 @@ func (l Layout) arrange() Geometry {
 func (l Layout) sidebarWidth() int {
 	switch {
 	case l.Sidebar == SidebarAuto && l.Width >= narrowWidth, l.Sidebar == SidebarOn && l.Width >= 2*minSidebarWidth:
-		return min(max(l.Width/5, minSidebarWidth), maxSidebarWidth)
+		return fitSidebar(cmp.Or(l.SidebarWidth, min(max(l.Width/5, minSidebarWidth), maxSidebarWidth)), l.Width)
 	default:
 		return 0
 	}
 }
+
+func fitSidebar(width, screen int) int { return max(min(width, screen/2), leastSidebarWidth) }
 
 // fill arranges a tree and records its panes. A pane's title is the divider
 // above it, so only the topmost panes need a row set aside.
@@ -166,6 +180,9 @@ func (g Geometry) CanSplit(pane string, dir split.Dir) bool {
 
 // DockHeightAt returns the Layout.DockHeight that puts the Dock's top edge on row y.
 func (g Geometry) DockHeightAt(y int) int { return max(g.Bottom.Y-y, minStripHeight) }
+
+// SidebarWidthAt returns the Layout.SidebarWidth that puts the sidebar's edge as near as it can be to column x.
+func (g Geometry) SidebarWidthAt(x int) int { return fitSidebar(x, g.Width) }
 
 // DialogOrigin returns the top left cell of a dialog, to be taken from the
 // position of a mouse event that is meant for it.

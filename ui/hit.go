@@ -22,6 +22,10 @@ const (
 	HitNoticeDismiss
 	HitCall
 	HitHelp
+	HitSidebarEdge
+	HitCounts
+	HitInbox // Line: a line of the list, counted from the first in view, or -1 for its title
+	HitKey   // Key: one of the inbox's hints
 )
 
 // Hit is what lies at a cell.
@@ -31,6 +35,8 @@ type Hit struct {
 	Divider   split.Divider
 	InDock    bool
 	Workspace string
+	Line      int
+	Key       string
 }
 
 // HitTest says what the scene shows at a cell, leaving any dialog aside.
@@ -39,6 +45,10 @@ func (s *Scene) HitTest(x, y int) Hit {
 	switch {
 	case g.Sidebar.Contains(x, y):
 		return s.hitSidebar(y)
+	case g.Sidebar.Contains(x-1, y):
+		return Hit{Target: HitSidebarEdge}
+	case g.Inbox.Contains(x, y):
+		return Hit{Target: HitInbox, Line: y - 1}
 	case g.Bottom.Contains(x, y):
 		return s.hitBottom(x)
 	}

@@ -9,6 +9,7 @@ package ui
 import (
 	"maps"
 	"reflect"
+	"time"
 
 	"github.com/paneward/paneward/pane/vt"
 	"github.com/paneward/paneward/ui/copymode"
@@ -19,15 +20,18 @@ import (
 // string but Dialog is shown as plain text, whatever it holds. Once a Scene is
 // given to a Painter, the caller must not change it, its map or its slices.
 type Scene struct {
-	Geometry    Geometry
-	Theme       *theme.Theme    // required
-	Panes       map[string]Pane // by id; only those in Geometry.Panes are needed
-	Focus       string          // the pane that has the keyboard
-	Workspaces  []Workspace
-	Bottom      BottomLine
-	Dialog      string // styled with SGR, and centred over the rest
-	WindowTitle string
-	Mouse       bool // ask the terminal for mouse events
+	Geometry      Geometry
+	Theme         *theme.Theme    // required
+	Panes         map[string]Pane // by id; only those in Geometry.Panes are needed
+	Focus         string          // the pane that has the keyboard
+	Workspaces    []Workspace
+	SidebarScroll Scroll
+	Inbox         Inbox     // shown if Layout.InboxRows made room for it
+	Now           time.Time // waits count up to here: see Clock
+	Bottom        BottomLine
+	Dialog        string // styled with SGR, and centred over the rest
+	WindowTitle   string
+	Mouse         bool // ask the terminal for mouse events
 }
 
 // sameAs reports whether two scenes look alike. Terminals are in use by other
@@ -47,7 +51,8 @@ func (s *Scene) sameAs(other *Scene) bool {
 type Pane struct {
 	Terminal    *vt.Terminal
 	Placeholder string // lines to centre where there is no Terminal
-	Title       string
+	Title       string // what runs there
+	Subtitle    string // shown after the title if there is room
 	Status      theme.Status
 	Marks       []string       // short warnings, such as "not protected"
 	Banner      Banner         // shown if Layout.Banners made room for it
@@ -78,21 +83,31 @@ type Banner struct {
 
 // Workspace is one entry of the sidebar.
 type Workspace struct {
-	ID      string
-	Number  int
-	Name    string
-	Folder  string
-	Branch  string
-	Status  theme.Status // the most urgent of its agents'; Finished marks unseen work
-	Agents  []Agent
-	Current bool
+	ID     string
+	Number int
+	Name   string
+	Folder string
+	Branch string
+	// Repository is the path of the main checkout. Workspaces that share one are listed together.
+	Repository string
+	Status     theme.Status // the most urgent of its panes'
+	Agents     []Agent
+	Current    bool
 }
 
-// Agent is an agent's line under its workspace.
+// Agent is the line, under its workspace, of an agent or of another pane that needs the user.
 type Agent struct {
 	Pane   string
 	Name   string
 	Status theme.Status
+	Since  time.Time // when it began to need the user, or zero
+}
+
+// Scroll is where a list that is too long begins.
+type Scroll struct {
+	Top int
+	// Free means that the user has scrolled, so the current entry may be out of view.
+	Free bool
 }
 
 // Call is a place out of sight where an agent needs the user.
@@ -103,8 +118,11 @@ type Call struct {
 
 // BottomLine is the last row. Of Hints, Message, Calls and Notice it shows the
 // first that is set, though only a blocked agent's call comes before a notice.
+// The counts stay at its right end.
 type BottomLine struct {
 	Workspace string
+	Counts    Counts
+	Inbox     Hint // takes the place of Help while something needs the user
 	Help      Hint
 	Hints     []Hint // most useful first: the last ones go if room is short
 

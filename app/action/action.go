@@ -50,6 +50,7 @@ const (
 	RenameWorkspace   Name = "rename-workspace"
 	CloseWorkspace    Name = "close-workspace"
 
+	Inbox        Name = "inbox"
 	NextAgent    Name = "next-agent"
 	Sessions     Name = "sessions"
 	Resume       Name = "resume"
@@ -62,6 +63,8 @@ const (
 	SaveSnapshot  Name = "save-snapshot"
 	Import        Name = "import"
 	ToggleSidebar Name = "toggle-sidebar"
+	NarrowSidebar Name = "narrow-sidebar"
+	WidenSidebar  Name = "widen-sidebar"
 	ToggleDock    Name = "toggle-dock"
 	NewDockPane   Name = "new-dock-pane"
 	Palette       Name = "palette"
@@ -106,6 +109,7 @@ func All() []Action {
 		hop    = family{"o ;", "Next, last pane"}
 		swap   = family{"{ }", "Swap with previous, next"}
 		cycle  = family{"n p l", "Next, previous, last"}
+		edge   = family{"< >", "Resize sidebar"}
 		number = family{"1-9", "Go to one by number"}
 
 		table []Action
@@ -154,6 +158,7 @@ func All() []Action {
 	add(CloseWorkspace, "&", "Close workspace", Action{})
 
 	group = "Agents"
+	add(Inbox, "i", "Inbox", Action{Hint: "inbox"})
 	add(NextAgent, "a", "Next agent that needs you", Action{Hint: "agent"})
 	add(Sessions, "r", "Sessions", Action{Hint: "sessions"})
 	add(Resume, "enter", "Resume session in pane", Action{})
@@ -172,6 +177,8 @@ func All() []Action {
 	add(SaveSnapshot, "", "Save a named snapshot", Action{})
 	add(Import, "", "Import from another tool", Action{})
 	add(ToggleSidebar, "b", "Show or hide sidebar", Action{})
+	add(NarrowSidebar, "<", "Narrow the sidebar", Action{Repeats: true, family: edge})
+	add(WidenSidebar, ">", "Widen the sidebar", Action{Repeats: true, family: edge})
 	add(ToggleDock, "D", "Show or hide Dock", Action{})
 	add(NewDockPane, "", "New Dock pane", Action{})
 	add(Palette, ":", "Command palette", Action{Hint: "commands"})

@@ -35,7 +35,11 @@ func main() {
 	// Under these names the program is a load that runs in a pane.
 	switch filepath.Base(os.Args[0]) {
 	case "claude":
-		err = timeHooks()
+		if len(os.Args) > 1 {
+			err = askAndWait(os.Args[1])
+		} else {
+			err = timeHooks()
+		}
 	case "replay":
 		err = replay(os.Args[1])
 	default:

@@ -40,6 +40,8 @@ var rows = []row{
 	{"idle-30", "many", "Idle CPU in 5 s, 30 panes", "ms", 5, ""},
 	{"memory", "many", "Memory (PSS), 30 panes of 10,000 lines", "MB", 0.6, yardstick},
 	{"replay", "replay", "Ten panes replaying agents, CPU in 5 s", "ms", 1.2, yardstick},
+	{"inbox-echo", "inbox", "Echo in the inbox, with 30 blocked agents, p50", "ms", 1.2, "echo"},
+	{"inbox-idle", "inbox", "Idle CPU in 5 s there", "ms", 5, ""},
 	{"empty-go", "hook", "An empty Go program", "ms", 0, ""},
 	{"hook", "hook", "paneward hook, start to durable", "ms", 5, "empty-go"},
 	{"picker", "picker", "Launch to picker: 100 panes, 2,000 past sessions", "ms", 3, "start"},

@@ -82,7 +82,7 @@ func TestAReportedFolderBecomesThePanes(t *testing.T) {
 	term := m.Start(rig.Window{})
 	term.Enter(`printf '\033]7;%s\007' file://` + strings.ReplaceAll(dir, " ", "%20"))
 	rig.EventuallyEqual(t, "the folder", func() string { return m.Pane("p1").Info().Cwd }, dir)
-	term.Expect("~/two words")
+	term.Expect("▌1 two words")
 }
 
 func TestTheCursorIsTheFocusedPanesWithItsShape(t *testing.T) {

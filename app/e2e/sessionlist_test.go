@@ -28,7 +28,7 @@ func TestTheCommandAndTheDialogFilterSessionsAlike(t *testing.T) {
 		term.Expect("No session matches")
 		term.Press("ctrl+u")
 		term.Type(query)
-		term.ExpectMatch(`> .*hello MARK-` + pane + ` .*live`)
+		term.ExpectMatch(`> .*hello MARK-` + pane + ` .*(✓ finished|○ idle)`)
 	}
 
 	o.Crash()
@@ -51,7 +51,7 @@ func TestEnterJumpsToALiveSessionAndResumesADeadOne(t *testing.T) {
 	open := func(pane string) {
 		term.Chord("r")
 		term.Type("MARK-" + pane)
-		term.ExpectMatch(`> hello MARK-` + pane + ` .* (live|closed)`)
+		term.ExpectMatch(`> hello MARK-` + pane + ` .* (finished|idle|closed)`)
 		term.Press("enter")
 	}
 	open("p2")

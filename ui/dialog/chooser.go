@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -114,6 +115,10 @@ func (c *Chooser) drawRow(index int) string {
 	if c.marked {
 		label = c.Theme.Mark(choice.Status) + " " + label
 	}
-	detail := theme.Truncate(theme.Plain(choice.Detail), c.rowWidth()/2)
+	cut := theme.Truncate
+	if strings.HasPrefix(choice.Detail, "/") || strings.HasPrefix(choice.Detail, "~/") {
+		cut = theme.TruncatePath
+	}
+	detail := cut(theme.Plain(choice.Detail), c.rowWidth()/2)
 	return theme.Pad(label, c.rowWidth()-theme.Width(detail)-1) + " " + c.Theme.Muted.Render(detail)
 }

@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	margin    = 2 // the border and a space, on each side
 	separator = " · "
 	gap       = "  " // between columns
+	// rule, as a line of a body, is drawn as a line across the box. No plain text equals it.
+	rule = "\n"
 )
 
 // frame is the border, the title and the line of hints that all dialogs share.
@@ -26,21 +27,44 @@ type frame struct {
 	Env
 	title         string
 	width, height int  // of the whole box
+	margin        int  // from the box's side to its text
+	padding       int  // blank lines above the body, and as many below
 	hinted        bool // there is room for the hints
 }
 
 func newFrame(env Env, title string) frame { return frame{Env: env, title: theme.Plain(title)} }
 
+// marginFor is the border and the space inside it, of which a narrow terminal can spare less.
+func marginFor(cols int) int {
+	if cols < 90 {
+		return 2
+	}
+	return 3
+}
+
 // inner is the width of a line of the body.
-func (f *frame) inner() int { return max(1, f.width-2*margin) }
+func (f *frame) inner() int { return max(1, f.width-2*f.margin) }
+
+// bodyTop is the line of the box on which the body begins.
+func (f *frame) bodyTop() int { return 1 + f.padding }
 
 // bodyRoom is how many lines of body fit in a terminal, between the borders
 // and above the hints. When there is room for only one, the hints give way.
-func bodyRoom(rows int) int { return max(1, rows-3) }
+// The padding is only set aside in a tall terminal; elsewhere text comes first.
+func bodyRoom(rows int) int {
+	if rows >= 30 {
+		return rows - 5
+	}
+	return max(1, rows-3)
+}
 
 // resize fixes the box's size, so that it holds still while its content changes.
 func (f *frame) resize(cols, rows, width, bodyLines int) {
-	f.width, f.height = max(1, min(cols, width)), max(1, min(rows, bodyLines+3))
+	f.margin, f.padding = marginFor(cols), 0
+	if bodyLines > 0 && bodyLines+5 <= rows {
+		f.padding = 1
+	}
+	f.width, f.height = max(1, min(cols, width)), max(1, min(rows, bodyLines+3+2*f.padding))
 	f.hinted = f.bordered() && (bodyLines == 0 || f.height > 3)
 }
 
@@ -53,13 +77,13 @@ func (f *frame) draw(body []string, hints []key.Binding, status string) string {
 		return f.Theme.Selected.Render(theme.Pad(f.title, f.width))
 	}
 	lines := make([]string, f.height-2)
-	copy(lines, body)
+	copy(lines[f.padding:], body)
 	if f.hinted {
 		lines[len(lines)-1] = f.hintLine(f.fitting(hints))
 	}
 
 	edge := f.Theme.ActiveBorder.Render
-	rule := func(label string) string { return strings.Repeat("─", f.width-3-theme.Width(label)) }
+	fill := func(label string) string { return strings.Repeat("─", f.width-3-theme.Width(label)) }
 	label := func(style lipgloss.Style, text string) string {
 		if text == "" {
 			return ""
@@ -67,13 +91,18 @@ func (f *frame) draw(body []string, hints []key.Binding, status string) string {
 		return " " + style.Render(theme.Truncate(text, f.width-6)) + " "
 	}
 	title, status, side := label(f.Theme.Title, f.title), label(f.Theme.Muted, status), edge("│")
+	space := strings.Repeat(" ", f.margin-1)
 
 	var box strings.Builder
-	box.WriteString(edge("╭─") + title + edge(rule(title)+"╮") + "\n")
+	box.WriteString(edge("╭─") + title + edge(fill(title)+"╮") + "\n")
 	for _, line := range lines {
-		box.WriteString(side + " " + theme.Pad(line, f.inner()) + " " + side + "\n")
+		if line == rule {
+			box.WriteString(edge("├"+strings.Repeat("─", f.width-2)+"┤") + "\n")
+		} else {
+			box.WriteString(side + space + theme.Pad(line, f.inner()) + space + side + "\n")
+		}
 	}
-	box.WriteString(edge("╰"+rule(status)) + status + edge("─╯"))
+	box.WriteString(edge("╰"+fill(status)) + status + edge("─╯"))
 	return box.String()
 }
 
@@ -102,7 +131,7 @@ func (f *frame) pressHint(msg tea.Msg, hints []key.Binding) tea.Msg {
 	if !ok || !f.hinted || y != f.height-2 {
 		return msg
 	}
-	left := margin
+	left := f.margin
 	for _, h := range f.fitting(hints) {
 		right := left + theme.Width(h.Help().Key+" "+h.Help().Desc)
 		if press, ok := keyMsg(input.Key{Name: h.Keys()[0]}); ok && x >= left && x < right {

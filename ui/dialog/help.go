@@ -33,12 +33,12 @@ func (h *Help) SetSize(cols, rows int) {
 	best := h.column(h.groups)
 	for cut := 1; cut < len(h.groups); cut++ {
 		lines, width := beside(h.column(h.groups[:cut]), h.column(h.groups[cut:]))
-		if width <= cols-2*margin && len(lines) < len(best) {
+		if width <= cols-2*marginFor(cols) && len(lines) < len(best) {
 			best = lines
 		}
 	}
 	for i, line := range best {
-		best[i] = theme.Truncate(line, cols-2*margin)
+		best[i] = theme.Truncate(line, cols-2*marginFor(cols))
 	}
 	h.fill(cols, rows, best)
 }

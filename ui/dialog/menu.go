@@ -18,8 +18,8 @@ import (
 // slice, and draws only those in view.
 type menu struct {
 	frame
-	list         list.Model
-	head, detail int // lines
+	list               list.Model
+	head, rule, detail int // lines
 }
 
 // item is the index of a row.
@@ -60,15 +60,16 @@ func newMenu(env Env, title string, row func(index int) string) menu {
 // rowWidth is the room for a row, after the cursor.
 func (m *menu) rowWidth() int { return max(1, m.inner()-2) }
 
-// arrange shares out the height. A short terminal loses details first, then
-// rows, then the head.
+// arrange shares out the height. A short terminal loses the rule and the details first,
+// then rows, then the head.
 func (m *menu) arrange(cols, rows, width, head, count, detail int) {
 	const fewestRows = 3
 	room, count := bodyRoom(rows), max(1, count)
 	m.head = min(head, room-1)
 	m.detail = max(0, min(detail, room-m.head-min(count, fewestRows)))
-	count = min(count, room-m.head-m.detail)
-	m.resize(cols, rows, width, m.head+count+m.detail)
+	m.rule = max(0, min(1, m.detail, room-m.head-min(count, fewestRows)-m.detail))
+	count = min(count, room-m.head-m.rule-m.detail)
+	m.resize(cols, rows, width, m.head+count+m.rule+m.detail)
 	m.list.SetSize(m.inner(), count)
 }
 
@@ -128,7 +129,7 @@ func (m *menu) move(msg tea.Msg, typing bool) bool {
 func (m *menu) click(msg tea.Msg) (hit, again bool) {
 	x, y, ok := clicked(msg)
 	first, end := m.list.Paginator.GetSliceBounds(len(m.list.Items()))
-	position := first + y - 1 - m.head
+	position := first + y - m.bodyTop() - m.head
 	if !ok || !m.bordered() || x < 0 || x >= m.width || position < first || position >= end {
 		return false, false
 	}
@@ -143,10 +144,10 @@ func (m *menu) body(head []string, empty string, detail []string) []string {
 	if m.current() != noRow {
 		rows = strings.Split(m.list.View(), "\n")
 	}
-	lines := make([]string, m.head+m.list.Height()+m.detail)
+	lines := make([]string, m.head+m.list.Height()+m.rule+m.detail)
 	copy(lines, clip(head, m.head))
 	copy(lines[m.head:m.head+m.list.Height()], rows)
-	copy(lines[m.head+m.list.Height():], clip(detail, m.detail))
+	copy(lines[m.head+m.list.Height():], append(slices.Repeat([]string{rule}, m.rule), clip(detail, m.detail)...))
 	return lines
 }
 

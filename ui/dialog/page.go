@@ -26,7 +26,7 @@ func newPage(env Env, title string) page {
 func (p *page) fill(cols, rows int, lines []string) {
 	width := max(36, p.titleWidth())
 	for _, line := range lines {
-		width = max(width, theme.Width(line)+2*margin)
+		width = max(width, theme.Width(line)+2*marginFor(cols))
 	}
 	p.count = len(lines)
 	p.resize(cols, rows, width, p.count)
@@ -38,7 +38,7 @@ func (p *page) fill(cols, rows int, lines []string) {
 // fillText wraps text at a width that reads well.
 func (p *page) fillText(cols, rows int, text string) {
 	const longestLine = 76
-	p.fill(cols, rows, wrap(text, max(1, min(longestLine, cols-2*margin))))
+	p.fill(cols, rows, wrap(text, max(1, min(longestLine, cols-2*marginFor(cols)))))
 }
 
 func (p *page) scroll(msg tea.Msg) {

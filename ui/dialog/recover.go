@@ -136,7 +136,7 @@ func (p *Picker) Update(msg tea.Msg) Intent {
 		return nil
 	}
 	if hit, again := p.click(msg); hit {
-		if x, _, _ := clicked(msg); again || x < margin+len("> [x]") {
+		if x, _, _ := clicked(msg); again || x < p.margin+len("> [x]") {
 			p.toggle([]int{p.current()})
 		}
 		return nil

@@ -34,13 +34,16 @@ func manyLost(n int) []RecoverRow {
 
 func TestPickerShowsWhatWasLostAndWhatEnterWillDo(t *testing.T) {
 	const want = `╭─ Recover sessions ───────────────────────────────────────────────────────────╮
+│                                                                              │
 │ paneward stopped unexpectedly 4 min ago with 5 agent sessions open.          │
 │ > [x] shop    Claude Code  Fix checkout rounding      2 min ago   starts now │
 │   [x] api     Codex        Paginate the orders list   9 min ago   starts now │
 │   [x] docs    Claude Code  Rewrite the install page   1 h ago     on visit   │
 │   [ ] old-ui  Claude Code  Port the settings page     folder is missing      │
+├──────────────────────────────────────────────────────────────────────────────┤
 │ ~/shop · last prompt: "also cover refunds"                                   │
 │ claude --resume 97fe9235-… --effort low --permission-mode plan               │
+│                                                                              │
 │ enter recover · space toggle · a all · / filter · esc later                  │
 ╰──────────────────────────────────────────────────────────────────────────────╯`
 	if got := screen(NewPicker(testEnv(), crashed, lostSessions(), 2)); got != want {

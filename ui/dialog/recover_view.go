@@ -111,9 +111,10 @@ func (p *Picker) details() []string {
 		return nil
 	}
 	e := &p.entries[p.current()]
-	about := theme.TruncateLeft(theme.ShortPath(cmp.Or(e.folder, e.Folder), p.Home), p.inner())
+	folder := theme.ShortPath(cmp.Or(e.folder, e.Folder), p.Home)
+	about := theme.TruncatePath(folder, p.inner())
 	if prompt := theme.Plain(e.chosen().LastPrompt); prompt != "" {
-		about = join(theme.TruncateLeft(about, p.inner()/2), `last prompt: "`)
+		about = join(theme.TruncatePath(folder, p.inner()/2), `last prompt: "`)
 		about += theme.Truncate(prompt, p.inner()-theme.Width(about)-1) + `"`
 	}
 	// In a short terminal the warnings push out the command, then the folder.

@@ -20,7 +20,7 @@ type SessionRow struct {
 	Title      string
 	Name       string // of a named agent, with its team
 	Folder     string
-	State      string // "live", "interrupted", "ended" or "closed"
+	State      string // "live", "interrupted", "ended" or "closed"; or, for a live one, its theme.Status
 	LastActive time.Time
 }
 
@@ -129,7 +129,7 @@ func (s *Sessions) View() string {
 	if i := s.current(); i != noRow {
 		r := s.sessions[i]
 		id := theme.Plain(r.Agent + " " + r.ID)
-		folder := theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), max(s.inner()/3, s.inner()-theme.Width(separator+id)))
+		folder := theme.TruncatePath(theme.ShortPath(r.Folder, s.Home), max(s.inner()/3, s.inner()-theme.Width(separator+id)))
 		detail = styled(s.Theme.Muted, []string{theme.Plain(join(r.Name, r.Title)), join(folder, id)})
 	}
 	return s.draw(s.body([]string{s.filter.View()}, empty, detail), s.hints(), s.position())
@@ -140,7 +140,7 @@ func (s *Sessions) hints() []key.Binding {
 	switch i := s.current(); {
 	case i == noRow:
 		return []key.Binding{leave}
-	case s.sessions[i].State == "live":
+	case !slices.Contains([]string{"interrupted", "ended", "closed"}, s.sessions[i].State):
 		return []key.Binding{hint("enter", "go to its pane"), leave}
 	}
 	return []key.Binding{hint("enter", "resume"), leave}
@@ -148,16 +148,17 @@ func (s *Sessions) hints() []key.Binding {
 
 func (s *Sessions) drawRow(index int) string {
 	r, th := &s.sessions[index], s.Theme
-	state := th.Muted
-	switch r.State {
-	case "live":
-		state = th.Success
-	case "interrupted":
-		state = th.Title
+	status := theme.Status(r.State)
+	style := th.StatusStyle(status)
+	if r.State == "live" || r.State == "interrupted" {
+		style = th.Title
 	}
-	right := gap + state.Render(cell(r.State, len("interrupted"))) + " " + th.Muted.Render(cell(theme.Age(s.Now, r.LastActive), ageWidth))
+	right := gap + style.Render(status.Symbol()+" "+cell(r.State, len("interrupted")))
+	if s.rowWidth() >= narrowRow*3/4 {
+		right += " " + th.Muted.Render(cell(theme.Age(s.Now, r.LastActive), ageWidth))
+	}
 	if s.rowWidth() >= narrowRow {
-		folder := theme.Pad(theme.TruncateLeft(theme.ShortPath(r.Folder, s.Home), s.folderWidth), s.folderWidth)
+		folder := theme.Pad(theme.TruncatePath(theme.ShortPath(r.Folder, s.Home), s.folderWidth), s.folderWidth)
 		right = gap + th.Muted.Render(folder) + gap + cell(r.AgentTitle, s.agentWidth) + right
 	}
 	return cell(cmp.Or(join(r.Name, r.Title), r.ID), max(ageWidth, s.rowWidth()-theme.Width(right))) + right

@@ -1,6 +1,10 @@
 package theme
 
-import "github.com/charmbracelet/lipgloss"
+import (
+	"slices"
+
+	"github.com/charmbracelet/lipgloss"
+)
 
 // Status is what an agent is doing, spelled as in the JSON of `paneward ls`.
 type Status string
@@ -14,8 +18,28 @@ const (
 	Blocked  Status = "blocked"
 )
 
-// Symbol is one cell wide and differs for each status, so that colour is never
-// the only sign.
+// The other reasons for which a pane needs the user.
+const (
+	CutOff Status = "cut off" // a crash ended its turn
+	Failed Status = "failed"
+	Bell   Status = "bell"
+)
+
+// ByUrgency lists the statuses, from the one that needs the user most.
+func ByUrgency() []Status {
+	return []Status{Blocked, CutOff, Failed, Finished, Bell, Working, Idle, None}
+}
+
+// MoreUrgent reports whether s comes before other in ByUrgency.
+func (s Status) MoreUrgent(other Status) bool {
+	return slices.Index(ByUrgency(), s) < slices.Index(ByUrgency(), other)
+}
+
+// NeedsUser reports whether the inbox lists a pane with this status.
+func (s Status) NeedsUser() bool { return s.MoreUrgent(Working) }
+
+// Symbol is one cell wide, and tells the statuses apart where there is no colour.
+// The two in which an agent has stopped halfway share one.
 func (s Status) Symbol() string {
 	switch s {
 	case Idle:
@@ -24,8 +48,12 @@ func (s Status) Symbol() string {
 		return "●"
 	case Finished:
 		return "✓"
-	case Blocked:
+	case Blocked, CutOff:
 		return "!"
+	case Failed:
+		return "✗"
+	case Bell:
+		return "♪"
 	default:
 		return " "
 	}
@@ -35,10 +63,12 @@ func (s Status) Symbol() string {
 func (t *Theme) StatusStyle(s Status) lipgloss.Style {
 	switch s {
 	case Working:
-		return t.Warning
+		return t.Accent
 	case Finished:
-		return t.Success
-	case Blocked:
+		return t.Success.Bold(true)
+	case CutOff, Bell:
+		return t.Warning.Bold(true)
+	case Blocked, Failed:
 		return t.Error
 	default:
 		return t.Muted

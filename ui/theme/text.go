@@ -42,7 +42,7 @@ func Truncate(s string, width int) string {
 	return ansi.Truncate(s, width, "…")
 }
 
-// TruncateLeft is Truncate for text whose end matters most, such as a path.
+// TruncateLeft is Truncate for text whose end matters most, such as a line being typed.
 func TruncateLeft(s string, width int) string {
 	over := Width(s) - width
 	if over <= 0 {
@@ -57,6 +57,29 @@ func TruncateLeft(s string, width int) string {
 			return tail
 		}
 	}
+}
+
+// TruncatePath cuts a plain path to at most width cells by leaving out folders
+// from its middle. Its last part is cut only if that alone is too long.
+func TruncatePath(path string, width int) string {
+	if Width(path) <= width {
+		return path
+	}
+	parts := strings.Split(path, "/")
+	head := 1 // "~", or the first folder of a relative path
+	if parts[0] == "" {
+		head = 2
+	}
+	for tail := head + 1; tail < len(parts); tail++ {
+		if short := strings.Join(parts[:head], "/") + "/…/" + strings.Join(parts[tail:], "/"); Width(short) <= width {
+			return short
+		}
+	}
+	last := parts[len(parts)-1]
+	if Width("…/"+last) <= width {
+		return "…/" + last
+	}
+	return Truncate(last, width)
 }
 
 // Pad makes s exactly width cells wide, by Truncate or by adding spaces.

@@ -84,3 +84,23 @@ func TestAnyBytesBecomePlainTextThatFits(t *testing.T) {
 		}
 	})
 }
+
+func TestAPathLosesItsMiddleBeforeItsLastPart(t *testing.T) {
+	for _, c := range []struct {
+		path  string
+		width int
+		want  string
+	}{
+		{"~/src/acme/shop/web", 19, "~/src/acme/shop/web"},
+		{"~/src/acme/shop/web", 14, "~/…/shop/web"},
+		{"/srv/acme/shop/web", 12, "/srv/…/web"},
+		{"/srv/acme/shop/web", 6, "…/web"},
+		{"~/日本語/日本語", 6, "日本語"},
+		{"/a/checkout", 5, "chec…"},
+		{"/a/b", 0, ""},
+	} {
+		if got := TruncatePath(c.path, c.width); got != c.want {
+			t.Errorf("%q in %d: got %q, want %q", c.path, c.width, got, c.want)
+		}
+	}
+}

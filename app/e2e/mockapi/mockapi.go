@@ -4,6 +4,7 @@
 package mockapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -33,6 +34,8 @@ type Request struct {
 type API struct {
 	// Home is where script.ReleaseFile is looked for.
 	Home string
+	// Lines are answered as they say. Set them before the first request.
+	Lines []Line
 
 	mu       sync.Mutex
 	requests []Request
@@ -79,15 +82,22 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	api.mu.Unlock()
 
+	line, written := api.line(string(raw), prompt)
 	if b.isAside(path) {
-		a.text = "Mock title"
+		a.text = cmp.Or(line.Title, "Mock title")
 		if strings.Contains(string(b.OutputConfig), `"title"`) || len(b.Text.Format) > 0 {
-			a.text = `{"title":"Mock title"}`
+			a.text = `{"title":` + q(a.text) + `}`
 		}
 		send(w, a)
 		return
 	}
 	turn := script.Parse(prompt)
+	if written {
+		a.text = line.Reply
+	}
+	if written && prompt != "" {
+		turn = line.Turn
+	}
 	if turn.Hold != "" {
 		script.AwaitRelease(r.Context(), api.Home, turn.Hold)
 	}

@@ -9,6 +9,9 @@ func blank() vt.Cell { return vt.Cell{Text: " ", Width: 1} }
 // Grid is the screen as it should be. It never holds half of a wide character,
 // and it remembers which cells were touched since a Display last showed it.
 type Grid struct {
+	// Restyle, unless nil, changes the style of every cell that is put.
+	Restyle func(vt.Style) vt.Style
+
 	width, height int
 	cells         []vt.Cell
 	touched       []span // one for each row
@@ -20,7 +23,7 @@ type span struct{ lo, hi int }
 // Reset blanks the grid and gives it a size.
 func (g *Grid) Reset(width, height int) {
 	if width != g.width || height != g.height {
-		*g = Grid{width, height, make([]vt.Cell, width*height), make([]span, height)}
+		*g = Grid{g.Restyle, width, height, make([]vt.Cell, width*height), make([]span, height)}
 	}
 	fill(g.cells, blank())
 	for y := range g.touched {
@@ -53,6 +56,11 @@ func (g *Grid) Put(x, y int, cells []vt.Cell, width int) {
 	row := g.row(y)
 	n := copy(row[x:end], cells)
 	fill(row[x+n:end], blank())
+	if g.Restyle != nil {
+		for i := x; i < x+n; i++ {
+			row[i].Style = g.Restyle(row[i].Style)
+		}
+	}
 
 	// Both the cut and what it lands on may have split a wide character.
 	if row[x].Width == 0 {

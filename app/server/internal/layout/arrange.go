@@ -44,6 +44,12 @@ func (l *Layout) SetDockRows(rows int) {
 	l.MarkEdited()
 }
 
+// SetSidebarWidth sets it for every terminal. That is no edit, since it says nothing about which panes the user wants.
+func (l *Layout) SetSidebarWidth(width int) {
+	l.sidebarWidth = width
+	l.changed()
+}
+
 // Reshape gives a workspace another tree of the same panes.
 func (l *Layout) Reshape(w *Workspace, tree *split.Node) {
 	w.tree = tree

@@ -16,12 +16,13 @@ import (
 type Layout struct {
 	emit func(change.Change)
 
-	workspaces []*Workspace
-	current    *Workspace
-	dock       *Workspace
-	dockShown  bool
-	dockRows   int
-	homes      map[string]*Workspace // by pane
+	workspaces   []*Workspace
+	current      *Workspace
+	dock         *Workspace
+	dockShown    bool
+	dockRows     int
+	sidebarWidth int
+	homes        map[string]*Workspace // by pane
 
 	nextPane, nextWorkspace int
 	imported                []string
@@ -34,7 +35,7 @@ func New(emit func(change.Change)) *Layout {
 	return &Layout{emit: emit, dock: &Workspace{kind: Dock, id: restore.DockID}, homes: map[string]*Workspace{}}
 }
 
-// Workspaces lists them in the order of the sidebar, without the Dock. Do not change the slice.
+// Workspaces lists them in the order of their numbers, without the Dock. Do not change the slice.
 func (l *Layout) Workspaces() []*Workspace { return l.workspaces }
 
 // Current is where the user was last, and so where a new terminal begins. It is nil if there is no workspace.
@@ -48,6 +49,9 @@ func (l *Layout) DockShown() bool { return l.dockShown && l.dock.tree != nil }
 
 // DockRows is the Dock's height, or 0 for the default.
 func (l *Layout) DockRows() int { return l.dockRows }
+
+// SidebarWidth is what the user has set, or 0 for the default.
+func (l *Layout) SidebarWidth() int { return l.sidebarWidth }
 
 // Home is the workspace that a pane is in, or nil.
 func (l *Layout) Home(pane string) *Workspace { return l.homes[pane] }
@@ -63,7 +67,7 @@ func (l *Layout) Workspace(id string) *Workspace {
 	return nil
 }
 
-// Panes lists every pane in the order of the sidebar, with the Dock's last.
+// Panes lists every pane in the order of the workspaces, with the Dock's last.
 func (l *Layout) Panes() []string {
 	panes := make([]string, 0, len(l.homes))
 	for _, w := range l.workspaces {

@@ -11,6 +11,7 @@ import (
 // Restore makes an empty layout the one that a launch found.
 func (l *Layout) Restore(saved snapshot.Layout) {
 	l.nextPane, l.nextWorkspace, l.imported = saved.NextPane, saved.NextWorkspace, saved.Imported
+	l.sidebarWidth = saved.SidebarWidth
 	l.add(saved)
 }
 
@@ -59,7 +60,7 @@ func (l *Layout) adoptPanes(w *Workspace) {
 func (l *Layout) Saved() snapshot.Layout {
 	saved := snapshot.Layout{
 		Dock:     snapshot.Dock{Tree: l.dock.tree, Focus: l.dock.focus, Shown: l.dockShown, Size: l.dockRows},
-		NextPane: l.nextPane, NextWorkspace: l.nextWorkspace, Emptied: l.emptied, Imported: l.Imported(),
+		NextPane: l.nextPane, NextWorkspace: l.nextWorkspace, Emptied: l.emptied, Imported: l.Imported(), SidebarWidth: l.sidebarWidth,
 	}
 	if l.current != nil {
 		saved.Current = l.current.id

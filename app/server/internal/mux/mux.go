@@ -41,7 +41,7 @@ func (m *Mux) Pane(id string) *Pane { return m.panes[id] }
 // Len is the number of panes.
 func (m *Mux) Len() int { return len(m.panes) }
 
-// Panes lists every pane in the order of the sidebar, with the Dock's last.
+// Panes lists every pane in the order of the workspaces, with the Dock's last.
 func (m *Mux) Panes() []*Pane { return m.byID(m.layout.Panes()) }
 
 // PanesOf lists a workspace's panes in reading order.
@@ -105,6 +105,7 @@ func (m *Mux) AddSaved(panes []snapshot.Pane) {
 	for _, saved := range panes {
 		m.panes[saved.ID] = &Pane{emit: m.loop.Emit, id: saved.ID, dir: saved.Dir, command: saved.Command, imported: saved.Import}
 	}
+	m.findCheckouts(panes)
 }
 
 // newPane makes a Deferred pane that is nowhere yet. The caller checks for room, and places it.

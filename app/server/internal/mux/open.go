@@ -77,7 +77,7 @@ func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
 	p.env = spec.Env
 	var findDir func() string
 	if p.dir == "" && spec.From != nil {
-		p.dir, findDir = spec.From.dir, m.dirFinder(spec.From)
+		p.dir, p.info.checkout, findDir = spec.From.dir, spec.From.Checkout(), m.dirFinder(spec.From)
 	}
 	m.start(p, program, findDir, func(r loop.Result) {
 		if r.Err != nil && !p.closed && !m.onlyThingShown(p) {

@@ -117,8 +117,8 @@ func (p *Pane) SetDir(dir string) {
 // FollowDir lets scans move the pane again, once a resume is past the rc files, which may cd anywhere.
 func (p *Pane) FollowDir() { p.keepsDir = false }
 
-// Branch is what git has checked out in its folder.
-func (p *Pane) Branch() string { return p.info.branch }
+// Checkout is where its folder stands in git.
+func (p *Pane) Checkout() Checkout { return p.info.checkout }
 
 // Program names the job that has the keyboard, unless that is the pane's own process.
 func (p *Pane) Program() string { return p.info.program }

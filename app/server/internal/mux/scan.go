@@ -21,7 +21,7 @@ const (
 type info struct {
 	cwd      string // of the foreground job
 	reported string // by OSC 7
-	branch   string
+	checkout Checkout
 	program  string
 }
 
@@ -53,7 +53,7 @@ func (m *Mux) Scan(p *Pane) {
 		case now.cwd != last.cwd && now.cwd != "" && !keepsDir && !sameDir(now.cwd, dir):
 			dir = now.cwd
 		}
-		now.branch = gitBranch(dir)
+		now.checkout = findCheckout(dir)
 		if job := machine.ForegroundJob(m.machine, screen.Screen, process); job != process.PID {
 			leader, _ := m.machine.Lookup(job)
 			now.program = leader.Name

@@ -19,6 +19,7 @@ type handler func(*terminal.Terminal)
 type actions struct {
 	handlers map[action.Name]handler
 	sessions dialogs.Sessions
+	inboxes  inboxes
 }
 
 // run does what a key, a palette entry or a click asked for.
@@ -29,6 +30,7 @@ func (a actions) run(t *terminal.Terminal, name action.Name) {
 	}
 	t.Flash.Clear()
 	t.Drag = nil
+	a.inboxes.makeWayFor(t, name)
 	if picking && name == action.Sessions { // the key that opens the picker leads on to the whole list
 		a.sessions.Open(t)
 		return
@@ -45,7 +47,7 @@ func newActions(p Parts, w widgets) actions {
 	snapshots := dialogs.Snapshots{Settings: p.Settings, History: p.History}
 	keymap := func() *action.Keymap { return p.Settings.Config().Keymap }
 
-	a := actions{sessions: dialogs.Sessions{Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes,
+	a := actions{inboxes: w.inboxes, sessions: dialogs.Sessions{Labels: w.labels, Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes,
 		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}}
 	a.handlers = map[action.Name]handler{
 		action.SplitRight:   arrange.split(split.Row),
@@ -85,6 +87,7 @@ func newActions(p Parts, w widgets) actions {
 		action.RenameWorkspace:   workspaces.Rename,
 		action.CloseWorkspace:    closing.Workspace,
 
+		action.Inbox:     w.inboxes.toggle,
 		action.NextAgent: arrange.focusNextAgent,
 		action.Sessions: awaited(func(t *terminal.Terminal) {
 			if len(p.Offer.Postponed()) > 0 {
@@ -103,6 +106,8 @@ func newActions(p Parts, w widgets) actions {
 		action.SaveSnapshot:  snapshots.AskToSave,
 		action.Import:        w.importer.Open,
 		action.ToggleSidebar: toggleSidebar,
+		action.NarrowSidebar: arrange.resizeSidebar(-2),
+		action.WidenSidebar:  arrange.resizeSidebar(+2),
 		action.ToggleDock:    arrange.toggleDock,
 		action.Palette:       func(t *terminal.Terminal) { dialogs.Palette(t, keymap(), a.run) },
 		action.Help:          func(t *terminal.Terminal) { dialogs.Help(t, keymap()) },
@@ -133,8 +138,15 @@ type bannerKeys struct {
 	notices *notices.Board
 }
 
+func (b bannerKeys) inFront(t *terminal.Terminal) banner.Banner {
+	if p := b.mux.Pane(t.Front()); p != nil {
+		return b.banners.For(p)
+	}
+	return banner.Banner{}
+}
+
 func (b bannerKeys) accept(t *terminal.Terminal) {
-	switch shown := b.banners.For(b.mux.Pane(t.Focused())); {
+	switch shown := b.inFront(t); {
 	case shown.Accept != nil:
 		shown.Accept(t)
 	case b.notices.First().Accept != nil:
@@ -145,7 +157,7 @@ func (b bannerKeys) accept(t *terminal.Terminal) {
 }
 
 func (b bannerKeys) dismiss(t *terminal.Terminal) {
-	if shown := b.banners.For(b.mux.Pane(t.Focused())); shown.Dismiss != nil {
+	if shown := b.inFront(t); shown.Dismiss != nil {
 		shown.Dismiss(t)
 	} else {
 		b.notices.Dismiss()

@@ -136,6 +136,14 @@ func toggleSidebar(t *terminal.Terminal) {
 	}
 }
 
+func (a arranger) resizeSidebar(by int) handler {
+	return func(t *terminal.Terminal) {
+		if g := t.Frame().Arrange(); !g.Sidebar.Empty() {
+			a.layout.SetSidebarWidth(g.SidebarWidthAt(g.Sidebar.W + by))
+		}
+	}
+}
+
 // toggleDock hides the Dock, or shows it and goes there, with a first pane if it has none.
 func (a arranger) toggleDock(t *terminal.Terminal) {
 	switch dock := a.layout.Dock(); {

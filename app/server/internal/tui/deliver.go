@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
@@ -9,11 +10,13 @@ import (
 )
 
 // delivery takes input that is not meant for paneward itself to whatever has a
-// terminal's keyboard: its dialog, its copy mode, or the focused pane.
+// terminal's keyboard: its dialog, its inbox, its copy mode, or the pane in front.
 type delivery struct {
+	layout    *layout.Layout
 	mux       *mux.Mux
 	resumes   *recovery.Resumes
 	terminals *terminal.List
+	inboxes   inboxes
 }
 
 func (d delivery) key(t *terminal.Terminal, key input.Key) {
@@ -31,17 +34,22 @@ func (d delivery) route(t *terminal.Terminal, event input.Event, inCopyMode func
 	switch {
 	case t.Dialog.Current() != nil:
 		t.Dialog.Update(event)
-	case t.Copy.Active(t.Focused()):
-		d.toCopyMode(t, d.mux.Pane(t.Focused()), inCopyMode)
+	case t.InList():
+		d.inboxes.handle(t, event)
+	case t.Copy.Active(t.Front()):
+		d.toCopyMode(t, d.mux.Pane(t.Front()), inCopyMode)
 	default:
 		d.toPane(t, event)
 	}
 }
 
 func (d delivery) toPane(t *terminal.Terminal, event input.Event) {
-	p := d.mux.Pane(t.Focused())
+	p := d.mux.Pane(t.Front())
+	if p == nil { // closed while the user typed into it from the inbox
+		return
+	}
 	if p.State() == mux.Deferred {
-		d.resumes.Visit(t.Active()) // typeahead that came with the key that got here
+		d.resumes.Visit(d.layout.Home(p.ID())) // typeahead that came with the key that got here
 	}
 	if p.State() == mux.Running {
 		t.Flash.WarnOf(p.Type(p.Encode(event)))
@@ -61,10 +69,11 @@ func (d delivery) toCopyMode(t *terminal.Terminal, p *mux.Pane, use func(*copymo
 // copyModeEntry is the action that enters copy mode, and then presses keys in it.
 func (d delivery) copyModeEntry(keys ...string) handler {
 	return func(t *terminal.Terminal) {
-		p := d.mux.Pane(t.Focused())
-		if p.Screen() == nil {
+		p := d.mux.Pane(t.Front())
+		if p == nil || p.Screen() == nil {
 			return
 		}
+		d.inboxes.typeInto(t)
 		d.toCopyMode(t, p, func(mode *copymode.Mode) copymode.Intent {
 			mode.Enter()
 			for _, key := range keys {

@@ -90,7 +90,7 @@ func (k keyboard) text(t *terminal.Terminal, text input.Text) {
 	prefix := k.settings.Config().Keymap.Prefix()
 	printable := utf8.RuneCountInString(prefix) == 1 || prefix == "space"
 	for text != "" && k.ready(t) && !t.Typeahead.Keep(text) {
-		if !printable && !t.Prefixed && t.Dialog.Current() == nil && !t.Copy.Active(t.Focused()) && !time.Now().Before(t.RepeatUntil) {
+		if !printable && !t.Prefixed && t.Dialog.Current() == nil && !t.InList() && !t.Copy.Active(t.Front()) && !time.Now().Before(t.RepeatUntil) {
 			k.delivery.toPane(t, text)
 			return
 		}

@@ -15,6 +15,9 @@ import (
 	"github.com/paneward/paneward/ui/copymode"
 )
 
+// wheelLines is how far a notch of the wheel scrolls the sidebar.
+const wheelLines = 3
+
 // mouse acts on what the user points at in the scene that a terminal shows.
 type mouse struct {
 	layout   *layout.Layout
@@ -23,6 +26,7 @@ type mouse struct {
 	notices  *notices.Board
 	actions  actions
 	delivery delivery
+	inboxes  inboxes
 }
 
 func (m mouse) handle(t *terminal.Terminal, event input.Mouse) {
@@ -51,8 +55,15 @@ func (m mouse) handle(t *terminal.Terminal, event input.Mouse) {
 			m.click(t, hit)
 		}
 	}
-	if hit.Target == ui.HitPane {
+	switch turn := map[input.Button]int{input.WheelUp: -1, input.WheelDown: +1}[event.Button]; {
+	case hit.Target == ui.HitPane:
 		m.inPane(t, hit.Pane, event)
+	case turn == 0:
+	case hit.Target == ui.HitInbox && t.Inbox != nil:
+		t.Inbox.Wheel(time.Now(), turn)
+		t.Redraw()
+	case shown.Geometry.Sidebar.Contains(event.X, event.Y):
+		t.ScrollSidebar(turn * wheelLines)
 	}
 }
 
@@ -60,7 +71,12 @@ func (m mouse) click(t *terminal.Terminal, hit ui.Hit) {
 	if hit.Pane != "" && m.mux.Pane(hit.Pane) == nil { // closed since the scene was drawn
 		return
 	}
-	m.viewers.Focus(t.Viewer, hit.Pane)
+	if t.Inbox != nil && m.inboxes.click(t, hit) {
+		return
+	}
+	if t.Inbox == nil {
+		m.viewers.Focus(t.Viewer, hit.Pane)
+	}
 	switch hit.Target {
 	case ui.HitResume:
 		m.actions.run(t, action.Resume)
@@ -76,6 +92,8 @@ func (m mouse) click(t *terminal.Terminal, hit ui.Hit) {
 		m.notices.Dismiss()
 	case ui.HitCall:
 		m.actions.run(t, action.NextAgent)
+	case ui.HitCounts:
+		m.actions.run(t, action.Inbox)
 	case ui.HitHelp:
 		m.actions.run(t, action.Help)
 	default:
@@ -87,6 +105,8 @@ func (m mouse) drag(t *terminal.Terminal, began ui.Hit, event input.Mouse) {
 	case began.Target == ui.HitPane:
 		m.inPane(t, began.Pane, event)
 	case event.Action != input.Motion:
+	case began.Target == ui.HitSidebarEdge:
+		m.layout.SetSidebarWidth(t.Scene().Geometry.SidebarWidthAt(event.X))
 	case began.Target == ui.HitDockEdge:
 		m.layout.SetDockRows(t.Scene().Geometry.DockHeightAt(event.Y))
 	case began.Target == ui.HitDivider:

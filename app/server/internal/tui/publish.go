@@ -2,11 +2,14 @@ package tui
 
 import (
 	"slices"
+	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/tui/banner"
 	"github.com/paneward/paneward/app/server/internal/tui/scene"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
@@ -24,8 +27,12 @@ type publisher struct {
 	terminals *terminal.List
 	banners   banner.Banners
 	scenes    scene.Builder
+	inboxes   inboxes
+	store     *store.Store
+	titles    *findings.Titles
 
 	stale   bool
+	wakeAt  time.Time            // when time alone will have changed a scene, or zero
 	painted map[*mux.Screen]bool // the screens that have painters
 	focused map[*mux.Pane]bool   // the panes that were last told they have the focus
 }
@@ -53,8 +60,14 @@ func (p *publisher) settle() {
 	}
 	terminals, sized := p.terminals.All(), map[string]bool{}
 	geometries := make([]ui.Geometry, len(terminals))
+	var due []time.Time
+	p.readTitles()
 	for i, t := range terminals {
+		due = append(due, p.inboxes.refresh(t))
 		geometries[i] = p.scenes.Geometry(t)
+		if t.Inbox != nil {
+			t.Inbox.Scroll(geometries[i].Inbox.H - 1)
+		}
 		t.Dialog.Render()
 		for _, box := range geometries[i].Panes {
 			p.prepare(t, box, !sized[box.ID]) // the terminal that was used last comes first, and so sets the size
@@ -67,8 +80,42 @@ func (p *publisher) settle() {
 	p.assignPainters(terminals, geometries)
 	for i, t := range terminals {
 		t.Show(p.scenes.Build(t, geometries[i]))
+		due = append(due, t.Scene().NextTick())
 	}
 	p.tellFocus(terminals)
+	p.wakeAtFirst(due)
+}
+
+// readTitles keeps the names of conversations up to date while anybody can see them.
+func (p *publisher) readTitles() {
+	if !p.viewers.Any() {
+		return
+	}
+	for _, pane := range p.mux.Panes() {
+		if s, ok := p.store.Carried(pane.ID()); ok && !p.offer.Undecided() { // the picker reads its own, the first rows first
+			p.titles.Want(s)
+		}
+	}
+}
+
+// wakeAtFirst publishes again at the earliest of some times, if any is set.
+func (p *publisher) wakeAtFirst(times []time.Time) {
+	times = slices.DeleteFunc(times, time.Time.IsZero)
+	if len(times) == 0 {
+		p.wakeAt = time.Time{}
+		return
+	}
+	at := slices.MinFunc(times, time.Time.Compare)
+	if at.Equal(p.wakeAt) {
+		return
+	}
+	p.wakeAt = at
+	p.loop.After(time.Until(at), func() {
+		if at.Equal(p.wakeAt) {
+			p.wakeAt = time.Time{}
+			p.loop.Emit(change.ChromeChanged{})
+		}
+	})
 }
 
 func (p *publisher) prepare(t *terminal.Terminal, box ui.PaneBox, setsSize bool) {
@@ -110,8 +157,8 @@ func (p *publisher) assignPainters(terminals []*terminal.Terminal, geometries []
 func (p *publisher) tellFocus(terminals []*terminal.Terminal) {
 	now := map[*mux.Pane]bool{}
 	for _, t := range terminals {
-		if !t.Blurred() {
-			now[p.mux.Pane(t.Focused())] = true
+		if pane := p.mux.Pane(t.Front()); pane != nil && !t.Blurred() && !t.InList() {
+			now[pane] = true
 		}
 	}
 	for pane := range p.focused {

@@ -66,6 +66,7 @@ type widgets struct {
 	picker    dialogs.Picker
 	importer  dialogs.Import
 	delivery  delivery
+	inboxes   inboxes
 }
 
 // TUI is the way in for terminals and for changes.
@@ -84,7 +85,7 @@ func New(p Parts) *TUI {
 	w := newWidgets(p)
 	actions := newActions(p, w)
 	keys := keyboard{loop: p.Loop, settings: p.Settings, viewers: p.Viewers, mux: p.Mux, actions: actions, delivery: w.delivery,
-		mouse: mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery}}
+		mouse: mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery, inboxes: w.inboxes}}
 	scenes := scene.Builder{Settings: p.Settings, Store: p.Store, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents,
 		Imports: p.Imports, Offer: p.Offer, Labels: w.labels, Notices: w.notices, Banners: w.banners}
 	return &TUI{
@@ -93,14 +94,14 @@ func New(p Parts) *TUI {
 			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath},
 		alerts: alerts{settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, terminals: w.terminals, labels: w.labels},
 		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, offer: p.Offer,
-			terminals: w.terminals, banners: w.banners, scenes: scenes, painted: map[*mux.Screen]bool{}},
+			terminals: w.terminals, banners: w.banners, scenes: scenes, inboxes: w.inboxes, store: p.Store, titles: p.Titles, painted: map[*mux.Screen]bool{}},
 	}
 }
 
 func newWidgets(p Parts) widgets {
 	w := widgets{
 		terminals: terminal.NewList(p.Loop, p.Settings, p.Viewers),
-		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Agents: p.Agents, Attention: p.Attention},
+		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents, Attention: p.Attention},
 		notices:   notices.New(p.Loop, p.Log, p.Settings),
 	}
 	w.banners = banner.Banners{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Findings: p.Findings, Titles: p.Titles, Agents: p.Agents,
@@ -109,7 +110,8 @@ func newWidgets(p Parts) widgets {
 	w.picker = dialogs.Picker{Settings: p.Settings, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
 		Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}
-	w.delivery = delivery{mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}
+	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, labels: w.labels}
+	w.delivery = delivery{layout: p.Layout, inboxes: w.inboxes, mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}
 	return w
 }
 

@@ -24,7 +24,7 @@ type Viewer struct {
 	sidebar         ui.SidebarMode
 	palette         vt.Palette
 	blurred         bool        // its window has lost the focus
-	covered         bool        // by a dialog
+	covered         bool        // by a dialog, or the inbox
 	drawn           ui.Geometry // as last handed to its painter
 }
 
@@ -75,7 +75,7 @@ func (v *Viewer) Palette() vt.Palette { return v.palette }
 // SetPalette notes the terminal's colours.
 func (v *Viewer) SetPalette(p vt.Palette) { v.palette = p }
 
-// SetDrawn notes what its screen shows from now on, and whether a dialog is in front of that.
+// SetDrawn notes what its screen shows from now on, and whether a dialog or the inbox is in front of that.
 func (v *Viewer) SetDrawn(g ui.Geometry, covered bool) { v.drawn, v.covered = g, covered }
 
 // Shows reports whether a pane is on its screen.
@@ -86,7 +86,7 @@ func (v *Viewer) Shows(pane string) bool {
 
 // Frame is what decides where things go on its screen, apart from the panes' banners.
 func (v *Viewer) Frame() ui.Layout {
-	frame := ui.Layout{Width: v.cols, Height: v.rows, Sidebar: v.sidebar, DockHeight: v.layout.DockRows()}
+	frame := ui.Layout{Width: v.cols, Height: v.rows, Sidebar: v.sidebar, SidebarWidth: v.layout.SidebarWidth(), DockHeight: v.layout.DockRows()}
 	if v.layout.DockShown() {
 		frame.Dock = v.layout.Dock().Tree()
 	}

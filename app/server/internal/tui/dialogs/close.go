@@ -30,7 +30,7 @@ func (d Close) ask(t *terminal.Terminal, question string, panes ...*mux.Pane) {
 	home := d.Layout.Home(panes[0].ID())
 	text := "This ends " + theme.Count(len(panes), "pane") + " in " + d.Mux.WorkspaceName(home) + "."
 	if len(panes) == 1 {
-		text = "This ends " + panes[0].ID() + " (" + d.Labels.Title(panes[0]) + ")."
+		text = "This ends " + panes[0].ID() + " (" + d.Labels.Name(panes[0].ID()) + ")."
 	}
 	if len(panes) == d.Mux.Len() {
 		text += " Nothing else is open, so paneward quits."

@@ -43,7 +43,7 @@ func (d Folder) choose(t *terminal.Terminal, f survey.Finding, chosen func(dir s
 	home := d.Settings.Home()
 	var choices []dialog.Choice
 	for _, folder := range f.Folders {
-		choice := dialog.Choice{ID: folder.Dir, Label: theme.TruncateLeft(theme.ShortPath(folder.Dir, home), longest)}
+		choice := dialog.Choice{ID: folder.Dir, Label: theme.TruncatePath(theme.ShortPath(folder.Dir, home), longest)}
 		if folder.Checkout {
 			choice.Detail = "main checkout"
 		}

@@ -1,12 +1,14 @@
 package dialogs
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/hooks"
@@ -25,6 +27,7 @@ type Sessions struct {
 	Titles  *findings.Titles
 	Resumes *recovery.Resumes
 	Folder  Folder
+	Labels  labels.Labels
 }
 
 // Open shows the sessions in memory at once, so that the dialog gets what the
@@ -71,7 +74,11 @@ func (d Sessions) rows(sessions []journal.Session) []dialog.SessionRow {
 		if s.IsPlaceholder() || !s.Resumable && s.Phase != journal.Live {
 			continue // there is no conversation to go to
 		}
-		rows = append(rows, SessionRow(s, d.Titles.Of(s.Key).Title))
+		row := SessionRow(s, d.Titles.Of(s.Key).Title)
+		if s.Phase == journal.Live {
+			row.State = cmp.Or(string(d.Labels.Status(s.Pane)), row.State)
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }

@@ -4,18 +4,18 @@ package labels
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/attention"
+	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/hooks"
-	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/ui"
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -25,26 +25,37 @@ type Labels struct {
 	Settings  *settings.Settings
 	Store     *store.Store
 	Mux       *mux.Mux
+	Titles    *findings.Titles
 	Agents    *agents.Agents
 	Attention *attention.Attention
 }
 
-// Title is what a pane's title line says.
-func (l Labels) Title(p *mux.Pane) string {
+// Title names what runs in a pane. The subtitle is which agent that is, or what else there is to say.
+func (l Labels) Title(p *mux.Pane) (title, subtitle string) {
+	if s, ok := l.Store.Carried(p.ID()); ok {
+		agent := hooks.Title(s.Agent)
+		if name := cmp.Or(s.Name.Label, l.Titles.Of(s.Key).Title); name != "" {
+			return name, agent
+		}
+		return agent, ""
+	}
 	var own string
 	if p.Screen() != nil {
 		own = p.Screen().Terminal().Title()
 	}
-	if s, ok := l.Store.Carried(p.ID()); ok {
-		if s.Phase != journal.Live {
-			own = "" // it is the shell's by now
-		}
-		return cmp.Or(s.Name.Label, own, hooks.Title(s.Agent))
+	switch {
+	case len(p.Command()) > 0 && p.Role() == machine.Command:
+		return theme.Command(append([]string{filepath.Base(p.Command()[0])}, p.Command()[1:]...)), own
+	case p.Program() != "" && !strings.HasPrefix(own, p.Program()):
+		return p.Program(), own // a shell's title often stays while its job runs
 	}
-	if len(p.Command()) > 0 && p.Role() == machine.Command {
-		return cmp.Or(own, filepath.Base(p.Command()[0]))
-	}
-	return cmp.Or(own, p.Program(), l.Path(p.Dir()))
+	return cmp.Or(own, l.Path(p.Dir())), ""
+}
+
+// Name is a pane's title alone.
+func (l Labels) Name(pane string) string {
+	title, _ := l.Title(l.Mux.Pane(pane))
+	return title
 }
 
 // Agent is the name of the agent that a pane carries, if it carries one.
@@ -59,33 +70,29 @@ func (l Labels) Agent(pane string) (name string, ok bool) {
 // Path shortens a path in the user's home.
 func (l Labels) Path(path string) string { return theme.ShortPath(path, l.Settings.Home()) }
 
-// Status is the mark that a pane's agent gets.
-func (l Labels) Status(pane string) theme.Status {
-	switch l.Attention.Of(pane).Reason {
-	case attention.CutOff, attention.Failed:
-		return theme.Blocked
-	case attention.Finished, attention.Bell:
-		return theme.Finished
-	}
-	return theme.Status(l.Agents.Status(pane))
+var reasonMarks = map[attention.Reason]theme.Status{
+	attention.Blocked: theme.Blocked, attention.CutOff: theme.CutOff, attention.Failed: theme.Failed,
+	attention.Finished: theme.Finished, attention.Bell: theme.Bell,
 }
 
-// Urgency orders statuses by how much they need the user.
-func Urgency(s theme.Status) int {
-	return slices.Index([]theme.Status{theme.Idle, theme.Working, theme.Finished, theme.Blocked}, s)
+// Status is why a pane needs the user, or else what its agent is doing.
+func (l Labels) Status(pane string) theme.Status {
+	return cmp.Or(reasonMarks[l.Attention.Of(pane).Reason], theme.Status(l.Agents.Status(pane)))
 }
 
 // Workspace is a workspace's entry in the sidebar, but for its number.
 func (l Labels) Workspace(w *layout.Workspace) ui.Workspace {
-	focus := l.Mux.Pane(w.Focus())
-	row := ui.Workspace{ID: w.ID(), Name: l.Mux.WorkspaceName(w), Folder: l.Path(focus.Dir()), Branch: focus.Branch()}
-	for _, pane := range w.Panes() {
-		status := l.Status(pane)
-		if Urgency(status) > Urgency(row.Status) {
+	row := ui.Workspace{ID: w.ID(), Name: l.Mux.WorkspaceName(w), Folder: l.Path(l.Mux.Pane(w.Focus()).Dir())}
+	for _, p := range l.Mux.PanesOf(w) {
+		if row.Repository == "" { // the first pane's, so that moving the focus moves nothing in the sidebar
+			row.Repository, row.Branch = p.Checkout().Repository, p.Checkout().Branch
+		}
+		status := l.Status(p.ID())
+		if status.MoreUrgent(row.Status) {
 			row.Status = status
 		}
-		if name, ok := l.Agent(pane); ok {
-			row.Agents = append(row.Agents, ui.Agent{Pane: pane, Name: name, Status: status})
+		if _, carries := l.Store.Carried(p.ID()); carries || status != theme.None {
+			row.Agents = append(row.Agents, ui.Agent{Pane: p.ID(), Name: l.Name(p.ID()), Status: status, Since: l.Attention.Of(p.ID()).Since})
 		}
 	}
 	return row

@@ -5,7 +5,6 @@ import (
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/layout"
-	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/ui"
 	"github.com/paneward/paneward/ui/theme"
@@ -13,7 +12,7 @@ import (
 
 func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.BottomLine {
 	line := ui.BottomLine{Workspace: b.Mux.WorkspaceName(t.Workspace()), Help: b.Labels.Hint(action.Help, "help"),
-		Calls: b.calls(geometry), Answer: b.Labels.Hint(action.NextAgent, "go")}
+		Counts: b.counts(), Inbox: b.Labels.Hint(action.Inbox, "inbox"), Calls: b.calls(geometry), Answer: b.Labels.Hint(action.NextAgent, "go")}
 	if t.Prefixed {
 		for _, hint := range b.Settings.Config().Keymap.Hints() {
 			line.Hints = append(line.Hints, ui.Hint{Key: hint.Keys, Verb: hint.Title})
@@ -32,6 +31,14 @@ func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.Botto
 	return line
 }
 
+func (b Builder) counts() ui.Counts {
+	counts := ui.Counts{}
+	for _, pane := range b.Layout.Panes() {
+		counts[b.Labels.Status(pane)]++
+	}
+	return counts
+}
+
 // calls lists the workspaces, and the Dock, that have an agent which needs the
 // user and which neither a pane nor the sidebar shows.
 func (b Builder) calls(geometry ui.Geometry) []ui.Call {
@@ -43,7 +50,7 @@ func (b Builder) calls(geometry ui.Geometry) []ui.Call {
 	for _, w := range homes {
 		loudest := theme.Working
 		for _, pane := range w.Panes() {
-			if status := b.Labels.Status(pane); labels.Urgency(status) > labels.Urgency(loudest) {
+			if status := b.Labels.Status(pane); status.MoreUrgent(loudest) {
 				if _, shown := geometry.Pane(pane); !shown {
 					loudest = status
 				}
@@ -53,6 +60,7 @@ func (b Builder) calls(geometry ui.Geometry) []ui.Call {
 			calls = append(calls, ui.Call{Name: b.Mux.WorkspaceName(w), Status: loudest})
 		}
 	}
-	slices.SortStableFunc(calls, func(a, b ui.Call) int { return labels.Urgency(b.Status) - labels.Urgency(a.Status) })
+	order := theme.ByUrgency()
+	slices.SortStableFunc(calls, func(a, b ui.Call) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
 	return calls
 }

@@ -4,7 +4,9 @@ package scene
 import (
 	"cmp"
 	"strings"
+	"time"
 
+	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/imports"
@@ -19,6 +21,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/ui"
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -41,6 +44,12 @@ type Builder struct {
 // Geometry says where everything goes on a terminal's screen.
 func (b Builder) Geometry(t *terminal.Terminal) ui.Geometry {
 	frame := t.Frame()
+	if t.Inbox != nil {
+		frame.Tree, frame.Dock, frame.Focus, frame.InboxRows = nil, nil, "", t.Inbox.Height(frame.Height)
+		if b.Mux.Pane(t.Front()) != nil {
+			frame.Tree = split.Leaf(t.Front())
+		}
+	}
 	frame.Banners = map[string]bool{}
 	for _, id := range append(frame.Tree.Panes(), frame.Dock.Panes()...) {
 		frame.Banners[id] = b.Banners.For(b.Mux.Pane(id)).Headline != ""
@@ -51,9 +60,15 @@ func (b Builder) Geometry(t *terminal.Terminal) ui.Geometry {
 // Build returns a new scene, which the terminal's painter may keep.
 func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
 	scene := &ui.Scene{
-		Geometry: geometry, Theme: t.Theme(), Panes: make(map[string]ui.Pane, len(geometry.Panes)), Focus: t.Focused(),
+		Geometry: geometry, Theme: t.Theme(), Panes: make(map[string]ui.Pane, len(geometry.Panes)), Focus: t.Front(),
 		Bottom: b.bottomLine(t, geometry), Dialog: t.Dialog.View(), Mouse: b.Settings.Config().UI.Mouse,
-		WindowTitle: b.Mux.WorkspaceName(t.Workspace()) + " · paneward",
+		WindowTitle: b.Mux.WorkspaceName(t.Workspace()) + " · paneward", Now: ui.Clock(time.Now()), SidebarScroll: t.SidebarScroll(),
+	}
+	if t.Inbox != nil {
+		scene.Inbox = t.Inbox.View(b.Labels.Chord(action.Inbox))
+	}
+	if t.InList() {
+		scene.Focus = ""
 	}
 	for _, box := range geometry.Panes {
 		view := b.pane(b.Mux.Pane(box.ID))
@@ -71,7 +86,8 @@ func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
 }
 
 func (b Builder) pane(p *mux.Pane) ui.Pane {
-	view := ui.Pane{Title: b.Labels.Title(p), Status: b.Labels.Status(p.ID()), Banner: b.Banners.For(p).Banner}
+	view := ui.Pane{Status: b.Labels.Status(p.ID()), Banner: b.Banners.For(p).Banner}
+	view.Title, view.Subtitle = b.Labels.Title(p)
 	s, _ := b.Store.Carried(p.ID())
 	foreign, _ := b.Imports.Elsewhere(p.ID())
 	view.Banner.Subject = hooks.Title(cmp.Or(foreign.Agent, s.Agent))

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/tui/inbox"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/ui"
@@ -22,6 +24,7 @@ type Terminal struct {
 	Dialog    *Dialogs
 	Typeahead *Typeahead
 	Copy      CopyModes
+	Inbox     *inbox.Inbox // nil unless it is open
 
 	// Prefixed holds from the prefix to the next key. Until RepeatUntil, a key that resizes needs no prefix.
 	Prefixed    bool
@@ -35,6 +38,9 @@ type Terminal struct {
 	theme    *theme.Theme
 	scene    *ui.Scene
 	detached bool
+
+	sidebarTop int
+	scrolledIn *layout.Workspace // the one in view when the user scrolled the sidebar
 }
 
 // Attached reports whether it is still there. Check it in a step that comes later.
@@ -56,9 +62,36 @@ func (t *Terminal) Scene() *ui.Scene { return t.scene }
 // Show hands a scene to the painter.
 func (t *Terminal) Show(scene *ui.Scene) {
 	t.scene = scene
-	t.SetDrawn(scene.Geometry, t.Dialog.Current() != nil)
+	t.SetDrawn(scene.Geometry, t.Dialog.Current() != nil || t.Inbox != nil)
+	t.sidebarTop = scene.SidebarTop()
+	if !scene.SidebarScroll.Free {
+		t.scrolledIn = nil
+	}
 	t.Painter.SetScene(scene)
 	t.link.setBookmark(t.Workspace().ID())
+}
+
+// Front is the pane that the user's keys are about: the one selected in an open
+// inbox, which may be none or closed, and else the focused one.
+func (t *Terminal) Front() string {
+	if t.Inbox != nil {
+		return t.Inbox.Selected()
+	}
+	return t.Focused()
+}
+
+// InList reports whether the inbox's list, and no pane, has the keyboard.
+func (t *Terminal) InList() bool { return t.Inbox != nil && !t.Inbox.Typing() }
+
+// SidebarScroll is where its sidebar begins.
+func (t *Terminal) SidebarScroll() ui.Scroll {
+	return ui.Scroll{Top: t.sidebarTop, Free: t.scrolledIn == t.Workspace()}
+}
+
+// ScrollSidebar moves the sidebar by some lines, until another workspace is shown.
+func (t *Terminal) ScrollSidebar(lines int) {
+	t.sidebarTop, t.scrolledIn = t.sidebarTop+lines, t.Workspace()
+	t.Redraw()
 }
 
 // Redraw asks for a new scene at the end of this Update.

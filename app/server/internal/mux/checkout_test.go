@@ -21,7 +21,7 @@ func TestTheBranchOfAReftableRepositoryIsReadFromItsTables(t *testing.T) {
 		tables, err := filepath.Abs(filepath.Join("testdata", "reftable", sample))
 		err = errors.Join(err, os.Mkdir(git, 0o700), os.Symlink(tables, filepath.Join(git, "reftable")),
 			os.WriteFile(filepath.Join(git, "HEAD"), []byte("ref: refs/heads/.invalid\n"), 0o600))
-		if got := gitBranch(filepath.Dir(git)); err != nil || got != want {
+		if got := findCheckout(filepath.Dir(git)).Branch; err != nil || got != want {
 			t.Errorf("%s is on %q (%v), want %q", sample, got, err, want)
 		}
 	}
