@@ -13,6 +13,7 @@ type answer struct {
 	id, model     string
 	stream        bool
 	text, command string
+	ask           bool // the command is to need permission
 }
 
 var q = script.Quote
@@ -59,7 +60,11 @@ func sendMessage(w http.ResponseWriter, a answer) {
 func sendResponse(w http.ResponseWriter, a answer) {
 	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%s","content":[{"type":"output_text","text":%s}]}`, a.id, q(a.text))
 	if a.command != "" {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%s","name":"exec_command","arguments":%s}`, a.id, q(`{"cmd":`+q(a.command)+`}`))
+		arguments := `"cmd":` + q(a.command)
+		if a.ask { // Codex asks only if the model wants to leave the sandbox
+			arguments += `,"sandbox_permissions":"require_escalated","justification":"mock"`
+		}
+		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%s","name":"exec_command","arguments":%s}`, a.id, q("{"+arguments+"}"))
 	}
 	sendEvent(w, "response.created", fmt.Sprintf(`"response":{"id":"resp_%s"}`, a.id))
 	sendEvent(w, "response.output_item.done", `"item":`+item)

@@ -106,7 +106,7 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	a.text += turn.Extra
-	a.command = turn.Run
+	a.command, a.ask = turn.Run, turn.Ask
 	send(w, a)
 }
 
