@@ -184,7 +184,12 @@ linters:
         server-attention:
           list-mode: lax
           files: ["${base-path}/app/server/internal/attention/**"]
-          allow: [&attention github.com/paneward/paneward/app/server/internal/attention, *change, *loop, *store, *viewers, *mux, *agents, github.com/paneward/paneward/ui/theme]
+          allow: [&attention github.com/paneward/paneward/app/server/internal/attention, *change, *loop, *store, *layout, *viewers, *mux, *agents, github.com/paneward/paneward/ui/theme]
+          deny: *server-and-ui
+        server-away:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/away/**"]
+          allow: [*change, *loop, *machine, *settings, *viewers, *attention]
           deny: *server-and-ui
         server-imports:
           list-mode: lax
@@ -279,5 +284,5 @@ linters:
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *store, *layout, *viewers, *mux, *agents, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

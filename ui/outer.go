@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"crypto/rand"
 	"encoding/base64"
 	"fmt"
 	"slices"
@@ -67,20 +68,24 @@ func colorProfile(env uv.Environ) colorprofile.Profile {
 func notification(env uv.Environ, title, body string) string {
 	// A semicolon would start another field.
 	title, body = strings.ReplaceAll(outerText(title), ";", ","), strings.ReplaceAll(outerText(body), ";", ",")
-	terminal := strings.ToLower(env.Getenv("TERM") + " " + env.Getenv("TERM_PROGRAM"))
+	terminal := strings.ToLower(env.Getenv("TERM") + " " + env.Getenv("TERM_PROGRAM") + " " + env.Getenv("LC_TERMINAL"))
 	is := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(terminal, name) })
 	}
+	titled, plain := "\x1b]777;notify;"+title+";"+body+"\a", ansi.Notify(joinParts(title, body))
 	switch {
 	case is("kitty"):
-		encode := base64.StdEncoding.EncodeToString
-		return ansi.DesktopNotification(encode([]byte(title)), "i=paneward", "d=0", "e=1") +
-			ansi.DesktopNotification(encode([]byte(body)), "i=paneward", "p=body", "e=1")
-	case is("ghostty", "wezterm", "foot", "rxvt"), env.Getenv("VTE_VERSION") != "":
-		return "\x1b]777;notify;" + title + ";" + body + "\a"
-	case is("alacritty", "apple_terminal"): // they have no notifications
-		return "\a"
-	default:
-		return ansi.Notify(joinParts(title, body))
+		// With the id of an earlier one, it would replace that.
+		id, encode := "i="+rand.Text(), base64.StdEncoding.EncodeToString
+		return ansi.DesktopNotification(encode([]byte(title)), id, "d=0", "e=1") +
+			ansi.DesktopNotification(encode([]byte(body)), id, "p=body", "e=1")
+	case is("ghostty", "wezterm", "foot", "rxvt"):
+		return titled
+	case is("iterm", "warp"):
+		return plain
+	case env.Getenv("VTE_VERSION") != "": // only some distributions' builds of it know this one
+		return titled + "\a"
+	default: // over ssh it may be any terminal, and most know no notification
+		return plain + "\a"
 	}
 }

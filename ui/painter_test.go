@@ -2,6 +2,7 @@ package ui
 
 import (
 	"io"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -131,12 +132,28 @@ func TestLastFrameOfAFloodIsDrawnWithoutAnotherWake(t *testing.T) {
 
 func TestNotificationSuitsTheTerminal(t *testing.T) {
 	for env, want := range map[string]string{
-		"TERM=xterm-kitty":       "\x1b]99;i=paneward:d=0:e=1;NCwx\a\x1b]99;i=paneward:p=body:e=1;YSBi\a",
 		"TERM=xterm-ghostty":     "\x1b]777;notify;4,1;a b\a",
+		"LC_TERMINAL=iTerm2":     "\x1b]9;4,1 · a b\a",
+		"VTE_VERSION=7600":       "\x1b]777;notify;4,1;a b\a\a",
+		"TERM_PROGRAM=vscode":    "\x1b]9;4,1 · a b\a\a",
+		"WT_SESSION=1":           "\x1b]9;4,1 · a b\a\a",
 		"TERM_PROGRAM=iTerm.app": "\x1b]9;4,1 · a b\a",
 	} {
 		if got := notification([]string{env}, "4;1", "a\nb"); got != want {
 			t.Errorf("%s: got %q, want %q", env, got, want)
 		}
+	}
+}
+
+func TestEachNotificationInKittyHasAnIDOfItsOwn(t *testing.T) {
+	parts := regexp.MustCompile(`^\x1b]99;i=(\w+):d=0:e=1;NCwx\a\x1b]99;i=(\w+):p=body:e=1;YSBi\a$`)
+	seen := map[string]bool{}
+	for range 2 {
+		got := notification([]string{"TERM=xterm-kitty"}, "4;1", "a\nb")
+		ids := parts.FindStringSubmatch(got)
+		if ids == nil || ids[1] != ids[2] || seen[ids[1]] {
+			t.Fatalf("got %q after %v", got, seen)
+		}
+		seen[ids[1]] = true
 	}
 }

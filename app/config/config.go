@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/hooks"
@@ -22,6 +23,7 @@ type Config struct {
 	History   int
 	UI        UI
 	Recovery  Recovery
+	Notify    Notify
 	Launchers []hooks.Launcher
 	// NoKeptTranscripts is recovery.keep_transcripts = false.
 	NoKeptTranscripts bool
@@ -42,6 +44,13 @@ type Recovery struct {
 	StartNow int
 }
 
+// Notify is the [notify] table.
+type Notify struct {
+	Command []string
+	// Delay is how long something must have needed the user, and they have been away, before Command runs.
+	Delay time.Duration
+}
+
 // Mode is what to do with lost sessions after a crash.
 type Mode string
 
@@ -59,6 +68,7 @@ func defaults() Config {
 		History:  10_000,
 		UI:       UI{Sidebar: true, Mouse: true, Notifications: true, Theme: theme.Options{Name: theme.Default}},
 		Recovery: Recovery{Mode: Ask, StartNow: 3},
+		Notify:   Notify{Delay: 20 * time.Second},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -47,6 +48,16 @@ func number(to *int, most int) setter {
 	}
 }
 
+func seconds(to *time.Duration) setter {
+	const day = 24 * 60 * 60
+	return func(v value) error {
+		var n int
+		err := number(&n, day)(v)
+		*to = time.Duration(n) * time.Second
+		return err
+	}
+}
+
 func text(to *string) setter {
 	return func(v value) error {
 		if v.kind != unstable.String {
@@ -78,6 +89,16 @@ func list(to *[]string) setter {
 		}
 		for _, item := range v.items {
 			*to = append(*to, item.text)
+		}
+		return nil
+	}
+}
+
+// command takes a program and its arguments, or an empty list for none.
+func command(to *[]string) setter {
+	return func(v value) error {
+		if list(to)(v) != nil || len(*to) > 0 && (*to)[0] == "" {
+			return errors.New(`must be a list of a program and its arguments, such as ["ntfy", "publish", "mytopic"]`)
 		}
 		return nil
 	}

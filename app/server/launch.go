@@ -10,6 +10,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/api"
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/autosave"
+	"github.com/paneward/paneward/app/server/internal/away"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/exits"
 	"github.com/paneward/paneward/app/server/internal/findings"
@@ -83,17 +84,18 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	offer := recovery.NewOffer(l, st, view, panes, found, titles, resumes)
 	byName := named.New(l, m, set, st, lay, panes, found, running, resumes)
 	earlier := history.New(l, m, set, st, lay, view, panes, imported, resumes)
-	needs := attention.New(l, st, view, panes, running)
+	needs := attention.New(l, st, lay, view, panes, running)
+	notifier := away.New(l, m, set, view, needs)
 	saver := autosave.New(l, st, panes)
 	notes := handover.New(m, st, panes, running, resumes)
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, History: earlier,
 		Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
-	requests := api.New(api.Parts{Loop: l, Machine: m, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
+	requests := api.New(api.Parts{Loop: l, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
-	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, saver, notes, stop,
+	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, saver, notes, stop,
 		screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 
@@ -116,6 +118,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		offer.Continue()
 	}
 	needs.Restore(saved.Panes)
+	notifier.Start()
 	imported.PruneCaptures()
 	imported.Follow()
 	st.Start()

@@ -123,6 +123,7 @@ type Reply struct {
 	Session journal.Session   `json:"session,omitzero"`
 	Added   snapshot.Richness `json:"added,omitzero"`
 	Listing Listing           `json:"listing,omitzero"`
+	Inbox   []InboxItem       `json:"inbox,omitempty"`
 	Server  Server            `json:"server,omitzero"`
 }
 
@@ -158,6 +159,12 @@ type ListedPane struct {
 	PID     int          `json:"pid"`
 	Focused bool         `json:"focused"`
 	Agent   *ListedAgent `json:"agent"`
+
+	Name      string `json:"name"`
+	Title     string `json:"title"`
+	Command   string `json:"command"`
+	ExitCode  *int   `json:"exit_code"`
+	Attention string `json:"attention"`
 }
 
 // ListedAgent is the session that a listed pane carries.

@@ -24,6 +24,8 @@ type RecoverRow struct {
 	OnScreen bool
 	// Bypass marks a resume that skips the agent's permission prompts.
 	Bypass bool
+	// CutOff marks an agent that was in the middle of a turn.
+	CutOff bool
 	// Note, if set, is why the row starts unticked: "last resume failed".
 	Note string
 	// Reason, if set, is why the row cannot be ticked: "folder is missing".

@@ -83,9 +83,9 @@ func (p *Picker) drawRow(index int) string {
 	}
 
 	room := p.rowWidth() - theme.Width(left+gap+right)
-	marks := p.marks(e, "(guess)", "(bypass)")
+	marks := p.marks(e, "(cut off)", "(guess)", "(bypass)")
 	if room-theme.Width(marks) < leastTitle {
-		marks = p.marks(e, "?", "!")
+		marks = p.marks(e, "✂", "?", "!")
 	}
 	title := theme.Plain(cmp.Or(e.chosen().Title, e.chosen().SessionID))
 	left += theme.Pad(theme.Truncate(title, room-theme.Width(marks))+marks, room)
@@ -95,8 +95,11 @@ func (p *Picker) drawRow(index int) string {
 	return left + gap + right
 }
 
-func (p *Picker) marks(e *pickerEntry, guess, bypass string) string {
+func (p *Picker) marks(e *pickerEntry, cutOff, guess, bypass string) string {
 	marks := ""
+	if e.CutOff {
+		marks += " " + p.Theme.Warning.Render(cutOff)
+	}
 	if e.Guess || len(e.Alternatives) > 0 {
 		marks += " " + p.Theme.Key.Render(guess)
 	}
@@ -150,6 +153,9 @@ func (p *Picker) warnings(e *pickerEntry) []string {
 	}
 	if why := cmp.Or(e.Reason, e.Note); theme.Width(why) > ageWidth+len(gap)+startWidth || p.rowWidth() < narrowRow {
 		add(why)
+	}
+	if e.CutOff {
+		add("It was cut off in the middle of a turn, and will wait for you to say how to go on.")
 	}
 	if e.Bypass {
 		add("Resumes without permission prompts, as you last ran it.")

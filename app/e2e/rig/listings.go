@@ -38,6 +38,22 @@ type PaneInfo struct {
 		State     string `json:"state"`
 		Status    string `json:"status"`
 	} `json:"agent"`
+	Name      string `json:"name"`
+	Title     string `json:"title"`
+	Command   string `json:"command"`
+	ExitCode  *int   `json:"exit_code"`
+	Attention string `json:"attention"`
+}
+
+// InboxItem is one entry of inbox.
+type InboxItem struct {
+	Pane      string    `json:"pane"`
+	Workspace string    `json:"workspace"`
+	Reason    string    `json:"reason"`
+	Agent     string    `json:"agent"`
+	Title     string    `json:"title"`
+	Detail    string    `json:"detail"`
+	Since     time.Time `json:"since"`
 }
 
 // Session is one entry of sessions.

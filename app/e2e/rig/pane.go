@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -83,4 +84,20 @@ func (p Pane) ExpectState(state string) {
 func (p Pane) ExpectStatus(status string) {
 	p.t.Helper()
 	EventuallyEqual(p.t, "the status in "+p.name, func() string { return p.Info().Agent.Status }, status)
+}
+
+// ExpectInbox waits until the pane is in the inbox for that reason, with a detail that holds the text.
+func (p Pane) ExpectInbox(reason, text string) (found InboxItem) {
+	p.t.Helper()
+	var items []InboxItem
+	if !poll(func() bool {
+		items = JSON[[]InboxItem](p.m, "inbox")
+		return slices.ContainsFunc(items, func(item InboxItem) bool {
+			found = item
+			return item.Pane == p.ID && item.Reason == reason && strings.Contains(item.Detail, text)
+		})
+	}) {
+		p.t.Fatalf("%s was never %s with %q in the inbox: %+v\n%s", p.name, reason, text, items, framed(p.Text()))
+	}
+	return found
 }

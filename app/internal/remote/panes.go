@@ -31,6 +31,12 @@ func (s Server) List() (wire.Listing, error) {
 	return got.Listing, err
 }
 
+// Inbox returns what needs the user, the most urgent first.
+func (s Server) Inbox() ([]wire.InboxItem, error) {
+	got, err := s.ask(wire.Message{Kind: wire.KindInbox})
+	return got.Inbox, err
+}
+
 // NewWorkspace opens a workspace and returns its pane. It starts the server if need be.
 func (s Server) NewWorkspace(spec wire.NewPane) (Created, error) {
 	return createdBy(s.startAndAsk(wire.Encode(wire.KindNew, spec)))

@@ -18,6 +18,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
 	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/viewers"
@@ -28,6 +29,7 @@ import (
 type Parts struct {
 	Loop      *loop.Loop
 	Machine   machine.Machine
+	Settings  *settings.Settings
 	Store     *store.Store
 	Layout    *layout.Layout
 	Viewers   *viewers.Viewers
@@ -77,7 +79,7 @@ func New(p Parts) *API {
 	events := &events{loop: p.Loop, machine: p.Machine, store: p.Store, agents: p.Agents, spool: p.Spool}
 	waiters := &waiters{mux: p.Mux, agents: p.Agents}
 	panes := panes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, agents: p.Agents}
-	listing := listing{loop: p.Loop, machine: p.Machine, layout: p.Layout, mux: p.Mux, agents: p.Agents, imports: p.Imports, resumes: p.Resumes}
+	listing := listing{loop: p.Loop, settings: p.Settings, store: p.Store, attention: p.Attention, machine: p.Machine, layout: p.Layout, mux: p.Mux, agents: p.Agents, imports: p.Imports, resumes: p.Resumes}
 	sessions := sessions{mux: p.Mux, resumes: p.Resumes, named: p.Named}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
@@ -88,6 +90,7 @@ func New(p Parts) *API {
 		wire.KindWait:   {saved, withBody(waiters.add)},
 
 		wire.KindList:    {atOnce, listing.list},
+		wire.KindInbox:   {atOnce, listing.inbox},
 		wire.KindNew:     {saved, withBody(panes.new)},
 		wire.KindSplit:   {saved, withBody(panes.split)},
 		wire.KindFocus:   {saved, withBody(panes.focus)},

@@ -5,11 +5,13 @@
 package attention
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/store"
@@ -22,6 +24,7 @@ import (
 type Attention struct {
 	loop    *loop.Loop
 	store   *store.Store
+	layout  *layout.Layout
 	viewers *viewers.Viewers
 	mux     *mux.Mux
 	agents  *agents.Agents
@@ -29,6 +32,7 @@ type Attention struct {
 	marks   map[string]mark
 	midTurn map[string]bool // the panes whose agents would be cut off if they died now
 	told    map[string]Item // as of each pane's last AttentionChanged
+	visited Item            // where Next last led
 	due     bool            // something has changed since Settle last looked
 }
 
@@ -44,8 +48,8 @@ type mark struct {
 }
 
 // New returns an Attention with no marks.
-func New(l *loop.Loop, st *store.Store, v *viewers.Viewers, m *mux.Mux, a *agents.Agents) *Attention {
-	return &Attention{loop: l, store: st, viewers: v, mux: m, agents: a,
+func New(l *loop.Loop, st *store.Store, lay *layout.Layout, v *viewers.Viewers, m *mux.Mux, a *agents.Agents) *Attention {
+	return &Attention{loop: l, store: st, layout: lay, viewers: v, mux: m, agents: a,
 		marks: map[string]mark{}, midTurn: map[string]bool{}, told: map[string]Item{}}
 }
 
@@ -68,7 +72,7 @@ func (a *Attention) List() []Item {
 			items = append(items, item)
 		}
 	}
-	slices.SortStableFunc(items, byUrgency)
+	slices.SortFunc(items, byUrgency)
 	return items
 }
 
@@ -79,6 +83,29 @@ func (a *Attention) Counts() map[Reason]int {
 		counts[item.Reason]++
 	}
 	return counts
+}
+
+// Next is the item to go to from a pane. Asked again from there it goes on down the list, so
+// that an agent which stays blocked does not keep the user from the rest.
+func (a *Attention) Next(from string) (next Item, found bool) {
+	items := slices.DeleteFunc(a.List(), func(item Item) bool { return item.Pane == from })
+	if len(items) == 0 {
+		return Item{}, false
+	}
+	at := 0
+	if a.visited.Pane == from {
+		at, _ = slices.BinarySearchFunc(items, a.visited, byUrgency)
+	}
+	a.visited = items[at%len(items)]
+	return a.visited, true
+}
+
+// Headline words an item for a notification: "Claude Code needs you", and the workspace's name.
+// It has nothing that the user or an agent said, since notifications leave the machine.
+func (a *Attention) Headline(item Item) (news, workspace string) {
+	s, _ := a.store.Carried(item.Pane)
+	name := cmp.Or(s.Name.Label, hooks.Title(s.Agent), "Pane "+item.Pane)
+	return excerpt(name + " " + verbs[item.Reason]), excerpt(a.mux.WorkspaceName(a.layout.Home(item.Pane)))
 }
 
 // MarkRead drops a pane's mark. A blocked agent still needs its answer.

@@ -24,6 +24,8 @@ const (
 // Reasons lists them, the most urgent first.
 var Reasons = []Reason{Blocked, CutOff, Failed, Finished, Bell}
 
+var verbs = map[Reason]string{Blocked: "needs you", CutOff: "was cut off", Failed: "has failed", Finished: "has finished", Bell: "rang"}
+
 // Item is a pane that needs the user.
 type Item struct {
 	Pane   string
@@ -35,7 +37,8 @@ type Item struct {
 }
 
 func byUrgency(a, b Item) int {
-	return cmp.Or(cmp.Compare(slices.Index(Reasons, a.Reason), slices.Index(Reasons, b.Reason)), a.Since.Compare(b.Since))
+	return cmp.Or(cmp.Compare(slices.Index(Reasons, a.Reason), slices.Index(Reasons, b.Reason)), a.Since.Compare(b.Since),
+		cmp.Compare(len(a.Pane), len(b.Pane)), cmp.Compare(a.Pane, b.Pane))
 }
 
 // longestDetail is in cells. No row of a list is wider.

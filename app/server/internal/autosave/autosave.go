@@ -30,6 +30,9 @@ func (s *Saver) Handle(c change.Change) {
 	switch c.(type) {
 	case change.LayoutEdited, change.AgentStarted:
 		s.store.ReleaseGuard() // the user is at work, so a smaller layout is theirs and no failed restore
+	case change.StatusChanged: // the layout has the turns in flight, and the crash may come within the delay
+		s.unsaved = true
+		s.Flush()
 	case change.LayoutChanged, change.PaneChanged, change.SessionsChanged, change.StoreRepaired:
 		s.unsaved = true
 		if !s.timing {

@@ -156,6 +156,9 @@ type AttentionChanged struct {
 	New  bool
 }
 
+// NotifyCommandRan is from away. Err is nil if notify.command succeeded.
+type NotifyCommandRan struct{ Err error }
+
 // TranscriptFailed is from transcripts: a session's file can't be synced or kept. Title says which.
 type TranscriptFailed struct {
 	Title string
@@ -207,6 +210,7 @@ func (RecoveryOffered) isChange()     {}
 func (RecoveryDecided) isChange()     {}
 func (SnapshotsChanged) isChange()    {}
 func (AttentionChanged) isChange()    {}
+func (NotifyCommandRan) isChange()    {}
 func (TranscriptFailed) isChange()    {}
 func (ChromeChanged) isChange()       {}
 func (FolderMended) isChange()        {}

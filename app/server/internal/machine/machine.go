@@ -22,6 +22,8 @@ type Machine interface {
 	SetNote(pane string, note []byte)
 
 	Spawn(Spec) (pane.Process, error)
+	// Run runs a command outside any pane, with the host's environment, in the user's home and with no input or output.
+	Run(ctx context.Context, host hooks.Host, argv []string) error
 	// Wait returns nil when the process has ended, or else the context's error.
 	Wait(context.Context, journal.Process) error
 	Signal(journal.Process, syscall.Signal) error

@@ -39,7 +39,7 @@ func (a actions) run(t *terminal.Terminal, name action.Name) {
 }
 
 func newActions(p Parts, w widgets) actions {
-	arrange := arranger{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels}
+	arrange := arranger{attention: p.Attention, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels}
 	banners := bannerKeys{mux: p.Mux, banners: w.banners, notices: w.notices}
 	workspaces := dialogs.Workspaces{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux, Labels: w.labels}
 	closing := dialogs.Close{Layout: p.Layout, Mux: p.Mux, Labels: w.labels}

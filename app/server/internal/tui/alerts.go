@@ -1,14 +1,9 @@
 package tui
 
 import (
-	"cmp"
-
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
-	"github.com/paneward/paneward/app/server/internal/layout"
-	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/settings"
-	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 )
@@ -16,12 +11,9 @@ import (
 // alerts passes bells, notifications and copied text on to the outer terminals.
 type alerts struct {
 	settings  *settings.Settings
-	layout    *layout.Layout
 	viewers   *viewers.Viewers
-	mux       *mux.Mux
 	attention *attention.Attention
 	terminals *terminal.List
-	labels    labels.Labels
 }
 
 func (a alerts) handle(c change.Change) {
@@ -45,21 +37,18 @@ func (a alerts) handle(c change.Change) {
 	}
 }
 
+// announce tells of a pane that has just come to need the user.
 func (a alerts) announce(item attention.Item) {
-	switch item.Reason {
-	case attention.Blocked:
-		a.notifyOfAgent(item.Pane, "needs you")
-	case attention.Failed:
-		a.notifyOfAgent(item.Pane, "has failed")
-	case attention.Finished:
-		a.notifyOfAgent(item.Pane, "has finished")
-	}
-}
-
-func (a alerts) notifyOfAgent(pane, news string) {
-	if home := a.layout.Home(pane); home != nil {
-		name, _ := a.labels.Agent(pane)
-		a.notify(pane, cmp.Or(name, "Pane "+pane)+" "+news, a.mux.WorkspaceName(home))
+	switch {
+	case item.Reason == attention.Bell && item.Detail == "": // with a detail it was a notification, which has been passed on
+		for _, t := range a.terminals.All() {
+			if !t.Shows(item.Pane) {
+				t.Painter.Bell()
+			}
+		}
+	case item.Reason != attention.Bell && item.Reason != "":
+		news, workspace := a.attention.Headline(item)
+		a.notify(item.Pane, news, workspace)
 	}
 }
 

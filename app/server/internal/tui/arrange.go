@@ -2,8 +2,8 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -12,16 +12,16 @@ import (
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/ui"
-	"github.com/paneward/paneward/ui/theme"
 )
 
 // arranger is the actions that open, focus and resize panes and workspaces.
 type arranger struct {
-	layout  *layout.Layout
-	viewers *viewers.Viewers
-	mux     *mux.Mux
-	history *history.History
-	labels  labels.Labels
+	layout    *layout.Layout
+	viewers   *viewers.Viewers
+	mux       *mux.Mux
+	attention *attention.Attention
+	history   *history.History
+	labels    labels.Labels
 }
 
 func (a arranger) focus(t *terminal.Terminal, pane string) { a.viewers.Focus(t.Viewer, pane) }
@@ -67,18 +67,13 @@ func (a arranger) focusLast(t *terminal.Terminal) {
 	}
 }
 
-// focusNextAgent goes to the next pane that is blocked or, failing that, has finished.
+// focusNextAgent goes to the next pane that needs the user.
 func (a arranger) focusNextAgent(t *terminal.Terminal) {
-	panes := a.layout.Panes()
-	at := slices.Index(panes, t.Focused())
-	panes = slices.Concat(panes[at+1:], panes[:at])
-	for _, wanted := range []theme.Status{theme.Blocked, theme.Finished} {
-		if i := slices.IndexFunc(panes, func(pane string) bool { return a.labels.Status(pane) == wanted }); i >= 0 {
-			a.focus(t, panes[i])
-			return
-		}
+	if next, found := a.attention.Next(t.Focused()); found {
+		a.focus(t, next.Pane)
+	} else {
+		t.Flash.Say("No other agent needs you")
 	}
-	t.Flash.Say("No other agent needs you")
 }
 
 func (a arranger) cycleWorkspace(by int) handler {

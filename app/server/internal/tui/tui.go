@@ -92,7 +92,7 @@ func New(p Parts) *TUI {
 		terminals: w.terminals, notices: w.notices, picker: w.picker, importer: w.importer,
 		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, mux: p.Mux, shutdown: p.Shutdown,
 			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath},
-		alerts: alerts{settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, terminals: w.terminals, labels: w.labels},
+		alerts: alerts{settings: p.Settings, viewers: p.Viewers, attention: p.Attention, terminals: w.terminals},
 		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, offer: p.Offer,
 			terminals: w.terminals, banners: w.banners, scenes: scenes, inboxes: w.inboxes, store: p.Store, titles: p.Titles, painted: map[*mux.Screen]bool{}},
 	}
@@ -107,7 +107,7 @@ func newWidgets(p Parts) widgets {
 	w.banners = banner.Banners{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Findings: p.Findings, Titles: p.Titles, Agents: p.Agents,
 		Imports: p.Imports, Resumes: p.Resumes, Labels: w.labels, Hooks: dialogs.Hooks{Loop: p.Loop, Settings: p.Settings},
 		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}
-	w.picker = dialogs.Picker{Settings: p.Settings, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
+	w.picker = dialogs.Picker{Settings: p.Settings, Attention: p.Attention, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
 		Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}
 	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, labels: w.labels}

@@ -116,6 +116,11 @@ func (vs *Viewers) InView(w *layout.Workspace) bool {
 	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return v.Workspace() == w || w.Kind() == layout.Dock })
 }
 
+// Attended reports whether some terminal has the focus.
+func (vs *Viewers) Attended() bool {
+	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return !v.blurred })
+}
+
 // Watching reports whether a pane is on a screen that has the user's attention, and not behind a dialog.
 func (vs *Viewers) Watching(pane string) bool {
 	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return !v.blurred && !v.covered && v.Shows(pane) })

@@ -37,6 +37,7 @@ type Machine struct {
 	processes map[int]*Process
 	panes     map[string]*Process // each pane's newest
 	reads     int
+	ran       [][]string
 	idle      []byte // the idle screens of a restart
 }
 

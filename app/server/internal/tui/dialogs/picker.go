@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/action"
+	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -31,6 +32,7 @@ type Picker struct {
 	Layout    *layout.Layout
 	Mux       *mux.Mux
 	Titles    *findings.Titles
+	Attention *attention.Attention
 	Resumes   *recovery.Resumes
 	Offer     *recovery.Offer
 	Terminals *terminal.List
@@ -119,6 +121,7 @@ func (p Picker) row(f survey.Finding) dialog.RecoverRow {
 		Conversation: dialog.Conversation{SessionID: s.ID, Title: summary.Title, LastPrompt: summary.LastPrompt,
 			LastActive: s.LastActive, Command: f.Plan.Argv},
 		Notices: f.Plan.Notices, Bypass: f.Plan.Bypass, Guess: f.Guess, OnScreen: p.Resumes.OnScreen(s.Pane),
+		CutOff: p.Attention.Of(s.Pane).Reason == attention.CutOff,
 	}
 	for i, match := range f.Matches {
 		command := slices.Clone(f.Plan.Argv)

@@ -109,6 +109,12 @@ func (b *Board) Handle(c change.Change) {
 		}
 	case change.TranscriptFailed:
 		b.announceLong("transcript", c.Title+": "+c.Err.Error(), c.Title, c.Err.Error())
+	case change.NotifyCommandRan:
+		b.Withdraw("notify")
+		if c.Err != nil {
+			text := "notify.command failed: " + c.Err.Error()
+			b.announceLong("notify", text, "Nobody was notified", text+". Run it in a shell, with a line of text as its last argument, to see why.")
+		}
 	case change.LayoutImported:
 		b.Withdraw(ImportHint)
 	case change.ResumesPaused:
