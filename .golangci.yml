@@ -184,7 +184,7 @@ linters:
         server-attention:
           list-mode: lax
           files: ["${base-path}/app/server/internal/attention/**"]
-          allow: [&attention github.com/paneward/paneward/app/server/internal/attention, *change, *loop, *store, *layout, *viewers, *mux, *agents, github.com/paneward/paneward/ui/theme]
+          allow: [&attention github.com/paneward/paneward/app/server/internal/attention, *change, *loop, *store, *layout, *viewers, *mux, *findings, *agents, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui
         server-away:
           list-mode: lax

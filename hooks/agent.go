@@ -42,6 +42,12 @@ type Agent struct {
 	// storeFileEnv names a file in the store's folder, and so is not relative to the launch's.
 	storeFileEnv words
 	routing      routing
+	// reports means that it sends OSC 7501 at every change of status.
+	reports bool
+	// signs are how its status shows on its terminal. The first that matches holds.
+	signs []sign
+	// hookMark is a variable that it sets for its hooks. It is for an agent whose hooks other programs run too.
+	hookMark string
 	// roams means that the conversation can work in another folder than its
 	// process does, and that hooks name that one.
 	roams bool

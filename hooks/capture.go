@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/paneward/paneward/journal"
@@ -38,7 +39,7 @@ type Call struct {
 type Report struct {
 	Event  journal.Event `json:"event"`
 	Status Status        `json:"status,omitempty"`
-	// Question is what a Blocked agent asks, and Failure is why its turn failed.
+	// Question is what a Blocked agent asks, and Failure is why its turn failed, or Cancelled.
 	// Both are the agent's words, which is why they are no part of Event.
 	Question string `json:"question,omitempty"`
 	Failure  string `json:"failure,omitempty"`
@@ -131,6 +132,10 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 		return Report{}, false
 	}
 
+	if c.run != nil && c.run.presumed && !a.vouchedFor(s, c) {
+		return Report{}, false
+	}
+
 	report := Report{Status: s.status, Reply: s.reply, Event: s.event(a, call.At)}
 	report.Question, report.Failure = oneLine(s.question), oneLine(s.failure)
 	e := &report.Event
@@ -157,6 +162,11 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 		return Report{}, false
 	}
 	return report, true
+}
+
+// vouchedFor reports whether a call from an unknown program shows that program to be the agent under another name.
+func (a *Agent) vouchedFor(s signal, c circumstances) bool {
+	return a.hookMark == "" || c.env[a.hookMark] != "" || strings.HasPrefix(s.transcript, c.store.root+"/")
 }
 
 func (call Call) payload() payload {

@@ -213,13 +213,29 @@ func TestAnAgentInTmuxIsBoundToThatPane(t *testing.T) {
 
 func TestAnAgentUnderAnotherNameBindsItsPane(t *testing.T) {
 	for _, line := range []string{"cl --model o", "/opt/claude-2.1 --model o", "node /src/dist/cli.js --model o"} {
-		renamed := newWorld(t).shell.job(argv(line)...)
+		renamed := newWorld(t).shell.job(argv(line)...).with("CLAUDE_CODE_ENTRYPOINT=cli")
 		e := renamed.prompt("claude").Event
 		same(t, line, journal.Seat{Pane: e.Pane, Owner: e.Owner}, journal.Seat{Pane: "p1", Owner: journal.Process(renamed.ID)})
 		same(t, line, e.Launch, journal.Launch{Argv: argv("claude --model o"), Dir: project})
 	}
 	outside := newWorld(t).daemon("editor").prompt("claude").Event
 	same(t, "outside a pane", outside.Owner, journal.Process{})
+}
+
+func TestAnotherProgramThatRunsClaudesHooksIsNotTakenForIt(t *testing.T) {
+	const start = `"session_id":"01a2acbd-e169-7730-89ea-989b00c4da5c","hook_event_name":"SessionStart","cwd":"/home/dev/project"}`
+	for name, c := range map[string]struct {
+		caller  *fake
+		payload string
+	}{
+		"Grok in a pane":      {newWorld(t).shell.job("grok"), `{"hookEventName":"session_start",` + start},
+		"Grok outside":        {newWorld(t).daemon("grok"), `{"hookEventName":"session_start",` + start},
+		"one that is unknown": {newWorld(t).shell.job("newcomer"), `{"transcript_path":"/home/dev/.newcomer/1.jsonl",` + start},
+	} {
+		if report, ok := c.caller.hook("claude", []byte(c.payload)); ok {
+			t.Errorf("%s: got %+v", name, report)
+		}
+	}
 }
 
 func TestAHookMayRunUnderATimeout(t *testing.T) {

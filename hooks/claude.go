@@ -23,6 +23,14 @@ func newClaude() *Agent {
 		Name: "claude", Title: "Claude Code", Executable: "claude", Greets: true, dialect: claude{},
 		paths:    "/@anthropic-ai/claude-code/cli.js /share/claude/versions/",
 		nameFlag: "--name",
+		hookMark: "CLAUDE_CODE_ENTRYPOINT",
+		reports:  true,
+		signs: []sign{
+			{status: Blocked, screen: `\n +❯ (?:1\. Yes|No, exit)(?:\n .*)*\n .*(?i:esc to cancel).*$`},
+			{status: Working, screen: `\n[·✢✳✶✻✽*] \S+….*(?:\n .*){0,4}\n─+\n❯.*(?:\n .*)*\n─+(?:\n .*)*$`},
+			{status: Working, screen: `\n─+(?:\n .*)*\n .*esc to interr.*$`},
+			{status: Idle, screen: `\n─+\n❯.?\n─+(?:\n .*)*\n .*(?:for shortcuts|to cycle\))[^…\n]*$`},
+		},
 		storeEnv: "CLAUDE_CONFIG_DIR",
 		otherEnv: `ANTHROPIC_MODEL ANTHROPIC_DEFAULT_OPUS_MODEL ANTHROPIC_DEFAULT_SONNET_MODEL
 			ANTHROPIC_DEFAULT_HAIKU_MODEL CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX AWS_PROFILE AWS_REGION
@@ -72,12 +80,13 @@ func (claude) hear(p payload, c circumstances) signal {
 		common
 		toolCall
 		Cursor string `json:"cursor_version"`
+		Grok   string `json:"hookEventName"`
 		Model  string
 		Effort struct{ Level string }
 	}
-	// Cursor and Copilot run the hooks in Claude's settings too.
+	// Cursor, Copilot and Grok run the hooks in Claude's settings too.
 	foreign := (c.run == nil || c.run.presumed) && c.env["COPILOT_CLI"] != ""
-	if !p.into(&e) || e.Cursor != "" || foreign {
+	if !p.into(&e) || e.Cursor != "" || e.Grok != "" || foreign {
 		return signal{}
 	}
 	var s signal
@@ -94,8 +103,11 @@ func (claude) hear(p payload, c circumstances) signal {
 	case "PermissionRequest":
 		s = e.means(journal.Active, Blocked)
 		s.question = e.question()
-	case "Stop", "StopFailure":
+	case "Stop":
 		s = e.means(journal.Active, Idle)
+	case "StopFailure":
+		s = e.means(journal.Active, Idle)
+		s.failure = e.Reply
 	case "Notification":
 		s = e.means(journal.Active, notified(e.Notification))
 	case "SessionEnd":

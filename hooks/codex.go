@@ -26,6 +26,15 @@ func newCodex() *Agent {
 		storeEnv: "CODEX_HOME CODEX_SQLITE_HOME",
 		otherEnv: "CODEX_OSS_PORT",
 		roams:    true,
+		reports:  true,
+		signs: []sign{
+			{status: Blocked, screen: `\n  \$ (.*)(?:\n .*)*\n› \d\. .*(?:\n .*)*\n  Press enter to confirm.*(?:\n.*)?$`},
+			{status: Blocked, screen: `\n  (Hooks need review|Trust this folder\?|Do you trust).*(?:\n .*)*\n› \d\. .*(?:\n .*)*$`},
+			{status: Blocked, title: `Action Required`},
+			{status: Working, title: `^[⠁-⣿]`},
+			{status: Working, screen: `\n• .*\(.*esc to interrupt\).*(?:\n .*)*\n› .*(?:\n .*)*$`},
+			{status: Idle, title: `.`, screen: `\n› \D.*(?:\n .*)*$`},
+		},
 		routing: routing{
 			endpointEnv: "OPENAI_BASE_URL CODEX_OSS_BASE_URL", credentialEnv: "OPENAI_API_KEY CODEX_API_KEY",
 			endpointFlags: "--remote", settingFlags: "-c --config", endpointKeys: "base_url model_provider",
@@ -84,8 +93,11 @@ func (x codex) hear(p payload, c circumstances) signal {
 	case "PermissionRequest":
 		s = e.means(journal.Active, Blocked)
 		s.question = e.question()
-	case "Stop", "Interrupt":
+	case "Stop":
 		s = e.means(journal.Active, Idle)
+	case "Interrupt":
+		s = e.means(journal.Active, Idle)
+		s.failure = Cancelled
 	case "SessionEnd":
 		// In-process, Codex dies without a word. The daemon says this once a
 		// thread has had no terminal for a minute, whatever the reason.

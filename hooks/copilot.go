@@ -19,6 +19,13 @@ func newCopilot() *Agent {
 		Name: "copilot", Title: "Copilot CLI", Executable: "copilot", dialect: copilot{},
 		paths:    "/@github/copilot/npm-loader.js /@github/copilot/index.js",
 		respawns: true,
+		signs: []sign{
+			{status: Blocked, screen: `\n│ ╭─+╮ │\n│ │ (.*?) *│ │(?:\n│.*)*\n│ Do you want to run(?:.*\n│)* ❯ \d(?:.*\n│)*.*\n╰─+╯$`},
+			{status: Blocked, screen: `\n│ (.*\?) *│(?:\n│.*)*?\n│ ❯ \d+\. .*(?:\n│.*)*\n╰─+╯$`},
+			{status: Blocked, screen: `\n│ ❯ \d+\. .*(?:\n│.*)*\n╰─+╯$`},
+			{status: Working, screen: `\n╹▀+\n [●◉◎○] .*(?:\n .*)?$`},
+			{status: Idle, screen: `\n╹▀+\n .*(?:\n .*)?$`},
+		},
 		nameFlag: "--name",
 		storeEnv: "COPILOT_HOME",
 		otherEnv: "COPILOT_MODEL COPILOT_OFFLINE COPILOT_PROVIDER_TYPE COPILOT_PROVIDER_WIRE_API",
@@ -64,6 +71,7 @@ func (copilot) hear(p payload, _ circumstances) signal {
 		common
 		HookName  string `json:"hookName"` // some events use these two instead
 		SessionID string `json:"sessionId"`
+		Message   string
 	}
 	if !p.into(&e) {
 		return signal{}
@@ -77,7 +85,11 @@ func (copilot) hear(p payload, _ circumstances) signal {
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
 		return e.means(journal.Active, Working)
 	case "Notification":
-		return e.means(journal.Active, notified(e.Notification))
+		s := e.means(journal.Active, notified(e.Notification))
+		if s.status == Blocked {
+			s.question = e.Message
+		}
+		return s
 	case "Stop":
 		return e.means(journal.Active, Idle)
 	case "SessionEnd": // the same for /exit, /clear and a hang-up

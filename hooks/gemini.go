@@ -23,6 +23,15 @@ func newGemini() *Agent {
 		Name: "gemini", Title: "Gemini CLI", Executable: "gemini", Greets: true, dialect: gemini{},
 		paths:    "/@google/gemini-cli/dist/index.js",
 		respawns: true,
+		// The title outlasts a Gemini that was killed, so it counts only with the prompt or a dialog in view.
+		signs: []sign{
+			{status: Blocked, screen: `\n│ \? +(\S+) +(.*?) *│(?:\n│.*)*\n│ +● \d+\. .*(?:\n│.*)*\n╰─+╯$`},
+			{status: Blocked, screen: `\n *│ (Do you trust.*?) *│(?:\n *│.*)*\n *╰─+╯$`},
+			{status: Blocked, title: `^✋`, screen: `╯(?:\n .*){0,4}$`},
+			{status: Working, screen: `\n [⠁-⣿] .*\(esc to cancel.*(?:\n .*){0,3}\n─+(?:\n[ ▄▀].*)+$`},
+			{status: Working, title: `^[✦⏲]`, screen: `\n─+(?:\n[ ▄▀─].*)+$`},
+			{status: Idle, screen: `\n─+(?:\n .*){0,3}\n[▄─]+\n ?[>!*](?: .*)?(?:\n .*)*\n[▀─]+(?:\n .*)*$`},
+		},
 		storeEnv: "GEMINI_CLI_HOME",
 		otherEnv: "GEMINI_MODEL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION",
 		routing: routing{
@@ -52,7 +61,10 @@ func (gemini) root(home string, env vars) string {
 }
 
 func (gemini) hear(p payload, c circumstances) signal {
-	var e common
+	var e struct {
+		common
+		Details struct{ Title, Command string }
+	}
 	if !p.into(&e) {
 		return signal{}
 	}
@@ -68,6 +80,7 @@ func (gemini) hear(p payload, c circumstances) signal {
 		s = e.means(journal.Active, Idle)
 	case e.Event == "Notification" && e.Notification == "ToolPermission":
 		s = e.means(journal.Active, Blocked)
+		s.question = labelled(strings.TrimPrefix(e.Details.Title, "Confirm "), e.Details.Command)
 	case e.Event == "SessionEnd" && e.Reason == "clear":
 		s = e.means(journal.Quit, "")
 	case e.Event == "SessionEnd": // the same for /quit and for a hang-up

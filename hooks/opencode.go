@@ -33,6 +33,12 @@ func newOpencode() *Agent {
 		storeFileEnv: "OPENCODE_DB",
 		otherEnv:     "OPENCODE_CONFIG OPENCODE_CONFIG_DIR",
 		roams:        true,
+		signs: []sign{
+			{status: Blocked, screen: `┃  △ Permission required.*\n +┃ +\S (.*?)(?:  .*)?(?:\n +┃)*(?:\n +┃  \$ (.*?)(?:  .*)?)?(?:\n .*)*\n +┃ +Allow once.*(?:\n .*){0,4}$`},
+			{status: Blocked, screen: `\n +┃ .*enter \w+ +esc dismiss.*(?:\n .*){0,4}$`},
+			{status: Working, screen: `\n +╹▀+.*\n +(?:[⬝■]{4}|.* esc (?:again to )?interrupt).*(?:\n .*){0,4}$`},
+			{status: Idle, screen: `\n +╹▀+.*(?:\n .*){1,8}$`},
+		},
 		routing: routing{
 			credentialEnv: "ANTHROPIC_API_KEY OPENAI_API_KEY OPENROUTER_API_KEY GEMINI_API_KEY OPENCODE_API_KEY",
 			endpointKeys:  "baseURL", keyMark: "{env:",

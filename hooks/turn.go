@@ -26,8 +26,8 @@ type Turn struct {
 	Failure string
 }
 
-// cancelled is the Failure of a turn that the user stopped.
-const cancelled = "the turn was cancelled"
+// Cancelled is the Failure of a turn that the user stopped.
+const Cancelled = "the turn was cancelled"
 
 // Holds reports whether the turn's prompt is this text. Agents change its white
 // space and add to it, as with the contents of a file that it mentions.

@@ -35,7 +35,7 @@ func (claude) remarks(_, path string) iter.Seq[remark] {
 		case l.Type != "user" || l.IsMeta || l.IsCompactSummary || text == "" || text.startsWith("<command-name> <local-command- <bash-"):
 			return remark{}
 		case strings.HasPrefix(string(text), "[Request interrupted"):
-			return remark{kind: failed, text: cancelled}
+			return remark{kind: failed, text: Cancelled}
 		case text.startsWith("<task-notification>"):
 			return remark{kind: prompted, at: l.Timestamp.Time}
 		default:
@@ -77,7 +77,7 @@ func (codex) remarks(_, path string) iter.Seq[remark] {
 		case "AgentMessage", "agent_message":
 			return remark{kind: busy, text: text}
 		case "turn_aborted":
-			return remark{kind: failed, text: cancelled}
+			return remark{kind: failed, text: Cancelled}
 		case "task_complete":
 			if p.Error != nil {
 				return remark{kind: failed, text: p.Error.Message}
@@ -110,7 +110,7 @@ func (gemini) remarks(_, path string) iter.Seq[remark] {
 		case l.Type == "error":
 			return remark{kind: failed, text: string(text)}
 		case l.Type == "info" && text == "Request cancelled.":
-			return remark{kind: failed, text: cancelled}
+			return remark{kind: failed, text: Cancelled}
 		default:
 			return remark{}
 		}
@@ -141,7 +141,7 @@ func (copilot) remarks(_, path string) iter.Seq[remark] {
 		case l.Type == "session.error":
 			return remark{kind: failed, text: string(l.Data.Message)}
 		case l.Type == "abort":
-			return remark{kind: failed, text: cancelled}
+			return remark{kind: failed, text: Cancelled}
 		default:
 			return remark{}
 		}
@@ -184,7 +184,7 @@ func (o opencode) remarks(id, path string) iter.Seq[remark] {
 		case m.Role == "user":
 			found = append(found, remark{kind: prompted, text: m.Text, at: time.UnixMilli(m.Created)})
 		case m.Error == "MessageAbortedError":
-			found = append(found, remark{kind: failed, text: cancelled})
+			found = append(found, remark{kind: failed, text: Cancelled})
 		case m.Error != "":
 			found = append(found, remark{kind: failed, text: cmp.Or(m.Why, m.Error)})
 		case m.Completed != 0 && m.Finish != "tool-calls":

@@ -50,8 +50,8 @@ func TestTheTurnsOfEachRealTranscript(t *testing.T) {
 	first := []string{"one: REPLY1 seen=a", "big: REPLY2 seen=a,b", "FAILNOW: refused"}
 	for name, rest := range map[string][]string{
 		"claude":  {"SLOWLY: open", ran},
-		"codex":   {"SLOWLY: " + cancelled, ran},
-		"gemini":  {"SLOWLY: " + cancelled, ran},
+		"codex":   {"SLOWLY: " + Cancelled, ran},
+		"gemini":  {"SLOWLY: " + Cancelled, ran},
 		"copilot": {ran},
 	} {
 		s := recorded(t, name)
@@ -89,7 +89,7 @@ func TestOpencodesTurnsAreFoundWithAndWithoutItsID(t *testing.T) {
 	if _, err := db.Exec(string(orZero(os.ReadFile("testdata/turns/opencode.sql")))); err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"FAILNOW: refused", "SLOWLY: " + cancelled, "RUN:: REPLY2 seen=a,b"}
+	want := []string{"FAILNOW: refused", "SLOWLY: " + Cancelled, "RUN:: REPLY2 seen=a,b"}
 	for _, key := range []journal.Key{{Agent: "opencode", ID: "ses_1"}, journal.Placeholder("opencode", "p1", journal.Process{PID: 1})} {
 		s := journal.Session{Key: key, Launch: journal.Launch{Dir: project}}
 		if diff := cmp.Diff(want, outcomes(w.TurnsFrom(s, "FAILNOW", beforeSamples))); diff != "" {

@@ -84,7 +84,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	offer := recovery.NewOffer(l, st, view, panes, found, titles, resumes)
 	byName := named.New(l, m, set, st, lay, panes, found, running, resumes)
 	earlier := history.New(l, m, set, st, lay, view, panes, imported, resumes)
-	needs := attention.New(l, st, lay, view, panes, running)
+	needs := attention.New(l, st, lay, view, panes, titles, running)
 	notifier := away.New(l, m, set, view, needs)
 	saver := autosave.New(l, st, panes)
 	notes := handover.New(m, st, panes, running, resumes)

@@ -15,7 +15,7 @@ type Effects struct {
 
 // Status is an agent's OSC 7501 report. Its fields hold no control characters.
 type Status struct {
-	State   string // idle, working, blocked, done or clear
+	State   string // idle, working, blocked, done, error or clear
 	App     string
 	Kind    string
 	Message string

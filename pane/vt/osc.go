@@ -138,7 +138,7 @@ func (t *Terminal) status(data string) {
 		}
 	}
 	switch s.State {
-	case "idle", "working", "blocked", "done", "clear":
+	case "idle", "working", "blocked", "done", "error", "clear":
 		t.effects.Statuses = push(t.effects.Statuses, s)
 	}
 }

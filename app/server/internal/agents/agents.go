@@ -63,8 +63,11 @@ func (a *Agents) Handle(c change.Change) {
 	case change.ScanDue:
 		a.withPane(c.Pane, a.scan)
 		a.withPane(c.Pane, a.follow)
+		a.withPane(c.Pane, a.look)
+	case change.AgentBound: // it may have drawn all that it will before it was found
+		a.withPane(c.Pane, a.look)
 	case change.StatusReported:
-		a.withPane(c.Pane, func(p *mux.Pane) { a.handleStatusReport(p, c.State) })
+		a.withPane(c.Pane, func(p *mux.Pane) { a.handleStatusReport(p, c) })
 	case change.PaneClosed:
 		delete(a.panes, c.Pane)
 	}

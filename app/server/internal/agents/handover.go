@@ -19,6 +19,7 @@ type Handover struct {
 	Status      hooks.Status    `json:"status,omitempty"`
 	Since       time.Time       `json:"since,omitzero"`
 	Question    string          `json:"question,omitempty"`
+	Reported    hooks.Status    `json:"reported,omitempty"`
 	UnclearExit journal.Process `json:"doubted,omitzero"`
 }
 
@@ -26,14 +27,16 @@ type Handover struct {
 func (a *Agents) Handover(pane string) Handover {
 	state := a.get(pane)
 	return Handover{Name: state.name, Hosted: state.hosted, Owner: state.agent.owner,
-		Heard: state.agent.heard, Status: state.agent.status, Since: state.agent.since, Question: state.agent.question, UnclearExit: state.unclearExit}
+		Heard: state.agent.heard, Status: state.agent.status, Since: state.agent.since, Question: state.agent.question,
+		Reported: state.agent.reported, UnclearExit: state.unclearExit}
 }
 
 // Adopt carries on where the last server left a pane whose process still runs.
 func (a *Agents) Adopt(p *mux.Pane, h Handover) {
 	state := a.edit(p.ID())
 	state.name, state.hosted, state.witness = h.Name, h.Hosted, true
-	state.agent = agent{owner: h.Owner, heard: h.Heard, status: h.Status, since: cmp.Or(h.Since, time.Now()), question: h.Question, seenAt: time.Now()}
+	state.agent = agent{owner: h.Owner, heard: h.Heard, seenAt: time.Now(), activity: activity{
+		status: h.Status, since: cmp.Or(h.Since, time.Now()), question: h.Question, questionHooked: h.Heard && h.Question != "", reported: h.Reported}}
 	if s, _ := a.store.Carried(p.ID()); s.Phase == journal.Live && !s.Resuming {
 		// The journal may be ahead of the note.
 		state.agent.owner, state.agent.inner, state.hosted = s.Owner, s.Inner, state.hosted || !s.Inner
@@ -41,6 +44,7 @@ func (a *Agents) Adopt(p *mux.Pane, h Handover) {
 	}
 	p.MendBeforeTyping(state.hosted && state.agent.owner.PID == 0)
 	a.Watch(state.agent.owner)
+	a.lookAfter(p, hookLead) // hooks that found no server lost their status
 	a.confirmQuitLater(p, h.UnclearExit)
 	a.confirmQuitLater(p, h.Owner) // it may have left while there was no server
 }

@@ -37,7 +37,7 @@ func (a *Agents) HandleHook(r hooks.Report, dead []journal.Process) {
 		a.changed(p.ID())
 	}
 	if r.Status != "" {
-		a.setStatus(p, news{status: r.Status, question: r.Question, failure: r.Failure})
+		a.handleHookStatus(p, r)
 	}
 	a.loop.Emit(change.HookReceived{Pane: p.ID(), Reply: r.Reply})
 }

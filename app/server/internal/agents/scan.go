@@ -23,7 +23,28 @@ type Advice struct {
 }
 
 // Advice returns that for a pane's agent.
-func (a *Agents) Advice(pane string) Advice { return a.get(pane).agent.advice }
+func (a *Agents) Advice(pane string) Advice {
+	running := a.get(pane).agent
+	if running.starting() && !running.advice.Installable {
+		return Advice{}
+	}
+	return running.advice
+}
+
+// starting reports whether the agent is at a question that comes before its hooks, such as whether to trust the folder.
+func (running agent) starting() bool {
+	return running.status == hooks.Blocked && !running.heard && !running.worked
+}
+
+// awaitGreeting gives an agent the time to report afresh, now that its opening question has been answered.
+func (a *Agents) awaitGreeting(p *mux.Pane) {
+	running := &a.edit(p.ID()).agent
+	running.seenAt = time.Now()
+	if !running.advice.Installable {
+		running.advice.Remedy = ""
+	}
+	a.loop.After(greetingTime, func() { a.mux.Scan(p) })
+}
 
 // DismissAdvice hides it for as long as this agent runs.
 func (a *Agents) DismissAdvice(pane string) {
@@ -34,8 +55,8 @@ func (a *Agents) DismissAdvice(pane string) {
 // Protected reports whether a crash would find the id of a pane's agent on
 // record. Some agents' own files are enough for that, though their hooks are still offered.
 func (a *Agents) Protected(pane string) bool {
-	running := a.get(pane).agent
-	return running.advice.Remedy == "" || running.advice.Installable && running.sighting.Live
+	advice := a.Advice(pane)
+	return advice.Remedy == "" || advice.Installable && a.get(pane).agent.sighting.Live
 }
 
 // scan looks among a pane's processes for an agent that no hook has told of.

@@ -26,16 +26,28 @@ type paneState struct {
 
 // agent is one that runs in a pane. The zero value is none.
 type agent struct {
-	owner    journal.Process
-	inner    bool // on a terminal that an editor or tmux has made
-	status   hooks.Status
-	statusAt time.Time // of the last report, even if that changed nothing
-	since    time.Time // when the status last changed
-	question string    // what it asks while it is Blocked
-	heard    bool      // its hooks run
+	owner journal.Process
+	inner bool // on a terminal that an editor or tmux has made
+	activity
+	heard    bool // its hooks run
 	seenAt   time.Time
 	sighting hooks.Sighting // the last one, from before its hooks spoke
 	advice   Advice
+}
+
+// activity is an agent's status, and what its sources last said.
+type activity struct {
+	status   hooks.Status
+	since    time.Time // when the status last changed
+	statusAt time.Time // of the last report, even if that changed nothing
+	worked   bool      // it has been Working
+	// question is what it asks while it is Blocked.
+	question       string
+	questionHooked bool
+
+	reported hooks.Status // by OSC 7501
+	hookAt   time.Time    // of the last hook with a status
+	idleAt   time.Time    // when the screen first showed the turn to be over, until a second look agrees
 }
 
 // find returns the agent that is that process, or the zero agent.
@@ -58,7 +70,7 @@ func (s *paneState) bringForward(owner journal.Process, inner bool) {
 	s.others = slices.DeleteFunc(s.others, func(other agent) bool { return other.owner == owner })
 	switch {
 	case before.owner.PID == 0: // it may have reported a status on screen before its first hook
-		next.status, next.statusAt, next.since, next.question = before.status, before.statusAt, before.since, before.question
+		next.activity = before.activity
 	case before.inner || inner:
 		s.others = append(s.others, before)
 	}

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
@@ -36,37 +37,83 @@ func (s paneState) loudest() agent {
 	return loudest
 }
 
-// handleStatusReport reads OSC 7501, which tells of the interrupts and refusals that hooks miss.
-func (a *Agents) handleStatusReport(p *mux.Pane, state string) {
-	switch state {
+// handleStatusReport reads OSC 7501, which any program may send.
+func (a *Agents) handleStatusReport(p *mux.Pane, report change.StatusReported) {
+	var n news
+	switch report.State {
 	case "working":
-		a.setStatus(p, news{status: hooks.Working})
+		n.status = hooks.Working
 	case "blocked":
-		a.setStatus(p, news{status: hooks.Blocked})
-	case "idle", "done":
-		a.setStatus(p, news{status: hooks.Idle})
-	case "clear":
-		a.setStatus(p, news{})
+		n.status, n.question = hooks.Blocked, strings.TrimPrefix(report.Message, "approve ")
+	case "error":
+		n.status, n.failure = hooks.Idle, cmp.Or(report.Message, "the turn ended in an error")
+	case "done":
+		n.status = hooks.Idle
+	case "idle":
+		n.status = hooks.Idle
+		if kind := a.kind(p.ID()); kind != nil && kind.ReportsStatus() { // or it would have said "done"
+			n.failure = hooks.Cancelled
+		}
 	}
+	if running := &a.edit(p.ID()).agent; running.reported != n.status {
+		running.reported = n.status
+		a.changed(p.ID())
+	}
+	a.setStatus(p, n)
+}
+
+// handleHookStatus takes a hook's word, until the terminal has had time to show the same.
+func (a *Agents) handleHookStatus(p *mux.Pane, r hooks.Report) {
+	running := &a.edit(p.ID()).agent
+	if running.reported == hooks.Blocked && r.Status == hooks.Working && r.Event.Kind == journal.Active {
+		return // one tool has ended while another waits for permission
+	}
+	running.hookAt = time.Now()
+	a.setStatus(p, news{status: r.Status, question: r.Question, failure: r.Failure, hooked: true})
+	a.lookAfter(p, hookLead)
 }
 
 // news is what one source says of an agent's status.
 type news struct {
 	status            hooks.Status
 	question, failure string
+	hooked            bool // the source is a hook
+}
+
+// learns reports whether news has a better question than the one that is known. The screen's may be cut short.
+func (running agent) learns(n news) bool {
+	return n.question != "" && n.question != running.question && (n.hooked || !running.questionHooked)
 }
 
 func (a *Agents) setStatus(p *mux.Pane, n news) {
 	running := &a.edit(p.ID()).agent
-	running.statusAt = time.Now()
-	if n.status == running.status {
-		if n.question != "" && n.question != running.question {
-			running.question = n.question
+	before := *running
+	running.statusAt, running.idleAt = time.Now(), time.Time{}
+	if n.status == before.status {
+		if before.learns(n) {
+			running.question, running.questionHooked = n.question, n.hooked
 			a.changed(p.ID())
 		}
 		return
 	}
-	finished := n.status == hooks.Idle && running.status == hooks.Working
-	running.status, running.since, running.question = n.status, time.Now(), n.question
-	a.loop.Emit(change.StatusChanged{Pane: p.ID(), Status: n.status, Finished: finished, Failure: n.failure})
+	running.status, running.since, running.worked = n.status, time.Now(), before.worked || n.status == hooks.Working
+	running.question, running.questionHooked = n.question, n.hooked && n.question != ""
+	changed := change.StatusChanged{Pane: p.ID(), Status: n.status}
+	if n.status == hooks.Idle && n.failure != hooks.Cancelled {
+		changed.Finished, changed.Failure = before.status == hooks.Working, n.failure
+	}
+	a.loop.Emit(changed)
+	if before.starting() {
+		a.awaitGreeting(p)
+	}
+	if !before.heard && (before.status == hooks.Working || n.status == hooks.Working) {
+		a.recordActivity(p)
+	}
+}
+
+// recordActivity keeps a session's last activity true while no hook does.
+func (a *Agents) recordActivity(p *mux.Pane) {
+	if s, _ := a.store.Carried(p.ID()); s.Phase == journal.Live && !s.Resuming && s.Owner == a.Owner(p.ID()) {
+		a.store.Record(journal.Event{Kind: journal.Active, Key: s.Key, Pane: s.Pane, Owner: s.Owner, Silent: s.Silent, Inner: s.Inner})
+	}
 }

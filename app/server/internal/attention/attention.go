@@ -11,6 +11,7 @@ import (
 
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -27,6 +28,7 @@ type Attention struct {
 	layout  *layout.Layout
 	viewers *viewers.Viewers
 	mux     *mux.Mux
+	titles  *findings.Titles
 	agents  *agents.Agents
 
 	marks   map[string]mark
@@ -48,8 +50,8 @@ type mark struct {
 }
 
 // New returns an Attention with no marks.
-func New(l *loop.Loop, st *store.Store, lay *layout.Layout, v *viewers.Viewers, m *mux.Mux, a *agents.Agents) *Attention {
-	return &Attention{loop: l, store: st, layout: lay, viewers: v, mux: m, agents: a,
+func New(l *loop.Loop, st *store.Store, lay *layout.Layout, v *viewers.Viewers, m *mux.Mux, t *findings.Titles, a *agents.Agents) *Attention {
+	return &Attention{loop: l, store: st, layout: lay, viewers: v, mux: m, titles: t, agents: a,
 		marks: map[string]mark{}, midTurn: map[string]bool{}, told: map[string]Item{}}
 }
 

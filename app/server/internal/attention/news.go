@@ -17,6 +17,8 @@ func (a *Attention) Handle(c change.Change) {
 	switch c := c.(type) {
 	case change.StatusChanged:
 		a.handleStatus(c)
+	case change.HookReceived:
+		a.setReply(c.Pane, c.Reply)
 	case change.SessionsChanged:
 		a.handleSessions(c)
 	case change.AgentBound:
@@ -66,8 +68,10 @@ func (a *Attention) handleStatus(c change.StatusChanged) {
 	switch m := a.marks[c.Pane]; {
 	case c.Failure != "":
 		a.mark(c.Pane, mark{reason: Failed, detail: c.Failure, session: s.Key})
+		a.readTurn(c.Pane)
 	case c.Finished:
 		a.mark(c.Pane, mark{reason: Finished, session: s.Key})
+		a.readTurn(c.Pane)
 	case c.Status == hooks.Working && !a.aboutAnother(m, s):
 		a.MarkRead(c.Pane)
 	default:

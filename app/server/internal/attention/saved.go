@@ -24,6 +24,7 @@ func (a *Attention) Restore(panes []snapshot.Pane) {
 		a.restore(saved)
 		a.told[saved.ID] = a.Of(saved.ID)
 		a.publish(saved.ID)
+		a.readTurn(saved.ID)
 	}
 }
 

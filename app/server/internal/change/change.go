@@ -93,7 +93,7 @@ type (
 	// NotificationSent is a desktop notification that the program asked for.
 	NotificationSent struct{ Pane, Title, Body string }
 	// StatusReported is a program's own word on what it is doing (OSC 7501).
-	StatusReported struct{ Pane, State string }
+	StatusReported struct{ Pane, State, Message string }
 )
 
 // From findings and agents.
@@ -108,7 +108,7 @@ type (
 	HookReceived struct{ Pane, Reply string }
 	// AgentChanged covers all that is known of a pane's agent, apart from its status.
 	AgentChanged struct{ Pane string }
-	// StatusChanged is an agent's new status. Finished means that it ended a turn, and Failure says why if that failed.
+	// StatusChanged is an agent's new status. Finished means that it ended a turn that was not cancelled, and Failure says why if that failed.
 	StatusChanged struct {
 		Pane     string
 		Status   hooks.Status

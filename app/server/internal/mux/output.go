@@ -43,7 +43,7 @@ func (m *Mux) handleEffects(p *Pane, e vt.Effects) {
 		m.loop.Emit(change.ModesChanged{Pane: p.id})
 	}
 	for _, status := range e.Statuses {
-		m.loop.Emit(change.StatusReported{Pane: p.id, State: status.State})
+		m.loop.Emit(change.StatusReported{Pane: p.id, State: status.State, Message: status.Message})
 	}
 	for _, n := range e.Notifications {
 		m.loop.Emit(change.NotificationSent{Pane: p.id, Title: n.Title, Body: n.Body})

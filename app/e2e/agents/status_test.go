@@ -1,0 +1,155 @@
+//go:build agents
+
+package agents
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
+)
+
+// Each agent goes through every way that a turn can end, in a window that has lost the focus.
+func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		Agent
+		args, noHooks string
+		asks          string
+		cancel        []string
+	}{
+		{Claude, "--permission-mode default", `--settings '{"disableAllHooks":true}'`, "Do you want to proceed?", []string{"esc"}},
+		{Codex, "-a on-request", "", "Would you like to run", []string{"esc"}},
+		{Gemini, "", "", "Allow execution", []string{"esc"}},
+		{Copilot, "", "", "Do you want to run", []string{"esc", "esc"}},
+		{Opencode, "", "--pure", "Permission required", []string{"esc", "esc"}},
+	} {
+		for name, hooked := range map[string]bool{c.Name + "/hooks": true, c.Name + "/none": false} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				m, args := New(t), c.args
+				m.WriteFile("project/opencode.json", `{"permission":{"bash":"ask"}}`)
+				if !hooked {
+					args += " " + c.noHooks
+				} else if c.noHooks == "" {
+					m.Run("hooks", "install", c.Name)
+				}
+				term, p := m.Open(), m.Pane("p1")
+				c.Start(term, args)
+				term.Focus(false)
+				expectSoon(p, "the start", "idle")
+
+				c.Submit(term, "FAILNOW HOLD-error")
+				m.expectPrompt("FAILNOW")
+				expectSoon(p, "a prompt", "working")
+				m.Release("error")
+				p.Expect("failure")
+				expectSoon(p, "an error", "idle")
+				p.ExpectInbox("failed", "")
+
+				// The command runs until the test lets it end, so no hook tells of the yes.
+				c.Submit(term, "MARK-a ASK RUN: touch asked; cat ../gate")
+				m.Sh("mkfifo ../gate")
+				p.Expect(c.asks)
+				expectSoon(p, "a question", "blocked")
+				p.ExpectInbox("blocked", "touch asked")
+				settle(term)
+				term.Press("enter")
+				p.ExpectGone(c.asks)
+				expectSoon(p, "a yes", "working")
+				m.Sh("echo >../gate")
+				p.Expect(script.Reply("a"))
+				expectSoon(p, "a reply", "idle")
+				p.ExpectInbox("finished", script.Reply("a"))
+
+				c.Submit(term, "ASK RUN: touch refused")
+				p.Expect(c.asks)
+				expectSoon(p, "a second question", "blocked")
+				settle(term)
+				term.Press("esc")
+				p.ExpectGone(c.asks)
+				expectSoon(p, "a no", "idle")
+
+				c.Submit(term, "HOLD-forever")
+				m.expectPrompt("HOLD-forever")
+				expectSoon(p, "a last prompt", "working")
+				for _, key := range c.cancel {
+					term.Press(key)
+					time.Sleep(200 * time.Millisecond) // or the two would be Alt+Esc
+				}
+				expectSoon(p, "a cancel", "idle")
+			})
+		}
+	}
+}
+
+func (m *Machine) expectPrompt(text string) {
+	m.t.Helper()
+	rig.Eventually(m.t, text+" to reach the model", func() bool {
+		requests := m.API.Requests()
+		return len(requests) > 0 && strings.Contains(requests[len(requests)-1].Prompt, text)
+	})
+}
+
+// expectSoon holds a status to the five seconds that it may be wrong for.
+func expectSoon(p rig.Pane, after, status string) {
+	t := p.TB()
+	t.Helper()
+	began := time.Now()
+	lastWrong := began
+	rig.Eventually(t, status+" after "+after, func() bool {
+		asked := time.Now() // on a busy machine, asking can take seconds too
+		if p.Info().Agent.Status == status {
+			return true
+		}
+		lastWrong = asked
+		return false
+	})
+	t.Logf("%s after %s: within %v", status, after, time.Since(began).Round(10*time.Millisecond))
+	if wrong := lastWrong.Sub(began); wrong > 5*time.Second {
+		t.Errorf("%v after %s, it was not yet %s", wrong, after, status)
+	}
+}
+
+func TestATrustQuestionNeedsTheUserAndIsNoLackOfProtection(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	m.Run("hooks", "install", "codex", "gemini", "copilot")
+	m.WriteFile("stranger/.git/HEAD", "ref: refs/heads/main\n")
+	var panes []rig.Pane
+	for _, agent := range []Agent{Claude, Codex, Gemini, Copilot} {
+		p := m.NewWorkspace("--cwd", m.Path("stranger"), "--", agent.Name)
+		p.ExpectInbox("blocked", "rust")
+		panes = append(panes, p)
+	}
+	if listed := m.Run("ls"); strings.Contains(listed, "not protected") {
+		t.Errorf("of %d agents at a trust question, some are not protected:\n%s", len(panes), listed)
+	}
+}
+
+func TestATurnThatACrashCutOffNeedsTheUserAfterItsResume(t *testing.T) {
+	t.Parallel()
+	for _, agent := range []Agent{Claude, Codex} {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			term, p := m.Open(), m.Pane("p1")
+			agent.Start(term)
+			agent.Say(term, "MARK-a", "a")
+			agent.Submit(term, "HOLD-forever")
+			m.expectPrompt("HOLD-forever")
+			p.ExpectStatus("working")
+			m.Crash()
+			term = m.Open()
+			term.Expect("Recover sessions", "(cut off)")
+			term.Screenshot("picker-cut-off-" + agent.Name)
+			term.Press("enter")
+			agent.AwaitResumed(term, "a")
+			p.ExpectInbox("cut_off", "")
+			agent.Say(term, "MARK-b", "a", "b")
+			rig.EventuallyEqual(t, "what it needs", func() string { return p.Info().Attention }, "")
+		})
+	}
+}

@@ -1,0 +1,74 @@
+package agents
+
+import (
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+)
+
+// Hooks miss errors, cancels and the answers to questions, and some agents run
+// without any. So a status is checked against the agent's terminal: after it
+// has printed, and a moment after each hook.
+const (
+	// hookLead is how far a hook may be ahead of the screen.
+	hookLead = 2 * time.Second
+	// idleProof is how long a screen must show no work. An agent may take its spinner down between two steps.
+	idleProof = 500 * time.Millisecond
+)
+
+// look corrects the status of a pane's agent by what its terminal shows.
+func (a *Agents) look(p *mux.Pane) {
+	before := a.get(p.ID()).agent
+	kind := a.kind(p.ID())
+	// In tmux or an editor, the screen may be showing anything.
+	if kind == nil || before.inner || !p.HasProcess() || time.Since(before.hookAt) < hookLead {
+		return
+	}
+	terminal := p.Screen().Terminal()
+	a.loop.Do(func() loop.Step {
+		var shown news
+		shown.status, shown.question = kind.ShownStatus(terminal.Title(), terminal.Text(false))
+		// To an agent's own reports the screen can add only the words of a question, and one that comes before any work.
+		adds := shown.status == hooks.Blocked && (before.reported == hooks.Blocked || !before.worked)
+		if kind.ReportsStatus() && before.reported != "" && !adds {
+			shown = news{status: before.reported}
+		}
+		if shown.status == "" || shown.status == before.status && before.idleAt.IsZero() && !before.learns(shown) {
+			return nil
+		}
+		return func() {
+			if now := a.get(p.ID()).agent; !p.Closed() && now.owner == before.owner && now.statusAt.Equal(before.statusAt) {
+				a.believe(p, shown)
+			}
+		}
+	})
+}
+
+// believe takes a status from the screen, but the end of a turn only at a second look.
+func (a *Agents) believe(p *mux.Pane, shown news) {
+	running := &a.edit(p.ID()).agent
+	switch {
+	case shown.status != hooks.Idle || !running.midTurn(), !running.idleAt.IsZero() && time.Since(running.idleAt) >= idleProof:
+		a.setStatus(p, shown)
+	case running.idleAt.IsZero():
+		running.idleAt = time.Now()
+		a.lookAfter(p, idleProof)
+	}
+}
+
+func (a *Agents) lookAfter(p *mux.Pane, wait time.Duration) {
+	a.loop.After(wait, func() { a.withPane(p.ID(), a.look) })
+}
+
+// kind says which agent runs in a pane, or is nil if none does.
+func (a *Agents) kind(pane string) *hooks.Agent {
+	s, _ := a.store.Carried(pane)
+	if s.Phase != journal.Live || a.Owner(pane).PID == 0 {
+		return nil
+	}
+	kind, _ := hooks.Lookup(s.Agent)
+	return kind
+}

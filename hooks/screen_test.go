@@ -1,0 +1,74 @@
+package hooks
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// recordedScreens yields what the real agents showed. Each is named for its status and its occasion, and starts with its title.
+func recordedScreens(t *testing.T, use func(a *Agent, want Status, occasion, title, screen string)) {
+	for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode"} {
+		archive, err := txtar.ParseFile("testdata/screens/" + name + ".txtar")
+		must(t, err)
+		for _, file := range archive.Files {
+			want, occasion, _ := strings.Cut(file.Name, " ")
+			title, screen, _ := strings.Cut(strings.TrimPrefix(string(file.Data), "title: "), "\n")
+			use(agent(name), Status(want), name+" "+occasion, title, screen)
+		}
+	}
+}
+
+func TestEachAgentsStatusAndQuestionAreReadOffItsScreen(t *testing.T) {
+	questions := map[string]string{
+		"codex blocked":    "touch one; sleep 9",
+		"gemini blocked":   "Shell: touch one; sleep 9",
+		"gemini trust":     "Do you trust the files in this folder?",
+		"copilot blocked":  "touch one; sleep 9",
+		"copilot trust":    "Do you trust the files in this folder?",
+		"opencode blocked": "Shell command: touch one; sleep 9",
+	}
+	recordedScreens(t, func(a *Agent, want Status, occasion, title, screen string) {
+		status, question := a.ShownStatus(title, screen)
+		same(t, occasion, status, want)
+		same(t, occasion, question, questions[strings.TrimSuffix(occasion, "-narrow")])
+	})
+}
+
+func TestADialogOrASpinnerThatTheModelQuotesIsNoStatus(t *testing.T) {
+	type shown struct{ title, screen string }
+	idle := map[*Agent]shown{}
+	recordedScreens(t, func(a *Agent, _ Status, occasion, title, screen string) {
+		if occasion == a.Name+" idle" {
+			idle[a] = shown{title, screen}
+		}
+	})
+	recordedScreens(t, func(a *Agent, _ Status, occasion, _, screen string) {
+		status, _ := a.ShownStatus(idle[a].title, screen+idle[a].screen)
+		same(t, occasion, status, Idle)
+	})
+}
+
+func TestAScreenThatAnAgentHasLeftToTheShellSaysNothing(t *testing.T) {
+	recordedScreens(t, func(a *Agent, _ Status, occasion, _, screen string) {
+		status, _ := a.ShownStatus("", screen+"[1]+  Stopped\ndev$ ls\ncart.py\ndev$")
+		same(t, occasion, status, "")
+	})
+}
+
+func TestHooksPassOnTheQuestionAndTheFailure(t *testing.T) {
+	for file, want := range map[string]string{
+		"claude/PermissionRequest":               "Bash: touch f1",
+		"claude/Notification.permission_prompt":  "",
+		"claude/StopFailure":                     "API Error: 400 mock failure",
+		"codex/PermissionRequest":                "Bash: touch f1",
+		"codex/Interrupt":                        Cancelled,
+		"gemini/Notification.ToolPermission":     "Shell Command: env | grep GEMINI_CLI > /tmp/toolenv; gemini -p nested",
+		"copilot/Notification.permission_prompt": "Run command: touch f9",
+	} {
+		name, _, _ := strings.Cut(file, "/")
+		s := agent(name).dialect.hear(payload(text("testdata/"+file+".json")), circumstances{})
+		same(t, file, s.question+s.failure, want)
+	}
+}
