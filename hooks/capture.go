@@ -166,7 +166,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 
 // vouchedFor reports whether a call from an unknown program shows that program to be the agent under another name.
 func (a *Agent) vouchedFor(s signal, c circumstances) bool {
-	return a.hookMark == "" || c.env[a.hookMark] != "" || strings.HasPrefix(s.transcript, c.store.root+"/")
+	return a.hookMark == "" || c.env[a.hookMark] != "" || strings.Contains(s.transcript, "/"+filepath.Base(c.store.root)+"/")
 }
 
 func (call Call) payload() payload {

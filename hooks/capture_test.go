@@ -213,7 +213,7 @@ func TestAnAgentInTmuxIsBoundToThatPane(t *testing.T) {
 
 func TestAnAgentUnderAnotherNameBindsItsPane(t *testing.T) {
 	for _, line := range []string{"cl --model o", "/opt/claude-2.1 --model o", "node /src/dist/cli.js --model o"} {
-		renamed := newWorld(t).shell.job(argv(line)...).with("CLAUDE_CODE_ENTRYPOINT=cli")
+		renamed := newWorld(t).shell.job(argv(line)...)
 		e := renamed.prompt("claude").Event
 		same(t, line, journal.Seat{Pane: e.Pane, Owner: e.Owner}, journal.Seat{Pane: "p1", Owner: journal.Process(renamed.ID)})
 		same(t, line, e.Launch, journal.Launch{Argv: argv("claude --model o"), Dir: project})

@@ -29,7 +29,7 @@ func newCodex() *Agent {
 		reports:  true,
 		signs: []sign{
 			{status: Blocked, screen: `\n  \$ (.*)(?:\n .*)*\n› \d\. .*(?:\n .*)*\n  Press enter to confirm.*(?:\n.*)?$`},
-			{status: Blocked, screen: `\n  (Hooks need review|Trust this folder\?|Do you trust).*(?:\n .*)*\n› \d\. .*(?:\n .*)*$`},
+			{status: Blocked, screen: `\n  (Would you like to.*|Hooks need review|Trust this folder\?|Do you trust.*\?).*(?:\n .*)*\n› \d\. .*(?:\n .*)*$`},
 			{status: Blocked, title: `Action Required`},
 			{status: Working, title: `^[⠁-⣿]`},
 			{status: Working, screen: `\n• .*\(.*esc to interrupt\).*(?:\n .*)*\n› .*(?:\n .*)*$`},

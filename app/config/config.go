@@ -47,8 +47,15 @@ type Recovery struct {
 // Notify is the [notify] table.
 type Notify struct {
 	Command []string
-	// Delay is how long something must have needed the user, and they have been away, before Command runs.
-	Delay time.Duration
+	delay   *time.Duration // nil if it is not set
+}
+
+// Delay is how long something must have needed the user, and they have been away, before Command runs.
+func (n Notify) Delay() time.Duration {
+	if n.delay == nil {
+		return 20 * time.Second
+	}
+	return *n.delay
 }
 
 // Mode is what to do with lost sessions after a crash.
@@ -68,7 +75,6 @@ func defaults() Config {
 		History:  10_000,
 		UI:       UI{Sidebar: true, Mouse: true, Notifications: true, Theme: theme.Options{Name: theme.Default}},
 		Recovery: Recovery{Mode: Ask, StartNow: 3},
-		Notify:   Notify{Delay: 20 * time.Second},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -109,6 +110,15 @@ func TestTranscriptsAreKeptUnlessThatIsTurnedOff(t *testing.T) {
 	}
 }
 
+func TestNotifyHasACommandAndADelay(t *testing.T) {
+	for text, want := range map[string]time.Duration{"": 20 * time.Second, "delay = 0": 0, "delay = 90": 90 * time.Second} {
+		c, err := load(t, "[notify]\ncommand = ['ntfy', 'publish']\n"+text)
+		if err != nil || c.Notify.Delay() != want || !reflect.DeepEqual(c.Notify.Command, []string{"ntfy", "publish"}) {
+			t.Errorf("%q: got %+v, %v", text, c.Notify, err)
+		}
+	}
+}
+
 func TestAMistakeGivesItsLineARemedyAndTheDefaults(t *testing.T) {
 	const launcher = "[[launchers]]\nname = 'r'\nagent = 'claude'\nexecutables = ['r']\nresume_prefix = ['r']\n"
 	for text, want := range map[string]string{
@@ -116,6 +126,9 @@ func TestAMistakeGivesItsLineARemedyAndTheDefaults(t *testing.T) {
 		"sidebar = true":                     `:1: unknown key "sidebar"; did you mean "ui.sidebar"?`,
 		"[ui]\nshell = 'sh'":                 `did you mean "shell"? It goes above the first [table]`,
 		"history-limit = 5":                  `did you mean "history"?`,
+		"notify.command = 'ntfy publish'":    `must be a list of a program and its arguments`,
+		"notify.command = ['']":              `must be a list of a program and its arguments`,
+		"notify.delay = '1m'":                `must be a whole number from 0 to 86400`,
 		"[recover]":                          `:1: unknown key "recover"; did you mean "recovery"?`,
 		"[UI]":                               `did you mean "ui"?`,
 		"[keys]\nsplit_right = 'v'":          `:2: unknown key "keys.split_right"; did you mean "keys.split-right"?`,

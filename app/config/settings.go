@@ -55,7 +55,7 @@ func (d *draft) setters() map[string]setter {
 		"recovery.keep_transcripts": negated(&d.NoKeptTranscripts),
 		"notify":                    header(unstable.Table, "[notify]"),
 		"notify.command":            command(&d.Notify.Command),
-		"notify.delay":              seconds(&d.Notify.Delay),
+		"notify.delay":              seconds(&d.Notify.delay),
 		"launchers":                 header(unstable.ArrayTable, "[[launchers]]"),
 		"launchers.name":            text(&d.launcher.Name),
 		"launchers.agent":           oneOf(&d.launcher.Agent, agents...),

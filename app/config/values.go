@@ -48,12 +48,12 @@ func number(to *int, most int) setter {
 	}
 }
 
-func seconds(to *time.Duration) setter {
+func seconds(to **time.Duration) setter {
 	const day = 24 * 60 * 60
 	return func(v value) error {
 		var n int
 		err := number(&n, day)(v)
-		*to = time.Duration(n) * time.Second
+		*to = new(time.Duration(n) * time.Second)
 		return err
 	}
 }

@@ -39,7 +39,7 @@ func New(l *loop.Loop, m machine.Machine, s *settings.Settings, v *viewers.Viewe
 // Start leaves out what the last server had the time to tell of.
 func (n *Notifier) Start() {
 	for _, item := range n.attention.List() {
-		if time.Since(item.Since) >= n.settings.Config().Notify.Delay {
+		if time.Since(item.Since) >= n.settings.Config().Notify.Delay() {
 			n.told[item.Pane] = item.Since
 		}
 	}
@@ -74,7 +74,7 @@ func (n *Notifier) check() {
 			continue
 		}
 		// A glance at another window is no absence.
-		if wait := config.Delay - min(time.Since(item.Since), time.Since(n.left)); wait > 0 {
+		if wait := config.Delay() - min(time.Since(item.Since), time.Since(n.left)); wait > 0 {
 			n.checkAfter(wait)
 			continue
 		}
