@@ -78,6 +78,7 @@ func (gemini) hear(p payload, c circumstances) signal {
 		s = e.means(journal.Active, Working)
 	case e.Event == "AfterAgent":
 		s = e.means(journal.Active, Idle)
+		s.reply = strings.TrimSuffix(s.reply, "[no response text]") // as after an error
 	case e.Event == "Notification" && e.Notification == "ToolPermission":
 		s = e.means(journal.Active, Blocked)
 		s.question = labelled(strings.TrimPrefix(e.Details.Title, "Confirm "), e.Details.Command)
