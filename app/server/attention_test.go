@@ -42,8 +42,8 @@ func (d *desk) wantDetail(want string) {
 	}
 }
 
-// working starts an agent in a new workspace, and leaves it in the middle of a turn.
-func (d *desk) working() *agent {
+// midTurn starts an agent in a new workspace, and leaves it in the middle of a turn.
+func (d *desk) midTurn() *agent {
 	a := d.converse(d.newWorkspace(), "claude")
 	a.report(hooks.Working)
 	d.pass(time.Second)
@@ -64,10 +64,10 @@ func (d *desk) focus(pane string) { ask(d, wire.KindFocus, wire.Target{Pane: pan
 // everyReason leaves p1 to p5 with a bell, finished, failed, cut off and blocked, and p6 blocked before p5.
 func (d *desk) everyReason() {
 	d.print(d.newWorkspace(), "\a")
-	d.working().report(hooks.Idle)
+	d.midTurn().report(hooks.Idle)
 	d.machine.Pane(d.newWorkspace("make")).End(pane.Exit{Code: 2})
-	d.working().exit(journal.Gasp)
-	later, sooner := d.working(), d.working()
+	d.midTurn().exit(journal.Gasp)
+	later, sooner := d.midTurn(), d.midTurn()
 	sooner.asks("Bash: make")
 	d.pass(time.Second)
 	later.asks("Edit: cart.py")
@@ -76,8 +76,8 @@ func (d *desk) everyReason() {
 func TestTheInboxHasTheMostUrgentFirstAndThenTheOldest(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		d.everyReason()
-		d.working()
-		d.working().exit(journal.Quit)
+		d.midTurn()
+		d.midTurn().exit(journal.Quit)
 		d.machine.Pane(d.newWorkspace("true")).End(pane.Exit{})
 		d.wantInbox("p6 blocked", "p5 blocked", "p4 cut_off", "p3 failed", "p2 finished", "p1 bell")
 		d.wantDetail("Bash: make")
@@ -90,7 +90,7 @@ func TestTheInboxHasTheMostUrgentFirstAndThenTheOldest(t *testing.T) {
 func TestMarksOutliveRestartsAndCrashesWithTheirTimes(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		d.everyReason()
-		d.working()
+		d.midTurn()
 		before := d.inbox()
 		for _, end := range []func(){d.restart, func() { d.killServer(); d.launch() }} {
 			d.pass(time.Minute)
@@ -115,9 +115,9 @@ func TestMarksOutliveRestartsAndCrashesWithTheirTimes(t *testing.T) {
 
 func TestWorkThatWasCutOffIsMarkedInThePickerAndUntilTheUserHasLookedAfterItsResume(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.working()
-		d.working().asks("Bash: make")
-		d.working().report(hooks.Idle)
+		d.midTurn()
+		d.midTurn().asks("Bash: make")
+		d.midTurn().report(hooks.Idle)
 		d.crash()
 		w := d.attach(120, 30)
 		w.want("Recover sessions")
@@ -145,7 +145,7 @@ func TestWorkThatWasCutOffIsMarkedInThePickerAndUntilTheUserHasLookedAfterItsRes
 
 func TestAMarkGoesWithANewTurnAndWithItsConversation(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		again, quits, closed := d.working(), d.working(), d.working()
+		again, quits, closed := d.midTurn(), d.midTurn(), d.midTurn()
 		for _, a := range []*agent{again, quits, closed} {
 			a.report(hooks.Idle)
 		}
@@ -159,7 +159,7 @@ func TestAMarkGoesWithANewTurnAndWithItsConversation(t *testing.T) {
 
 func TestWhatIsInViewIsReadUnlessTheUserIsAwayOrADialogCoversIt(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		a, w := d.working(), d.attach(120, 30)
+		a, w := d.midTurn(), d.attach(120, 30)
 		a.report(hooks.Idle)
 		d.wantInbox()
 		for _, keys := range [][2]string{{blur, unblur}, {prefix + "?", escape}} {
@@ -197,7 +197,7 @@ func TestPrefixAReachesEveryPaneThatNeedsTheUserThoughSomeStayBlocked(t *testing
 
 func TestAQuestionIsOneLineOfTextAndReachesNoFile(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.working().asks("Bash: echo\n\tSECRET\x1b]52;c;eA==\a \u202edone")
+		d.midTurn().asks("Bash: echo\n\tSECRET\x1b]52;c;eA==\a \u202edone")
 		d.print(d.newWorkspace(), "\x1b]9;SECRET\a")
 		d.wantInbox("p1 blocked", "p2 bell")
 		d.wantDetail("Bash: echo SECRET\uFFFD]52;c;eA==\uFFFD done")

@@ -118,7 +118,7 @@ func TestAQuestionBeforeTheFirstHookIsNoLackOfProtection(t *testing.T) {
 
 func TestWhatAnAgentReportsAsItDiesDoesNotHideThatItWasCutOff(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		a := d.working()
+		a := d.midTurn()
 		d.print("p1", "\x1b]7501;state=clear\a")
 		a.hook(journal.Gasp)
 		d.print("p1", "\x1b]7501;state=done\a")
