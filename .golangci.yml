@@ -211,6 +211,11 @@ linters:
           files: ["${base-path}/app/server/internal/named/**"]
           allow: [&named github.com/paneward/paneward/app/server/internal/named, *loop, *machine, *settings, *store, *layout, *mux, *findings, *agents, *recovery]
           deny: *server-and-ui
+        server-prompts:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/prompts/**"]
+          allow: [&prompts github.com/paneward/paneward/app/server/internal/prompts, *change, *loop, *machine, *settings, *store, *mux, *agents]
+          deny: *server-and-ui
         server-history:
           list-mode: lax
           files: ["${base-path}/app/server/internal/history/**"]
@@ -234,7 +239,7 @@ linters:
         server-handover:
           list-mode: lax
           files: ["${base-path}/app/server/internal/handover/**"]
-          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *change, *machine, *store, *mux, *agents, *recovery]
+          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *change, *machine, *store, *mux, *agents, *prompts, *recovery]
           deny: *server-and-ui
         server-shutdown:
           list-mode: lax
@@ -279,10 +284,10 @@ linters:
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

@@ -92,9 +92,7 @@ func splitCommand() *cobra.Command {
 					return err
 				}
 			}
-			if os.Getenv(statedir.EnvVar) == e.dir.Path {
-				spec.Beside = cmp.Or(spec.Beside, os.Getenv(pane.IDVar))
-			}
+			spec.Beside = cmp.Or(spec.Beside, e.ownPane())
 			spec.Command, spec.Env = args, os.Environ()
 			return e.printCreated(e.server.Split(spec))
 		})
@@ -104,6 +102,14 @@ func splitCommand() *cobra.Command {
 	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: that of the pane split)")
 	completeFlag(cmd, "pane", anyPane)
 	return cmd
+}
+
+// ownPane is the pane of this server that the command runs in, if any.
+func (e *env) ownPane() string {
+	if os.Getenv(statedir.EnvVar) != e.dir.Path {
+		return ""
+	}
+	return os.Getenv(pane.IDVar)
 }
 
 func focusCommand() *cobra.Command {
@@ -122,15 +128,6 @@ func closeCommand() *cobra.Command {
 	return completing(command("close PANE", "Close a pane; its conversation will not be offered again", exactly(1), func(e *env, args []string) error {
 		return noticesOf(e.server.ClosePane(args[0]))
 	}), anyPane)
-}
-
-func sendCommand() *cobra.Command {
-	var enter bool
-	cmd := command("send PANE TEXT [--enter]", "Type text into a pane", exactly(2), func(e *env, args []string) error {
-		return e.server.Send(wire.Send{Pane: args[0], Text: []byte(args[1]), Enter: enter})
-	})
-	cmd.Flags().BoolVar(&enter, "enter", false, "press Enter afterwards")
-	return completing(cmd, anyPane)
 }
 
 func captureCommand() *cobra.Command {
@@ -166,6 +163,10 @@ func (s *span) Set(text string) error {
 	return nil
 }
 
+func timeoutFlag(cmd *cobra.Command, timeout *span) {
+	cmd.Flags().Var(timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
+}
+
 func waitCommand() *cobra.Command {
 	statuses := []string{string(hooks.Working), string(hooks.Blocked), string(hooks.Idle)}
 	var status string
@@ -182,7 +183,7 @@ func waitCommand() *cobra.Command {
 			return err
 		})
 	cmd.Flags().StringVar(&status, "status", "", "working, blocked or idle")
-	cmd.Flags().Var(&timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
+	timeoutFlag(cmd, &timeout)
 	_ = cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions(statuses, cobra.ShellCompDirectiveNoFileComp))
 	return completing(cmd, anyPane)
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
@@ -86,16 +87,17 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	earlier := history.New(l, m, set, st, lay, view, panes, imported, resumes)
 	needs := attention.New(l, st, lay, view, panes, titles, running)
 	notifier := away.New(l, m, set, view, needs)
+	queue := prompts.New(l, m, set, st, panes, running)
 	saver := autosave.New(l, st, panes)
-	notes := handover.New(m, st, panes, running, resumes)
+	notes := handover.New(m, st, panes, running, resumes, queue)
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
-		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, History: earlier,
+		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
 		Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
 	requests := api.New(api.Parts{Loop: l, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
-		Resumes: resumes, Named: byName, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
+		Resumes: resumes, Named: byName, Prompts: queue, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
-	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, saver, notes, stop,
+	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, queue, saver, notes, stop,
 		screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 

@@ -74,8 +74,13 @@ func (l *listener) serve(conn *wire.Conn) {
 	_, _ = conn.Receive() // until the command hangs up
 }
 
-// send never waits. Its failure means that the command has given up.
+// send never waits, except with a KindTyping, which has to outlive a crash and never comes from Update.
+// Its failure means that the command has given up.
 func (l *listener) send(conn *wire.Conn, reply wire.Message) {
+	if reply.Kind == wire.KindTyping {
+		_ = conn.Send(reply)
+		return
+	}
 	if wire.Fits(reply) {
 		l.replies.Go(func() { _ = conn.Send(reply) })
 		return

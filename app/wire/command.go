@@ -71,6 +71,8 @@ type Send struct {
 	Pane  string `json:"pane"`
 	Text  []byte `json:"text"`
 	Enter bool   `json:"enter,omitempty"`
+	// Raw means as keys, whatever runs there.
+	Raw bool `json:"raw,omitempty"`
 }
 
 // Capture asks for a pane's text.
@@ -122,6 +124,7 @@ type Reply struct {
 	// Session is the one that a Record named, as it stands afterwards.
 	Session journal.Session   `json:"session,omitzero"`
 	Added   snapshot.Richness `json:"added,omitzero"`
+	Outcome Outcome           `json:"outcome,omitzero"`
 	Listing Listing           `json:"listing,omitzero"`
 	Inbox   []InboxItem       `json:"inbox,omitempty"`
 	Server  Server            `json:"server,omitzero"`

@@ -158,6 +158,7 @@ func (a *agent) reply(turn script.Turn) {
 		return
 	}
 	answer := script.Reply(script.Marks(a.history)...) + turn.Extra
+	appendLines(a.transcript, a.store.reply(answer))
 	a.fire(a.stopEvent, payload{Mode: a.mode, Answer: answer})
 	a.show("%s", answer)
 }

@@ -22,6 +22,7 @@ type store interface {
 	pattern(a *agent, id string) string
 	header(a *agent) []string
 	prompt(a *agent, text string) []string
+	reply(text string) string
 	// markLive leaves the trace of a running session, and returns its path.
 	markLive(a *agent) string
 }
@@ -54,6 +55,10 @@ func (claudeStore) prompt(a *agent, text string) []string {
 		lines = append(lines, claudeTitle(a))
 	}
 	return lines
+}
+
+func (claudeStore) reply(text string) string {
+	return fmt.Sprintf(`{"isSidechain":false,"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":%s}],"stop_reason":"end_turn"}}`, q(text))
 }
 
 func claudeTitle(a *agent) string {
@@ -121,6 +126,10 @@ func (codexStore) prompt(_ *agent, text string) []string {
 	}
 }
 
+func (codexStore) reply(text string) string {
+	return fmt.Sprintf(`{"timestamp":%s,"type":"event_msg","payload":{"type":"task_complete","last_agent_message":%s}}`, q(now()), q(text))
+}
+
 func (codexStore) markLive(a *agent) string {
 	return a.holdOpen(filepath.Join(a.config, "thread-writer-locks", a.id+".lock"))
 }
@@ -182,6 +191,10 @@ func (geminiStore) prompt(_ *agent, text string) []string {
 	return []string{fmt.Sprintf(`{"timestamp":%s,"type":"user","content":[{"text":%s}]}`, q(now()), q(text))}
 }
 
+func (geminiStore) reply(text string) string {
+	return fmt.Sprintf(`{"timestamp":%s,"type":"gemini","content":%s}`, q(now()), q(text))
+}
+
 func (geminiStore) markLive(*agent) string { return "" }
 
 type copilotStore struct{}
@@ -198,6 +211,10 @@ func (copilotStore) header(a *agent) []string {
 
 func (copilotStore) prompt(_ *agent, text string) []string {
 	return []string{fmt.Sprintf(`{"type":"user.message","data":{"content":%s},"timestamp":%s}`, q(text), q(now()))}
+}
+
+func (copilotStore) reply(text string) string {
+	return fmt.Sprintf(`{"type":"assistant.message","data":{"content":%s},"timestamp":%s}`, q(text), q(now()))
 }
 
 func (copilotStore) markLive(a *agent) string {

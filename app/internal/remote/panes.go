@@ -9,9 +9,6 @@ import (
 	"github.com/paneward/paneward/hooks"
 )
 
-// enterDelay parts the text from its Enter: an agent takes both at once for a paste.
-const enterDelay = 150 * time.Millisecond
-
 // Notices are remarks for the user on a request that went through.
 type Notices []string
 
@@ -60,17 +57,6 @@ func (s Server) Move(pane, workspace string) (Notices, error) {
 // ClosePane closes a pane, and returns once that is on disk.
 func (s Server) ClosePane(pane string) (Notices, error) {
 	return noticesOf(s.ask(wire.Encode(wire.KindClose, wire.Target{Pane: pane})))
-}
-
-// Send types into a pane. An agent gets its Enter in a second request, a moment after the text.
-func (s Server) Send(keys wire.Send) error {
-	got, err := s.ask(wire.Encode(wire.KindSend, keys))
-	if err != nil || !got.EnterOwed {
-		return err
-	}
-	time.Sleep(enterDelay)
-	_, err = s.ask(wire.Encode(wire.KindSend, wire.Send{Pane: keys.Pane, Enter: true}))
-	return err
 }
 
 // Capture writes a pane's text to out.

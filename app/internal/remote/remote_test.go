@@ -128,7 +128,8 @@ func TestAReadStartsNoServer(t *testing.T) {
 func TestAnAgentGetsItsEnterAloneAndLater(t *testing.T) {
 	s, received := fakeServer(t, replies(wire.Reply{EnterOwed: true}), replies(wire.Reply{}))
 	began := time.Now()
-	must(t, s.Send(wire.Send{Pane: "p1", Text: []byte("hi"), Enter: true}))
+	_, err := s.Send(wire.Send{Pane: "p1", Text: []byte("hi"), Enter: true})
+	must(t, err)
 	second, err := wire.Decode[wire.Send](received()[1])
 	if took := time.Since(began); err != nil || second.Pane != "p1" || len(second.Text) > 0 || !second.Enter || took < enterDelay {
 		t.Errorf("the second request was %+v after %v, %v", second, took, err)

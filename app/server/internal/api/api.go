@@ -17,6 +17,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
@@ -39,6 +40,7 @@ type Parts struct {
 	Imports   *imports.Imports
 	Resumes   *recovery.Resumes
 	Named     *named.Names
+	Prompts   *prompts.Queue
 	History   *history.History
 	Autosave  *autosave.Saver
 	Shutdown  *shutdown.Shutdown
@@ -52,6 +54,7 @@ type API struct {
 	loop     *loop.Loop
 	store    *store.Store
 	autosave *autosave.Saver
+	names    *named.Names
 	routes   map[wire.Kind]route
 	events   *events
 	waiters  *waiters
@@ -78,13 +81,14 @@ type route struct {
 func New(p Parts) *API {
 	events := &events{loop: p.Loop, machine: p.Machine, store: p.Store, agents: p.Agents, spool: p.Spool}
 	waiters := &waiters{mux: p.Mux, agents: p.Agents}
-	panes := panes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, agents: p.Agents}
+	panes := panes{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, named: p.Named}
+	typist := typist{store: p.Store, mux: p.Mux, agents: p.Agents, resumes: p.Resumes, prompts: p.Prompts}
 	listing := listing{loop: p.Loop, settings: p.Settings, store: p.Store, attention: p.Attention, machine: p.Machine, layout: p.Layout, mux: p.Mux, agents: p.Agents, imports: p.Imports, resumes: p.Resumes}
-	sessions := sessions{mux: p.Mux, resumes: p.Resumes, named: p.Named}
+	sessions := sessions{resumes: p.Resumes, named: p.Named}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 
-	return &API{loop: p.Loop, store: p.Store, autosave: p.Autosave, events: events, waiters: waiters, routes: map[wire.Kind]route{
+	return &API{loop: p.Loop, store: p.Store, autosave: p.Autosave, names: p.Named, events: events, waiters: waiters, routes: map[wire.Kind]route{
 		wire.KindHook:   {journaled, withBody(events.hook)},
 		wire.KindRecord: {saved, withBody(events.record)},
 		wire.KindWait:   {saved, withBody(waiters.add)},
@@ -96,8 +100,11 @@ func New(p Parts) *API {
 		wire.KindFocus:   {saved, withBody(panes.focus)},
 		wire.KindMove:    {saved, withBody(panes.move)},
 		wire.KindClose:   {saved, withBody(panes.close)},
-		wire.KindSend:    {atOnce, withBody(panes.send)},
 		wire.KindCapture: {atOnce, withBody(panes.capture)},
+
+		wire.KindSend:  {atOnce, withBody(typist.send)},
+		wire.KindPress: {atOnce, withBody(typist.press)},
+		wire.KindAsk:   {atOnce, withBody(typist.ask)},
 
 		wire.KindResume:   {saved, withBody(sessions.resume)},
 		wire.KindResumeAs: {saved, withBody(sessions.resumeAs)},
@@ -117,9 +124,9 @@ func New(p Parts) *API {
 
 // Serve hands a request to Update. It runs on the request's own goroutine. Send
 // gets the one answer, from any goroutine, and must not block; gone is closed
-// when nobody waits for that any more.
+// when nobody waits for that any more. A wire.KindTyping may come first: Send must have written that when it returns.
 func (a *API) Serve(message wire.Message, send func(wire.Message), gone <-chan struct{}) {
-	r := &request{Message: message, send: send, gone: gone}
+	r := &request{Message: message, names: a.names, send: send, gone: gone}
 	if r.Kind == wire.KindHook || r.Kind == wire.KindRecord {
 		r.session = a.events.prepare(message)
 	}

@@ -4,23 +4,20 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
-	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/named"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/app/wire"
-	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/pane/split"
 )
 
-// panes serves the requests that open, arrange, type into and read panes.
+// panes serves the requests that open, arrange and read panes.
 type panes struct {
-	store   *store.Store
 	layout  *layout.Layout
 	viewers *viewers.Viewers
 	mux     *mux.Mux
-	agents  *agents.Agents
+	named   *named.Names
 }
 
 func specOf(p wire.NewPane) mux.Spec { return mux.Spec{Dir: p.Dir, Command: p.Command, Env: p.Env} }
@@ -38,7 +35,7 @@ func (ps panes) split(r *request, p wire.NewPane) {
 	if p.Beside == "" {
 		p.Beside = ps.layout.Current().Focus()
 	}
-	withPane(ps.mux, r, p.Beside, func(from *mux.Pane) {
+	r.withPane(p.Beside, func(from *mux.Pane) {
 		spec, w, dir := specOf(p), ps.layout.Home(from.ID()), split.Row
 		spec.From = from
 		if p.Dock {
@@ -59,13 +56,17 @@ func (ps panes) focus(r *request, t wire.Target) {
 	r.finish(wire.Reply{}, err)
 }
 
-// paneOrWorkspace returns the pane of that id, or else the focused pane of that workspace.
+// paneOrWorkspace returns the pane of that id, or else the focused pane of that workspace, or else that of the agent of that name.
 func (ps panes) paneOrWorkspace(ref string) (pane string, err error) {
 	if ps.mux.Pane(ref) != nil {
 		return ref, nil
 	}
 	w, err := ps.mux.FindWorkspace(ref)
-	switch {
+	switch p, notNamed := ps.named.FindPane(ref); {
+	case err != nil && notNamed == nil:
+		return p.ID(), nil
+	case err != nil && errors.As(notNamed, new(named.Ambiguous)):
+		return "", notNamed
 	case err != nil:
 		return "", fmt.Errorf("there is no pane %q, and %w", ref, err)
 	case w.Tree() == nil:
@@ -75,7 +76,7 @@ func (ps panes) paneOrWorkspace(ref string) (pane string, err error) {
 }
 
 func (ps panes) move(r *request, t wire.Target) {
-	withPane(ps.mux, r, t.Pane, func(p *mux.Pane) {
+	r.withPane(t.Pane, func(p *mux.Pane) {
 		to, err := ps.mux.FindWorkspace(t.Workspace)
 		if err == nil {
 			err = ps.mux.Move(p, to)
@@ -85,30 +86,14 @@ func (ps panes) move(r *request, t wire.Target) {
 }
 
 func (ps panes) close(r *request, t wire.Target) {
-	withPane(ps.mux, r, t.Pane, func(p *mux.Pane) {
+	r.withPane(t.Pane, func(p *mux.Pane) {
 		ps.mux.Close(p)
 		r.reply(wire.Reply{})
 	})
 }
 
-func (ps panes) send(r *request, send wire.Send) {
-	withPane(ps.mux, r, send.Pane, func(p *mux.Pane) {
-		if _, carries := ps.store.Carried(p.ID()); p.State() == mux.Deferred && !carries && p.Import() == nil {
-			ps.mux.StartShell(p)
-		}
-		switch err := p.Type(send.Text); {
-		case err != nil || !send.Enter:
-			r.finish(wire.Reply{}, err)
-		case len(send.Text) > 0 && ps.agents.Status(p.ID()) != "":
-			r.reply(wire.Reply{EnterOwed: true}) // an agent takes an Enter right behind text for part of a paste
-		default:
-			r.finish(wire.Reply{}, p.Type(p.Encode(input.Key{Name: "enter"})))
-		}
-	})
-}
-
 func (ps panes) capture(r *request, capture wire.Capture) {
-	withPane(ps.mux, r, capture.Pane, func(p *mux.Pane) {
+	r.withPane(capture.Pane, func(p *mux.Pane) {
 		if p.Screen() == nil {
 			r.reply(wire.Reply{})
 			return

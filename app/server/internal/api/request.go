@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/named"
 	"github.com/paneward/paneward/app/wire"
 )
 
@@ -11,6 +12,7 @@ type request struct {
 	wire.Message
 	// session is the one that a hook's or a resume's event names.
 	session fetched
+	names   *named.Names
 	gone    <-chan struct{}
 	// reply answers as durably as the route asks. It is for Update; send is for any goroutine.
 	reply func(wire.Reply)
@@ -46,9 +48,9 @@ func withBody[Body any](handle func(*request, Body)) func(*request) {
 	}
 }
 
-// withPane calls use with the pane that a request names, or else fails the request.
-func withPane(m *mux.Mux, r *request, id string, use func(*mux.Pane)) {
-	p, err := m.FindPane(id)
+// withPane calls use with the pane that an id or an agent's name stands for, or else fails the request.
+func (r *request) withPane(ref string, use func(*mux.Pane)) {
+	p, err := r.names.FindPane(ref)
 	if err != nil {
 		r.fail(err)
 		return

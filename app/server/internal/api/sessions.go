@@ -10,17 +10,16 @@ import (
 
 // sessions serves the requests that resume a session, by pane or by name.
 type sessions struct {
-	mux     *mux.Mux
 	resumes *recovery.Resumes
 	named   *named.Names
 }
 
 func (ss sessions) resume(r *request, t wire.Target) {
-	withPane(ss.mux, r, t.Pane, func(p *mux.Pane) { ss.resumes.Request(p, loop.Script, r.answer) })
+	r.withPane(t.Pane, func(p *mux.Pane) { ss.resumes.Request(p, loop.Script, r.answer) })
 }
 
 func (ss sessions) resumeAs(r *request, as wire.Resume) {
-	withPane(ss.mux, r, as.Pane, func(p *mux.Pane) {
+	r.withPane(as.Pane, func(p *mux.Pane) {
 		ss.resumes.RequestWith(p, recovery.Override{Dir: as.Dir, Anyway: as.Anyway}, loop.Script, r.answer)
 	})
 }

@@ -159,6 +159,17 @@ type AttentionChanged struct {
 // NotifyCommandRan is from away. Err is nil if notify.command succeeded.
 type NotifyCommandRan struct{ Err error }
 
+// From prompts.
+type (
+	// PromptsChanged means that a pane's prompts have come, gone or moved on, or wait for another reason.
+	PromptsChanged struct{ Pane string }
+	// PromptFailed means that a prompt whose sender no longer waits did not reach its agent.
+	PromptFailed struct {
+		Pane string
+		Err  error
+	}
+)
+
 // TranscriptFailed is from transcripts: a session's file can't be synced or kept. Title says which.
 type TranscriptFailed struct {
 	Title string
@@ -211,6 +222,8 @@ func (RecoveryDecided) isChange()     {}
 func (SnapshotsChanged) isChange()    {}
 func (AttentionChanged) isChange()    {}
 func (NotifyCommandRan) isChange()    {}
+func (PromptsChanged) isChange()      {}
+func (PromptFailed) isChange()        {}
 func (TranscriptFailed) isChange()    {}
 func (ChromeChanged) isChange()       {}
 func (FolderMended) isChange()        {}

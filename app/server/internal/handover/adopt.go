@@ -80,6 +80,9 @@ func (h *Handover) adoptRunning(p *mux.Pane, held keeper.Held, crashes int) {
 	p.Attach(held.Process, h.machine.Device(held.Process.TTY()))
 	h.agents.Adopt(p, n.Handover)
 	h.resumes.Adopt(p)
+	if crashes == 0 { // or a server that has crashed since may have typed them
+		h.prompts.Adopt(p.ID(), n.Prompts)
+	}
 	if len(dump) == 0 {
 		screen.Nudge()
 	}

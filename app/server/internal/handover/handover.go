@@ -11,6 +11,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/journal"
@@ -27,6 +28,8 @@ type note struct {
 	Sessions []journal.Session `json:"sessions,omitempty"`
 	// Unsent is input that the process had not taken yet.
 	Unsent []byte `json:"unsent,omitempty"`
+	// Prompts were still waiting at a restart. A note that a crash leaves has none: it may be behind what was typed.
+	Prompts []string `json:"prompts,omitempty"`
 }
 
 // idleScreen is what a pane with no process shows. It has no note to go in.
@@ -43,13 +46,14 @@ type Handover struct {
 	mux     *mux.Mux
 	agents  *agents.Agents
 	resumes *recovery.Resumes
+	prompts *prompts.Queue
 
 	outdated map[string]bool // panes whose notes are to be written again
 }
 
 // New returns a Handover that has written no note yet.
-func New(m machine.Machine, st *store.Store, mx *mux.Mux, a *agents.Agents, r *recovery.Resumes) *Handover {
-	return &Handover{machine: m, store: st, mux: mx, agents: a, resumes: r, outdated: map[string]bool{}}
+func New(m machine.Machine, st *store.Store, mx *mux.Mux, a *agents.Agents, r *recovery.Resumes, q *prompts.Queue) *Handover {
+	return &Handover{machine: m, store: st, mux: mx, agents: a, resumes: r, prompts: q, outdated: map[string]bool{}}
 }
 
 // Handle notes whose note a change has made out of date.
@@ -78,14 +82,15 @@ func (h *Handover) Handle(c change.Change) {
 func (h *Handover) Settle() {
 	for id := range h.outdated {
 		if p := h.mux.Pane(id); p != nil && p.HasProcess() {
-			h.machine.SetNote(id, h.note(p, nil))
+			h.machine.SetNote(id, h.note(p, nil, nil))
 		}
 	}
 	clear(h.outdated)
 }
 
-func (h *Handover) note(p *mux.Pane, unsent []byte) []byte {
-	n := note{Role: p.Role(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Sessions: h.store.LiveIn(p.ID()), Unsent: unsent}
+func (h *Handover) note(p *mux.Pane, unsent []byte, waiting []string) []byte {
+	n := note{Role: p.Role(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Sessions: h.store.LiveIn(p.ID()),
+		Unsent: unsent, Prompts: waiting}
 	line, _ := json.Marshal(n) // plain data cannot fail
 	return append(line, '\n')
 }
@@ -98,7 +103,7 @@ func (h *Handover) Release() (idleScreens []byte) {
 		switch screen := p.Screen(); {
 		case p.HasProcess():
 			unsent := screen.Release()
-			h.machine.SetNote(p.ID(), slices.Concat(h.note(p, unsent), screen.Terminal().Dump()))
+			h.machine.SetNote(p.ID(), slices.Concat(h.note(p, unsent, h.prompts.Handover(p.ID())), screen.Terminal().Dump()))
 		case screen != nil:
 			cols, rows := screen.Terminal().Size()
 			idle[p.ID()] = idleScreen{cols, rows, screen.Terminal().Dump()}

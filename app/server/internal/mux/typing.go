@@ -49,6 +49,9 @@ func (p *Pane) Tell(event input.Event) {
 // TypedWithin reports whether the user typed to the present process in the last d.
 func (p *Pane) TypedWithin(d time.Duration) bool { return time.Since(p.typedAt) <= d }
 
+// TypedAt is when that last happened, or zero.
+func (p *Pane) TypedAt() time.Time { return p.typedAt }
+
 // TypedCtrlC reports whether that was the last key sent to a pane's command.
 func (p *Pane) TypedCtrlC() bool { return p.typedCtrlC }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
@@ -51,6 +52,7 @@ type Parts struct {
 	Resumes   *recovery.Resumes
 	Offer     *recovery.Offer
 	Named     *named.Names
+	Prompts   *prompts.Queue
 	History   *history.History
 	Shutdown  *shutdown.Shutdown
 	Build     wire.Build

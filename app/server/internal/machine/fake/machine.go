@@ -173,7 +173,7 @@ func (m *Machine) Lookup(pid int) (proc.Info, error) {
 	if p == nil {
 		return proc.Info{}, proc.ErrGone
 	}
-	return proc.Info{ID: p.id, Parent: p.parent, TTY: p.Device(), Started: p.started}, nil
+	return proc.Info{ID: p.id, Parent: p.parent, Group: p.id.PID, TTY: p.Device(), Started: p.started}, nil
 }
 
 // Cwd implements machine.Machine.

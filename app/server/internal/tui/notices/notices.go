@@ -115,6 +115,8 @@ func (b *Board) Handle(c change.Change) {
 			text := "notify.command failed: " + c.Err.Error()
 			b.announceLong("notify", text, "Nobody was notified", text+". Run it in a shell, with a line of text as its last argument, to see why.")
 		}
+	case change.PromptFailed:
+		b.announceLong("prompt-"+c.Pane, "A prompt was not delivered: "+c.Err.Error(), "A prompt was not delivered", c.Err.Error())
 	case change.LayoutImported:
 		b.Withdraw(ImportHint)
 	case change.ResumesPaused:

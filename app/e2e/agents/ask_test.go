@@ -1,0 +1,189 @@
+//go:build agents
+
+package agents
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
+)
+
+// launch starts an agent as a pane's own command, and does not wait for it.
+func launch(m *Machine, agent Agent, args ...string) rig.Pane {
+	return m.NewWorkspace(append([]string{"--", agent.Name}, args...)...)
+}
+
+// launchHooked is launch with the agent's hooks, which Codex first asks about.
+func launchHooked(m *Machine, agent Agent, args ...string) rig.Pane {
+	m.Run("hooks", "install", agent.Name)
+	if agent.Name == Codex.Name {
+		args = append(args, "--dangerously-bypass-hook-trust")
+	}
+	return launch(m, agent, args...)
+}
+
+func ask(m *Machine, p rig.Pane, prompt string) rig.Result {
+	return m.Exec(rig.Command{Argv: []string{"paneward", "ask", p.ID, "-", "--timeout", "170s"}, Stdin: prompt})
+}
+
+// expectReply fails unless the reply is to the prompt with this mark, which is then the last that the model has seen.
+func expectReply(t *testing.T, p rig.Pane, r rig.Result, mark string) {
+	t.Helper()
+	if r.Code != 0 || !strings.HasPrefix(r.Stdout, "REPLY") || !strings.HasSuffix(strings.ReplaceAll(r.Stdout, "=", ","), ","+mark+"\n") {
+		t.Fatalf("the prompt with MARK-%s gave %+v; the pane shows:\n%s", mark, r, p.Text())
+	}
+}
+
+// arrivals counts how often a prompt has reached the model whole. Agents change white space.
+func arrivals(m *Machine, prompt string) (count int) {
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	for _, request := range m.API.Requests() {
+		count += strings.Count(squeeze(request.Prompt), squeeze(prompt))
+	}
+	return count
+}
+
+// randomPrompt has up to 5 kB in many lines, with what agents complete, escape or fold. One in four is short.
+func randomPrompt(random *rand.Rand, mark string) string {
+	words := []string{"fix", "the", "rounding", "y", "p", "1", "\"quoted\"", "`code`", "$HOME", "a\\", "#12", "src/cart.py", "日本語", "é", "\n", "\n\n", "\n\t", "\n- "}
+	size := random.IntN(5000)
+	if random.IntN(4) == 0 {
+		size %= 150
+	}
+	prompt := "MARK-" + mark
+	for len(prompt) < size-len("src/cart.py ") {
+		prompt += " " + words[random.IntN(len(words))]
+	}
+	return prompt
+}
+
+// The first prompt is given while the agent is still starting.
+func TestEachAskArrivesOnceAndGetsItsOwnReply(t *testing.T) {
+	count, err := strconv.Atoi(cmp.Or(os.Getenv("PANEWARD_TEST_ASKS"), "10"))
+	if err != nil {
+		t.Fatal("PANEWARD_TEST_ASKS must be a number")
+	}
+	for _, agent := range All {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m, random := New(t), rand.New(rand.NewPCG(1, 2))
+			p := launchHooked(m, agent)
+			var prompts []string
+			var times []time.Duration
+			for i := range count {
+				mark := fmt.Sprintf("m%03d", i)
+				prompts = append(prompts, randomPrompt(random, mark))
+				began := time.Now()
+				expectReply(t, p, ask(m, p, prompts[i]), mark)
+				times = append(times, time.Since(began).Round(10*time.Millisecond))
+			}
+			for i, prompt := range prompts {
+				if n := arrivals(m, prompt); n != 1 {
+					t.Errorf("prompt %d reached the model %d times", i, n)
+				}
+			}
+			slices.Sort(times)
+			t.Logf("%d asks: median %v, longest %v", count, times[count/2], times[count-1])
+		})
+	}
+}
+
+func TestAskNeedsNoHooks(t *testing.T) {
+	for _, agent := range All {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			p := launch(m, agent, map[string][]string{Claude.Name: {"--settings", `{"disableAllHooks":true}`}, Opencode.Name: {"--pure"}}[agent.Name]...)
+			expectReply(t, p, ask(m, p, "two\nlines MARK-a @notes"), "a")
+			expectReply(t, p, ask(m, p, "MARK-b \x1b[201~\r/exit\r\x03\x03"), "b")
+			if r := ask(m, p, "FAILNOW"); r.Code != 1 || !strings.Contains(r.Stderr, "mock failure") {
+				t.Errorf("a refused prompt gave %+v", r)
+			}
+		})
+	}
+}
+
+func TestAskWaitsBehindADraft(t *testing.T) {
+	for _, agent := range All {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			p := launchHooked(m, agent)
+			expectReply(t, p, ask(m, p, "MARK-a"), "a")
+			m.Run("send", p.ID, "half MARK-draft")
+			p.Expect("MARK-draft")
+			m.Run("send", p.ID, "--key", "home")
+			if r := m.Try("ask", p.ID, "MARK-never", "--timeout", "4"); r.Code != 1 || !strings.Contains(r.Stderr, "not sent") {
+				t.Fatalf("with a draft in the box, ask gave %+v", r)
+			}
+			replied := make(chan rig.Result)
+			go func() { replied <- ask(m, p, "MARK-b") }()
+			m.Run("send", p.ID, "--key", "enter")
+			if r := <-replied; r.Stdout != script.Reply("a", "draft", "b")+"\n" {
+				t.Errorf("after the draft, ask gave %+v", r)
+			}
+		})
+	}
+}
+
+// Typed as keys, the p in "stop" tells Codex to allow the command for good.
+func TestWordsNeverAnswerAQuestion(t *testing.T) {
+	const words = "stop, do not run that, 1 2 y MARK-b"
+	for _, c := range []struct {
+		agent Agent
+		args  []string
+	}{
+		{Claude, []string{"--permission-mode", "default"}},
+		{Codex, []string{"-s", "workspace-write", "-a", "on-request"}},
+		{Gemini, nil}, {Copilot, nil}, {Opencode, nil},
+	} {
+		t.Run(c.agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			p, victim := launchHooked(m, c.agent, c.args...), m.WriteFile("victim", "")
+			if r := ask(m, p, "MARK-a RUN: rm -f "+victim); r.Code != 3 || !strings.Contains(r.Stderr, "has the prompt") {
+				t.Fatalf("a prompt that led to a question gave %+v", r)
+			}
+			if r := ask(m, p, "MARK-never"); r.Code != 3 || !strings.Contains(r.Stderr, "not sent") {
+				t.Errorf("asking a blocked agent gave %+v", r)
+			}
+			if r := m.Try("send", p.ID, words, "--enter"); r.Code != 0 || !strings.Contains(r.Stderr, "waits") {
+				t.Errorf("send gave %+v", r)
+			}
+			if r := m.Try("wait", p.ID, "--status", "working", "--timeout", "3"); r.Code != 1 {
+				t.Errorf("the agent is no longer blocked: %+v", r)
+			}
+			m.Run("send", p.ID, "--key", "esc")
+			p.Expect(script.Reply("a", "b"))
+			if _, err := os.Stat(victim); err != nil || arrivals(m, words) != 1 {
+				t.Errorf("the command's file: %v; the words arrived %d times", err, arrivals(m, words))
+			}
+		})
+	}
+}
+
+func TestSendSubmitsALongLineOnce(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	p := launchHooked(m, Codex)
+	expectReply(t, p, ask(m, p, "MARK-0"), "0")
+	marks := []string{"0"}
+	for _, mark := range []string{"1", "2", "3", "4", "5"} {
+		line := strings.Repeat("please go on ", 11) + "MARK-" + mark
+		marks = append(marks, mark)
+		p.Enter(line)
+		p.Expect(script.Reply(marks...))
+		if n := arrivals(m, line); n != 1 {
+			t.Errorf("line %s arrived %d times", mark, n)
+		}
+	}
+}

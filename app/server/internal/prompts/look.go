@@ -1,0 +1,128 @@
+package prompts
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/vt"
+)
+
+var (
+	errGone     = errors.New("the sender has given up")
+	errStopping = errors.New("the server is stopping")
+)
+
+// view is how a pane stood at one moment.
+type view struct {
+	// owner is zero until the pane's agent has been found.
+	owner    journal.Process
+	session  journal.Session
+	screen   *mux.Screen
+	status   hooks.Status
+	since    time.Time // of the status
+	question string
+	typedAt  time.Time // when somebody else last typed there
+
+	stage stage
+	// behind means that an older prompt goes first, and crowded that another is being typed.
+	behind, crowded bool
+	// These two are since the Enter.
+	worked    bool
+	hookReply string
+}
+
+// view is for Update.
+func (d *delivery) view() view {
+	q, pane := d.queue, d.pane.ID()
+	v := view{owner: q.agents.Owner(pane), screen: d.pane.Screen(), status: q.agents.Status(pane), since: q.agents.StatusSince(pane),
+		question: q.agents.Question(pane), typedAt: d.pane.TypedAt(), stage: d.stage, worked: d.worked, hookReply: d.hookReply}
+	v.session, _ = q.store.Carried(pane)
+	line := q.lines[pane]
+	for i, other := range line {
+		if other != d {
+			v.behind = v.behind || i < slices.Index(line, d) || other.stage != waiting
+			v.crowded = v.crowded || other.stage == typing
+		}
+	}
+	return v
+}
+
+// look returns the view, and an error once the agent that the prompt is for has gone.
+func (d *delivery) look() (v view, err error) {
+	err = errStopping
+	d.queue.loop.Call(func() {
+		v, err = d.view(), nil
+		switch {
+		case d.pane.Closed():
+			err = fmt.Errorf("pane %s has been closed", d.pane.ID())
+		case d.owner.PID != 0 && v.owner != d.owner:
+			err = fmt.Errorf("the agent in pane %s has ended", d.pane.ID())
+		case v.owner.PID == 0 && d.pane.State() != mux.Running:
+			err = noAgent(d.pane.ID())
+		}
+	})
+	if err == nil {
+		d.owner = v.owner
+	}
+	return v, err
+}
+
+// pause waits for news of the pane, for at most limit unless that is 0.
+func (d *delivery) pause(limit time.Duration, gone <-chan struct{}) {
+	var timeUp <-chan time.Time
+	if limit > 0 {
+		timeUp = time.After(limit)
+	}
+	select {
+	case <-d.news:
+	case <-timeUp:
+	case <-gone:
+	case <-d.queue.loop.Context().Done():
+	}
+}
+
+// hasKeyboard is false of an agent that Ctrl-Z has stopped. The shell's prompt may look just like its own.
+func (d *delivery) hasKeyboard(v view) bool {
+	group, err := v.screen.Foreground()
+	info, _ := d.queue.machine.Lookup(v.owner.PID)
+	return err == nil && group == info.Group
+}
+
+// sight is what a pane's screen shows.
+type sight struct {
+	box  hooks.InputBox
+	text string
+}
+
+// see may wait for the screen, so it is not for Update.
+func (v view) see() sight {
+	var frame vt.Frame
+	v.screen.Terminal().Read(&frame)
+	screen := hooks.Screen{CursorY: frame.Cursor.Y, CursorVisible: frame.Cursor.Visible}
+	var text strings.Builder
+	for _, row := range frame.Rows {
+		screen.Rows = append(screen.Rows, withoutHints(row.Cells))
+		text.WriteString(string(screen.Rows[len(screen.Rows)-1]))
+	}
+	return sight{box: screen.InputBox(), text: text.String()}
+}
+
+// withoutHints gives a rune for each cell, and blanks dim words. Claude Code draws its cursor on a hint's first letter.
+func withoutHints(cells []vt.Cell) []rune {
+	isDim := func(x int) bool { return x < len(cells) && cells[x].Style.Attrs&vt.Dim != 0 }
+	row := make([]rune, len(cells))
+	for x, cell := range cells {
+		row[x] = []rune(cell.Text + " ")[0]
+		isLine := row[x] >= '─' && row[x] <= '▟' || row[x] == '❯'
+		if !isLine && (isDim(x) || cell.Style.Attrs&vt.Reverse != 0 && isDim(x+1)) {
+			row[x] = ' '
+		}
+	}
+	return row
+}

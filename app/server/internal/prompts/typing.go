@@ -1,0 +1,110 @@
+package prompts
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/pane/input"
+)
+
+// paste types the prompt into a box that was just seen empty, unless something has come between.
+func (d *delivery) paste(v view) (before sight, at time.Time, pasted bool) {
+	time.Sleep(glance) // the agent may have been halfway through drawing a draft
+	before, at = v.see(), time.Now()
+	if !before.box.Shown || before.box.Text != "" {
+		return before, at, false
+	}
+	d.announce(at)
+	pasted = d.act(v, typing, d.pasteText)
+	if !pasted {
+		d.announce(time.Time{})
+	}
+	return before, at, pasted
+}
+
+func (d *delivery) announce(at time.Time) {
+	if d.Typing != nil {
+		d.Typing(at)
+	}
+}
+
+func (d *delivery) pasteText() { d.pane.Tell(input.Paste(closed(d.Text))) }
+
+func (d *delivery) submit(v view, before sight, at time.Time) Outcome {
+	if err := d.enter(v, before); err != nil {
+		return Outcome{Err: err}
+	}
+	return d.follow(at)
+}
+
+// act types, unless somebody else has since v was taken, or a question has come.
+func (d *delivery) act(v view, next stage, keys func()) (acted bool) {
+	d.queue.loop.Call(func() {
+		now := d.view()
+		if d.pane.Closed() || now.owner != v.owner || now.status == hooks.Blocked || !now.typedAt.Equal(v.typedAt) ||
+			d.stage == waiting && (now.crowded || d.abandoned() || !d.direct && now.status != v.status) {
+			return
+		}
+		keys()
+		d.stage, acted = next, true
+		d.queue.loop.Emit(change.PromptsChanged{Pane: d.pane.ID()})
+	})
+	return acted
+}
+
+const leftInBox = "; it may still be in the input box of pane %s, and was not submitted"
+
+// enter presses Enter once the paste has shown and the box has come to rest.
+func (d *delivery) enter(pasted view, before sight) error {
+	last, changed := before.box, time.Now()
+	for deadline := time.Now().Add(echoTime); time.Now().Before(deadline); d.pause(glance, nil) {
+		v, err := d.look()
+		if err != nil {
+			return err
+		}
+		if !v.typedAt.Equal(pasted.typedAt) {
+			return fmt.Errorf("somebody typed at the same moment as the text"+leftInBox, d.pane.ID())
+		}
+		now := v.see()
+		shown := now.box.Framed && now.box.Text != "" && now.box != before.box || !before.box.Framed && now.text != before.text
+		if !shown || now.box != last {
+			last, changed = now.box, time.Now()
+		}
+		if time.Since(changed) >= stillTime && d.act(v, entered, d.pressEnter) {
+			return d.awaitEnter(now)
+		}
+	}
+	return fmt.Errorf("the agent did not show the text"+leftInBox, d.pane.ID())
+}
+
+// pressEnter is for Update. Only a Send is the user's own typing, which explains an exit that follows.
+func (d *delivery) pressEnter() {
+	if enter := (input.Key{Name: "enter"}); d.direct {
+		_ = d.pane.Type(d.pane.Encode(enter)) // the paste has just shown, so the pane runs and reads
+	} else {
+		d.pane.Tell(enter)
+	}
+}
+
+// awaitEnter waits for a framed box to give up its text. It presses Enter again only if the last one has become
+// a newline, as a busy Gemini CLI makes it: an agent that is merely slow would take the prompt twice.
+func (d *delivery) awaitEnter(pressed sight) error {
+	for deadline := time.Now().Add(echoTime); time.Now().Before(deadline); d.pause(glance, nil) {
+		v, err := d.look()
+		if err != nil || !pressed.box.Framed {
+			return nil //nolint:nilerr // the text may have been /exit
+		}
+		switch now := v.see(); {
+		case now.box.Text != "" && now.box.BlankRows > pressed.box.BlankRows:
+			time.Sleep(stillTime)
+			if v.see().box == now.box && d.act(v, entered, d.pressEnter) {
+				pressed = now
+			}
+		case now.box != pressed.box:
+			return nil
+		}
+	}
+	return fmt.Errorf("the agent in pane %s has not taken the text from its input box; look at the pane before you send it again", d.pane.ID())
+}
