@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -239,6 +240,32 @@ func TestATranscriptThatCannotBeKeptIsNamed(t *testing.T) {
 	if failure := d.Check(d.session); failure == nil || failure.Path != d.path {
 		t.Errorf("got %v", failure)
 	}
+}
+
+func TestAnUnreadableTranscriptIsNamedAndLeftToItsAgent(t *testing.T) {
+	const nobody = 65534
+	if os.Geteuid() == 0 && syscall.Seteuid(nobody) != nil {
+		t.Skip("root reads any file")
+	}
+	t.Cleanup(func() { _ = syscall.Seteuid(os.Getuid()) })
+	bothWays(t, func(t *testing.T, d *desk) {
+		d.do(os.Chmod(d.path, 0))
+		d.wantPresence(hooks.Present)
+		err, checked := d.keep(d.session), d.Check(d.session)
+		if err == nil || checked == nil || err.Error() != checked.Error() || checked.Path != d.path {
+			t.Errorf("got %v and %v", err, checked)
+		}
+	})
+}
+
+func TestAPipeInATranscriptsPlaceBlocksNothingAndCostsNoKeptTurn(t *testing.T) {
+	bothWays(t, func(t *testing.T, d *desk) {
+		d.do(d.keep(d.session), os.Remove(d.path), syscall.Mkfifo(d.path, 0o600))
+		d.do(d.keep(d.session), d.PutBack(d.session), d.Mend(d.session))
+		d.wantPresence(hooks.Missing)
+		d.do(os.Remove(d.path), d.PutBack(d.session))
+		d.wantText(d.path, says("first"))
+	})
 }
 
 func TestForgettingRemovesOnlyPanewardsFiles(t *testing.T) {
