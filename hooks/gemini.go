@@ -147,18 +147,18 @@ func (gemini) choices(_, path string, limit int64) Choices {
 
 // settingsFiles is the nearest .env, the only one that Gemini loads. The home folder's is no launch's own.
 func (gemini) settingsFiles(root string, launch journal.Launch, _ options) (chosen []string, usual string) {
-	home := filepath.Dir(root)
+	home, usual := filepath.Dir(root), filepath.Join(root, ".env")
 	for _, dir := range append(slices.Collect(upwards(launch.Dir)), home) {
 		if dir == home && launch.Env["GEMINI_CLI_HOME"] == "" {
 			break
 		}
 		for _, file := range []string{filepath.Join(dir, ".gemini", ".env"), filepath.Join(dir, ".env")} {
 			if isFile(file) {
-				return []string{file}, ""
+				return []string{file}, usual
 			}
 		}
 	}
-	return nil, ""
+	return nil, usual
 }
 
 // shelf makes a folder for a directory that Gemini has not met. Gemini adopts it by its marker.

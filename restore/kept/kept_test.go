@@ -259,7 +259,7 @@ func TestAnUnreadableTranscriptIsNamedAndLeftToItsAgent(t *testing.T) {
 }
 
 func TestAPipeInATranscriptsPlaceBlocksNothingAndCostsNoKeptTurn(t *testing.T) {
-	bothWays(t, func(t *testing.T, d *desk) {
+	bothWays(t, func(_ *testing.T, d *desk) {
 		d.do(d.keep(d.session), os.Remove(d.path), syscall.Mkfifo(d.path, 0o600))
 		d.do(d.keep(d.session), d.PutBack(d.session), d.Mend(d.session))
 		d.wantPresence(hooks.Missing)
