@@ -106,7 +106,11 @@ func (e ending) shutDown(reason shutdown.Reason) outcome {
 	}
 
 	var backup sync.WaitGroup
-	backup.Go(func() { _ = e.store.Disk().Journal.Backup() }) // the last one stays if this fails
+	backup.Go(func() {
+		if err := e.store.Disk().Journal.Backup(); err != nil {
+			e.log.Warn("cannot back up the database; the last backup stays", "error", err)
+		}
+	})
 	e.keeper.Shutdown()
 	backup.Wait()
 	return outcome{goodbye: wire.Encode(wire.KindGoodbye, bye), saveError: saveError}

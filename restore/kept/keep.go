@@ -51,6 +51,8 @@ func (f *Failure) Error() string {
 	return fmt.Sprintf("%s: %v; %s", f.Path, f.Cause, f.Remedy)
 }
 
+func (f *Failure) Unwrap() error { return f.Cause }
+
 func cannotKeep(transcript string, cause error) *Failure {
 	if pathErr, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = pathErr.Err // its path is the transcript's again, or a draft's

@@ -1,6 +1,8 @@
 package mend
 
 import (
+	"errors"
+	"io/fs"
 	"os/signal"
 	"path/filepath"
 	"strings"
@@ -15,15 +17,16 @@ const (
 	// settleTime lets `rm -r` finish, which fails if a file appears behind it.
 	settleTime = 100 * time.Millisecond
 	retryDelay = 2 * time.Second
+
+	unwatched = "cannot watch the state folder, so a removal shows only at the next save or command"
 )
 
 // watch runs a pass shortly after the launch, and after each sign that one is due. In between it runs no timer.
 func (m *Mender) watch() {
 	signal.Notify(m.due, statedir.MendSignal)
-	dir := m.held.Dir
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
-		m.log.Warn("cannot watch the state folder, so a removal shows only at the next save or command", "error", err)
+		m.log.Warn(unwatched, "error", err)
 	} else {
 		go m.listen(watcher)
 	}
@@ -41,13 +44,21 @@ func (m *Mender) watch() {
 		case <-m.due: // this pass answers that too
 		default:
 		}
-		// A folder that has been made anew needs a new watch. On a full disk there may be none yet.
-		if watcher != nil && dir.Create() == nil {
-			_ = watcher.Add(dir.Path)
-			_ = watcher.Add(filepath.Dir(dir.HookScript()))
+		if watcher != nil {
+			m.rewatch(watcher)
 		}
 		if !m.pass() {
 			time.AfterFunc(retryDelay, m.schedule)
+		}
+	}
+}
+
+// rewatch is for a folder that has been made anew. On a full disk there may be none yet.
+func (m *Mender) rewatch(watcher *fsnotify.Watcher) {
+	dir := m.held.Dir
+	for _, err := range []error{dir.Create(), watcher.Add(dir.Path), watcher.Add(filepath.Dir(dir.HookScript()))} {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			m.log.Warn(unwatched, "error", err)
 		}
 	}
 }

@@ -31,7 +31,10 @@ func (s *Store) Spool(dir string) *Spool { return &Spool{store: s, dir: dir} }
 func (s *Spool) Drain(post func(journal.Event)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	spooled, _ := journal.ReadSpool(s.dir) // what cannot be read stays for the next try
+	spooled, err := journal.ReadSpool(s.dir)
+	if err != nil {
+		s.store.log.Warn("the spool stays for the next try", "error", err)
+	}
 	if len(spooled.Events) == 0 {
 		return
 	}
