@@ -24,7 +24,11 @@ const (
 	chunk       = 8 << 10
 )
 
-var buffers = sync.Pool{New: func() any { return new([longestLine]byte) }}
+// The first lines of a transcript are nearly always short, and a launch reads those of hundreds.
+var (
+	headBuffers = sync.Pool{New: func() any { return new([shortTail]byte) }}
+	buffers     = sync.Pool{New: func() any { return new([longestLine]byte) }}
+)
 
 // openFile opens a regular file. A stray pipe of the right name must not hang the reader.
 func openFile(path string) (*os.File, int64, error) {
@@ -53,8 +57,8 @@ func head(path string) iter.Seq[payload] {
 			return
 		}
 		defer f.Close()
-		buffer := buffers.Get().(*[longestLine]byte)
-		defer buffers.Put(buffer)
+		buffer := headBuffers.Get().(*[shortTail]byte)
+		defer headBuffers.Put(buffer)
 
 		lines := bufio.NewScanner(sips{io.LimitReader(f, headLimit)})
 		lines.Buffer(buffer[:], longestLine)

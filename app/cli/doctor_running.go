@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/proc"
+	"github.com/paneward/paneward/snapshot"
 )
 
 // A healthy server is briefly at odds with its files too: a save follows a change, and a mending a removal.
@@ -60,7 +62,7 @@ func (e *env) checkLocks(d *diagnosis) check {
 	return check{"locks", fine, "held by the server", ""}
 }
 
-// checkSaved asks what a power cut would leave of the conversations that are open now.
+// checkSaved asks what a power cut would leave of the panes and conversations that are open now.
 func (e *env) checkSaved() check {
 	listing, err := e.server.List()
 	var unsaved []string
@@ -69,11 +71,11 @@ func (e *env) checkSaved() check {
 	}
 	switch {
 	case err != nil:
-		return check{"sessions", failure, "cannot compare them with the store: " + err.Error(), "see to the other checks first"}
+		return check{"saved", failure, "cannot compare the panes with the store: " + err.Error(), "see to the other checks first"}
 	case len(unsaved) > 0:
-		return check{"sessions", failure, "a crash would lose the conversations in " + strings.Join(unsaved, ", "), "see to the other checks, then run `paneward restart`"}
+		return check{"saved", failure, "the store is behind: a crash would lose what is in " + strings.Join(unsaved, ", "), "see to the other checks, then run `paneward restart`"}
 	}
-	return check{"sessions", fine, "the store has every one that runs", ""}
+	return check{"saved", fine, "the store has every pane and conversation that is open", ""}
 }
 
 func unsavedPanes(dir statedir.Dir, listing wire.Listing) (unsaved []string, err error) {
@@ -82,19 +84,29 @@ func unsavedPanes(dir statedir.Dir, listing wire.Listing) (unsaved []string, err
 		return nil, err
 	}
 	defer store.Close()
+	layout, _, err := snapshot.NewStore(store).Current()
+	if err != nil && !errors.Is(err, snapshot.ErrNotFound) {
+		return nil, err
+	}
 	for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Panes: listing.Dock}) {
 		for _, p := range w.Panes {
-			if p.Agent == nil || p.Agent.State != journal.Live || p.Agent.SessionID == "" {
-				continue
-			}
-			s, _, err := store.Session(journal.Key{Agent: p.Agent.Kind, ID: p.Agent.SessionID})
+			stored, err := hasSession(store, p.Agent)
 			if err != nil {
 				return nil, err
 			}
-			if s.Phase != journal.Live {
+			if !stored || !slices.ContainsFunc(layout.Panes, func(saved snapshot.Pane) bool { return saved.ID == p.ID }) {
 				unsaved = append(unsaved, p.ID)
 			}
 		}
 	}
 	return unsaved, nil
+}
+
+// hasSession is true too if there is no conversation to have.
+func hasSession(store *journal.Store, agent *wire.ListedAgent) (bool, error) {
+	if agent == nil || agent.State != journal.Live || agent.SessionID == "" {
+		return true, nil
+	}
+	s, _, err := store.Session(journal.Key{Agent: agent.Kind, ID: agent.SessionID})
+	return s.Phase == journal.Live, err
 }

@@ -43,7 +43,7 @@ func TestWhatAFullDiskRefusedIsWrittenOnceThereIsRoom(t *testing.T) {
 	if r := m.Try("restart"); r.Code != 1 || !strings.Contains(r.Stderr, "nothing can be saved") {
 		t.Errorf("restart: %+v", r)
 	}
-	if got := checkup(t, m); got["server"] != "failed" {
+	if got := checkup(t, m); got["server"] != "failed" || got["saved"] != "failed" {
 		t.Errorf("doctor: %v", got)
 	}
 
