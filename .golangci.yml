@@ -110,6 +110,14 @@ linters:
             - github.com/paneward/paneward/ui
             - github.com/paneward/paneward/pane
           deny: *ours
+        login:
+          list-mode: lax
+          files: ["${base-path}/app/internal/login/**"]
+          allow:
+            - github.com/paneward/paneward/app/statedir
+            - github.com/paneward/paneward/app/wire
+            - github.com/paneward/paneward/pane/posix
+          deny: *ours
         vt10x:
           list-mode: lax
           files: [$all, "!${base-path}/pane/vt/**"]

@@ -51,8 +51,9 @@ func mainCheckout(dir string) string {
 
 // shelved is an archive in which the agent finds a conversation only from the directory that it is filed under.
 type shelved interface {
-	// shelf is the folder of a directory's transcripts. It is made if need be.
-	shelf(root, dir string) (string, error)
+	// shelves are the folders that must have a transcript for it to be found from dir: its
+	// own, and then any that need a link to it. They are made if need be.
+	shelves(root, transcript, dir string) ([]string, error)
 }
 
 // Refile moves a session's transcript to where its agent looks when started in
@@ -71,13 +72,30 @@ func (h Host) Refile(s journal.Session, dir string) error {
 	if presence != Present {
 		return nil
 	}
-	shelf, err := archive.shelf(store.root, resolved(dir))
-	to := filepath.Join(shelf, filepath.Base(from))
-	if err == nil && !isFile(to) {
-		err = moveFile(from, to)
+	shelves, err := archive.shelves(store.root, from, resolved(dir))
+	if err == nil {
+		err = shelve(from, shelves)
 	}
 	if err != nil {
 		return fmt.Errorf("%s finds a conversation only under its folder, and it could not be filed under %s: %w", agent.Title, dir, err)
+	}
+	return nil
+}
+
+func shelve(transcript string, shelves []string) error {
+	name := filepath.Base(transcript)
+	own := filepath.Join(shelves[0], name)
+	if !isFile(own) {
+		if err := moveFile(transcript, own); err != nil {
+			return err
+		}
+	}
+	for _, shelf := range shelves[1:] {
+		if link := filepath.Join(shelf, name); !isFile(link) {
+			if err := os.Link(own, link); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func newGemini() *Agent {
 			{status: Idle, screen: `\n─+(?:\n .*){0,3}\n[▄─]+\n ?[>!*](?: .*)?(?:\n .*)*\n[▀─]+(?:\n .*)*$`},
 		},
 		storeEnv: "GEMINI_CLI_HOME",
-		otherEnv: "GEMINI_MODEL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION",
+		otherEnv: "GEMINI_MODEL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION GEMINI_SANDBOX SEATBELT_PROFILE",
 		routing: routing{
 			endpointEnv: geminiEndpoints, endpointKeys: geminiEndpoints,
 			credentialEnv: `GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_CLOUD_ACCESS_TOKEN GOOGLE_APPLICATION_CREDENTIALS
@@ -58,6 +58,15 @@ func newGemini() *Agent {
 
 func (gemini) root(home string, env vars) string {
 	return filepath.Join(env.folder("GEMINI_CLI_HOME", home), ".gemini")
+}
+
+// stores lists where conversations are. macOS's sandbox keeps `gemini -s` out of the usual folder, so that has one of its own.
+// It comes first, since the usual one may hold a link to one of its conversations.
+func (gemini) stores(root string) []string {
+	if sandboxed := filepath.Join(filepath.Dir(root), ".cache", ".gemini"); posix.IsDir(sandboxed) {
+		return []string{sandboxed, root}
+	}
+	return []string{root}
 }
 
 func (gemini) hear(p payload, c circumstances) signal {
@@ -161,6 +170,22 @@ func (gemini) settingsFiles(root string, launch journal.Launch, _ options) (chos
 	return nil, usual
 }
 
+// shelves has the usual store's folder for a sandboxed conversation too: Gemini looks
+// for the id there before it enters the sandbox, and gives up if it is missing.
+func (g gemini) shelves(root, transcript, dir string) (shelves []string, err error) {
+	for _, store := range g.stores(root) {
+		if store != root && !strings.HasPrefix(transcript, store+"/") {
+			continue
+		}
+		shelf, err := g.shelf(store, dir)
+		if err != nil {
+			return nil, err
+		}
+		shelves = append(shelves, shelf)
+	}
+	return shelves, nil
+}
+
 // shelf makes a folder for a directory that Gemini has not met. Gemini adopts it by its marker.
 func (g gemini) shelf(root, dir string) (string, error) {
 	name, hash := g.project(root, dir)
@@ -214,7 +239,17 @@ func (gemini) header(path string) (h geminiHeader) {
 	return h
 }
 
-func (g gemini) find(root, id string) (string, Presence) {
+func (g gemini) find(root, id string) (path string, presence Presence) {
+	for _, store := range g.stores(root) {
+		path, presence = g.findIn(store, id)
+		if presence == Present {
+			break
+		}
+	}
+	return path, presence
+}
+
+func (g gemini) findIn(root, id string) (string, Presence) {
 	const shown = 8 // how much of the id is in a file's name
 	tmp, ending := filepath.Join(root, "tmp"), "-"+id[:min(shown, len(id))]+".json"
 	projects, err := os.ReadDir(tmp)
@@ -269,12 +304,13 @@ func (gemini) project(root, dir string) (name, hash string) {
 // surroundings has both of a project's markers. If either is empty, Gemini gives
 // the directory a new folder, and no longer finds the conversations in the old one.
 func (g gemini) surroundings(at place) (others, folders []string) {
-	name, _ := g.project(at.root, at.dir)
-	return []string{
-		filepath.Join(at.root, "projects.json"),
-		filepath.Join(at.root, "tmp", name, ".project_root"),
-		filepath.Join(at.root, "history", name, ".project_root"),
-	}, []string{filepath.Join(at.root, "tmp", name, "chats")}
+	for _, store := range g.stores(at.root) {
+		name, _ := g.project(store, at.dir)
+		others = append(others, filepath.Join(store, "projects.json"),
+			filepath.Join(store, "tmp", name, ".project_root"), filepath.Join(store, "history", name, ".project_root"))
+		folders = append(folders, filepath.Join(store, "tmp", name, "chats"))
+	}
+	return others, folders
 }
 
 func (g gemini) speaks(line payload) bool {
@@ -283,7 +319,18 @@ func (g gemini) speaks(line payload) bool {
 		line.opens(`{"$set":{"messages":[{`) // the whole history at once
 }
 
-func (g gemini) list(root, dir string, since time.Time) []Conversation {
+func (g gemini) list(root, dir string, since time.Time) (found []Conversation) {
+	for _, store := range g.stores(root) {
+		for _, c := range g.listIn(store, dir, since) {
+			if !slices.ContainsFunc(found, func(other Conversation) bool { return filepath.Base(other.Path) == filepath.Base(c.Path) }) {
+				found = append(found, c)
+			}
+		}
+	}
+	return found
+}
+
+func (g gemini) listIn(root, dir string, since time.Time) []Conversation {
 	name, hash := g.project(root, dir)
 	return gather(filepath.Join(root, "tmp", name, "chats"), since, func(c *Conversation) bool {
 		h := g.header(c.Path)

@@ -26,7 +26,7 @@ func (h Host) launch(r *run) journal.Launch {
 
 	given := env // before the agent's own layers added to it
 	if len(r.layers) > 1 {
-		given = parseVars(h.processes().environ(outer.ID.PID))
+		given = h.envOf(outer, r)
 		env = a.withEndpointsOf(given, env)
 	}
 	launcher, wrapper := h.launcher(r, &cmd, dir)
@@ -34,7 +34,7 @@ func (h Host) launch(r *run) journal.Launch {
 		launcher.Bypasses = a.addsBypass(wrapper, launcher.Prefix, cmd)
 		// What the wrapper set, it will set anew, and it may be stale by then.
 		// Only the whereabouts of the transcript must come from the agent.
-		env = parseVars(h.processes().environ(wrapper.ID.PID))
+		env = h.envOf(wrapper, r)
 		given = maps.Clone(env)
 		for _, name := range a.StoreEnvNames() {
 			env[name] = r.env[name]
@@ -47,6 +47,15 @@ func (h Host) launch(r *run) journal.Launch {
 	}
 	launch.Surroundings = h.surroundings(a, launch, launchEnv{terminal: h.terminalEnv(r.inner().TTY, r.above), given: given, own: r.env})
 	return launch
+}
+
+// envOf is the environment of a process that started an agent. macOS hides that
+// of /bin/sh and /bin/zsh, and the agent's own is then the nearest thing.
+func (h Host) envOf(starter process, r *run) vars {
+	if env := h.processes().environ(starter.ID.PID); len(env) > 0 {
+		return parseVars(env)
+	}
+	return maps.Clone(r.env)
 }
 
 // record keeps of a launch what a resume needs and what is safe to store.

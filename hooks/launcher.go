@@ -96,7 +96,7 @@ func (h Host) undeclared(r *run, cmd command) []string {
 			return slices.Concat([]string{parent.argv[0], script}, own)
 		}
 	}
-	env := parseVars(h.processes().environ(parent.ID.PID))
+	env := h.envOf(parent, r)
 	return append([]string{parent.spelling(filepath.Base(parent.path), dir, env)}, own...)
 }
 

@@ -92,3 +92,22 @@ func TestAnUndeclaredLauncherIsRecordedOnlyIfSafeToRunAgain(t *testing.T) {
 	emulator := w.daemon("kitty", "claude").run("claude").on(9)
 	same(t, "a terminal emulator", emulator.prompt("claude").Event.Launch.Launcher, journal.Launcher{})
 }
+
+func TestALaunchKeepsItsVariablesWhereTheSystemHidesThoseOfAShell(t *testing.T) {
+	w := newWorld(t)
+	script := w.write("bin/wrap")
+	w.shell.with("PATH="+filepath.Dir(script), "ANTHROPIC_MODEL=opus", "VIRTUAL_ENV=/venv")
+	launch := func(wrapper string, hidden bool) journal.Launch {
+		sh := w.shell.job("/bin/sh", wrapper, "--verbose")
+		claude := sh.run("claude", "--verbose")
+		if hidden {
+			sh.env = nil
+		}
+		return claude.prompt("claude").Event.Launch
+	}
+	for _, wrapper := range []string{script, w.write("shims/claude")} {
+		got := launch(wrapper, true)
+		same(t, wrapper, got, launch(wrapper, false))
+		same(t, "model and toolchain", got.Env["ANTHROPIC_MODEL"]+got.Surroundings.Toolchain["VIRTUAL_ENV"], "opus/venv")
+	}
+}

@@ -41,7 +41,7 @@ var passwordFlags = []struct {
 	{programs: "curl", letters: "uUb", long: "--user --proxy-user"},
 	{programs: "smbclient rpcclient", letters: "U", long: "--user"},
 	{programs: "redis-cli valkey-cli http https xh", letters: "a"},
-	{programs: "sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub zip unzip", letters: "P"},
+	{programs: "sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub zip unzip", letters: "P"}, //nolint:misspell // that is its name
 	{programs: "ldapsearch ldapadd ldapmodify ldapdelete", letters: "w"},
 	{programs: "htpasswd", letters: "b"},
 }

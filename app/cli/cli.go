@@ -13,6 +13,7 @@ import (
 
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/client"
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server"
 	"github.com/paneward/paneward/pane"
@@ -141,6 +142,8 @@ func Root() *cobra.Command {
 			return server.Run(e.dir, e.bareHost(), e.build())
 		})),
 		hidden(command("keeper", "Run the parent of the panes", exactly(0), func(e *env, _ []string) error { return keeper.Run(e.dir) })),
+		hidden(&cobra.Command{Use: login.RelayCommand + " SOCKET", Short: "Start the keeper for launchd", Args: exactly(1),
+			RunE: func(_ *cobra.Command, args []string) error { return keeper.Relay(args[0]) }}),
 	)
 	refuseUnknownTopics(root)
 	return root

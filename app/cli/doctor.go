@@ -62,6 +62,7 @@ func doctorCommand() *cobra.Command {
 		if d.ServerPID != 0 {
 			e.checkRunning(d)
 		}
+		e.checkLogin(d)
 		settings, err := config.Load(config.Path(os.Getenv))
 		if err != nil {
 			d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/hooks"
 )
 
@@ -48,7 +50,20 @@ func capture(args []string, began time.Time) {
 	if err != nil {
 		return
 	}
-	if report, ok := e.host().Capture(agent, hooks.Call{Stdin: os.Stdin, Args: args[1:], Parent: os.Getppid(), At: began}); ok {
+	if report, ok := e.hear(agent, hooks.Call{Stdin: os.Stdin, Args: args[1:], Parent: os.Getppid(), At: began}); ok {
 		e.server.Hook(report, began)
 	}
+}
+
+// hear leaves the work to the server if the hook may not look at processes, as under `gemini -s` on macOS.
+func (e *env) hear(agent *hooks.Agent, call hooks.Call) (hooks.Report, bool) {
+	if os.Getenv("SANDBOX") == "sandbox-exec" && len(call.Args) == 0 {
+		const enough = 32 << 20 // more than Capture takes
+		payload, _ := io.ReadAll(io.LimitReader(call.Stdin, enough))
+		if examined, err := e.server.Examine(wire.HookCall{Agent: agent.Name, Env: os.Environ(), At: call.At}, payload); err == nil {
+			return examined.Report, examined.Heard
+		}
+		call.Stdin = bytes.NewReader(payload)
+	}
+	return e.host().Capture(agent, call)
 }

@@ -80,7 +80,7 @@ func (j *job) wait(signals <-chan os.Signal) (code int, stopped bool) {
 			}
 			j.signal(syscall.SIGCONT)
 		case status := <-statuses:
-			if status.Stopped() {
+			if isStop(status) {
 				j.paused()
 				continue
 			}
@@ -122,10 +122,19 @@ func (j *job) statuses() <-chan syscall.WaitStatus {
 				continue
 			}
 			statuses <- status
-			if !status.Stopped() {
+			if !isStop(status) {
 				return
 			}
 		}
 	}()
 	return statuses
 }
+
+// waitStatus is the part of syscall.WaitStatus that means the same on every system.
+type waitStatus interface {
+	Exited() bool
+	Signaled() bool
+}
+
+// isStop does not ask Stopped, which on macOS is false for SIGSTOP.
+func isStop(status waitStatus) bool { return !status.Exited() && !status.Signaled() }

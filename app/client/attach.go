@@ -93,6 +93,8 @@ func (c *client) forwardResizes(conn *wire.Conn, messages <-chan wire.Message, s
 				return ending{again: wire.AfterRestart}
 			case m.Kind == wire.KindBookmark:
 				c.bookmark, _ = wire.Decode[string](m)
+			case m.Kind == wire.KindCopy:
+				c.clipboard.copy(m.Data)
 			case m.Kind == wire.KindGoodbye:
 				goodbye, _ := wire.Decode[wire.Goodbye](m) // one that cannot be read still ends the attachment
 				if goodbye.Reason == wire.Suspended {

@@ -41,9 +41,10 @@ func (e *ExitError) Error() string { return e.Message }
 
 type client struct {
 	Options
-	term     *terminal
-	signals  chan os.Signal
-	bookmark string
+	term      *terminal
+	signals   chan os.Signal
+	clipboard *clipboard
+	bookmark  string
 }
 
 // Run starts or attaches to the server, and returns when the user leaves, after
@@ -53,7 +54,8 @@ func Run(options Options) error {
 	if err != nil {
 		return err
 	}
-	c := &client{Options: options, term: term, signals: make(chan os.Signal, 16)}
+	c := &client{Options: options, term: term, signals: make(chan os.Signal, 16), clipboard: openClipboard(options.Dir)}
+	defer c.clipboard.close()
 	signal.Notify(c.signals, syscall.SIGWINCH, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGCONT)
 	defer signal.Stop(c.signals)
 

@@ -26,6 +26,7 @@ func openTerminal() (*terminal, error) {
 	if !term.IsTerminal(unix.Stdin) || !term.IsTerminal(unix.Stdout) {
 		return nil, errors.New("standard input and output are not a terminal; run paneward in one (over ssh, with -t), or see paneward --help for commands that scripts can use")
 	}
+	unaliasStdin()
 	flags, _ := unix.FcntlInt(uintptr(unix.Stdin), unix.F_GETFL, 0)
 	return &terminal{path: stdinPath(), blocks: flags&unix.O_NONBLOCK == 0}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 )
@@ -140,6 +141,8 @@ func (d *daemon) serve(conn *wire.Conn) {
 	switch m.Kind {
 	case kindStatus:
 		_ = conn.Send(wire.Encode(kindDone, d.status()))
+	case kindSession:
+		_ = conn.Send(wire.Encode(kindDone, login.OwnSession()))
 	case kindHello:
 		if greeting, err := wire.Decode[hello](m); err == nil && d.acceptServer(conn, greeting) {
 			d.serveRequests(conn)

@@ -85,7 +85,7 @@ func startKeeper(dir statedir.Dir) (*wire.Conn, error) {
 	}
 	theirs := os.NewFile(uintptr(fds[1]), "keeper socket")
 	defer theirs.Close()
-	if err := dir.Detach(dir.Self(), "keeper", nil, theirs); err != nil {
+	if err := detach(dir, theirs); err != nil {
 		_ = syscall.Close(fds[0])
 		return nil, err
 	}

@@ -16,11 +16,12 @@ import (
 // A server must go on speaking every earlier version.
 const version = 1
 
-// A connection opens with kindHello or kindStatus. Requests are answered in
+// A connection opens with kindHello, kindStatus or kindSession. Requests are answered in
 // order, with kindDone unless noted, or with kindFailed and a string.
 const (
-	kindHello  wire.Kind = "keeper-hello"  // hello; answered by a kindHeld for each process, then kindWelcome
-	kindStatus wire.Kind = "keeper-status" // from a client; answered by kindDone with a status
+	kindHello   wire.Kind = "keeper-hello"   // hello; answered by a kindHeld for each process, then kindWelcome
+	kindStatus  wire.Kind = "keeper-status"  // from a client; answered by kindDone with a status
+	kindSession wire.Kind = "keeper-session" // answered by kindDone with a login.Session
 
 	kindSpawn    wire.Kind = "spawn"    // spawn; answered by kindSpawned
 	kindRestart  wire.Kind = "restart"  // the next server's binary, with Handover.Parcel as Data

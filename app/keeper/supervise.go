@@ -196,20 +196,23 @@ func Expecting(dir statedir.Dir) error {
 	return fmt.Errorf("%w%s; your panes are still running, so run paneward to try again (log: %s)", ErrGaveUp, st.Cause, dir.LogPath())
 }
 
-func askStatus(dir statedir.Dir) (status, error) {
+func askStatus(dir statedir.Dir) (status, error) { return ask[status](dir, kindStatus) }
+
+// ask puts a question that needs no server.
+func ask[T any](dir statedir.Dir, question wire.Kind) (none T, err error) {
 	socket, err := dial(dir)
 	if err != nil {
-		return status{}, err
+		return none, err
 	}
 	conn := wire.NewConn(socket)
 	defer conn.Close()
 	_ = conn.SetReadDeadline(time.Now().Add(patience))
-	if err := conn.Send(wire.Message{Kind: kindStatus}); err != nil {
-		return status{}, err
+	if err := conn.Send(wire.Message{Kind: question}); err != nil {
+		return none, err
 	}
 	m, err := conn.Receive()
 	if err != nil {
-		return status{}, err
+		return none, err
 	}
-	return wire.Decode[status](m)
+	return wire.Decode[T](m)
 }

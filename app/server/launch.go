@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/api"
@@ -68,6 +69,7 @@ type server struct {
 	shutdown *shutdown.Shutdown
 	api      *api.API
 	tui      *tui.TUI
+	sshAgent *login.SSHAgent
 	ending   ending
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/internal/descriptors"
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/server/internal/api"
 	"github.com/paneward/paneward/app/server/internal/tui"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
@@ -27,8 +28,11 @@ var neverRefused = []wire.Kind{wire.KindHook, wire.KindRecord, wire.KindStatus, 
 type listener struct {
 	*statedir.Listener
 	log *slog.Logger
+	dir statedir.Dir
 	api *api.API
 	tui *tui.TUI
+
+	sshAgent *login.SSHAgent
 
 	replies  sync.WaitGroup // that are being sent
 	commands atomic.Int32   // that are connected
@@ -45,11 +49,12 @@ func (l *listener) run() {
 			time.Sleep(100 * time.Millisecond)
 			continue
 		}
-		go l.serve(wire.NewConn(socket))
+		go l.serve(socket)
 	}
 }
 
-func (l *listener) serve(conn *wire.Conn) {
+func (l *listener) serve(socket *net.UnixConn) {
+	conn := wire.NewConn(socket)
 	_ = conn.SetReadDeadline(time.Now().Add(greetingTime))
 	first, err := conn.Receive()
 	if err != nil {
@@ -62,6 +67,10 @@ func (l *listener) serve(conn *wire.Conn) {
 		return
 	}
 	defer conn.Close()
+	if first.Kind == wire.KindExamine {
+		l.serveSandboxed(socket, conn, first)
+		return
+	}
 	others := int(l.commands.Add(1)) - 1
 	defer l.commands.Add(-1)
 	if err := descriptors.RoomForCommand(others); err != nil && !slices.Contains(neverRefused, first.Kind) {
@@ -100,5 +109,6 @@ func (l *listener) serveTerminal(conn *wire.Conn, first wire.Message) {
 		terminal.NewLink(conn, first.File).Close(terminal.Goodbye(wire.Refused, "the server could not take this terminal; run `paneward restart`"))
 		return
 	}
+	defer l.sshAgent.Attach(hello.Env)()
 	l.tui.Serve(conn, first.File, hello)
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
@@ -67,7 +68,7 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 		return errors.Join(err, socket.Close())
 	}
 
-	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui}
+	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui, dir: dir, sshAgent: s.sshAgent}
 	go l.run()
 	go func() {
 		<-signals
@@ -99,8 +100,10 @@ func launchHere(held mend.Holdings, host hooks.Host, build wire.Build) (*server,
 		}
 		return nil, err
 	}
-	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log)
+	sshAgent := login.NewSSHAgent(dir, w.log)
+	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, sshAgent)
 	s := launch(w, l, st, past)
+	s.sshAgent = sshAgent
 
 	files := transcripts.Start(l, w.log, s.settings, st)
 	l.Listen(files, mend.Start(l, w.log, st, host, held, s.api.DrainSpool))

@@ -21,9 +21,10 @@ const EnvVar = "PANEWARD_STATE_DIR"
 type Dir struct {
 	Path  string // absolute
 	cache string // empty if the environment names none
+	host  host   // zero on a local disk
 }
 
-// Resolve names the state folder from the environment, and touches nothing.
+// Resolve names the state folder from the environment, and changes nothing.
 func Resolve(getenv func(string) string) (Dir, error) {
 	var path string
 	switch {
@@ -40,7 +41,11 @@ func Resolve(getenv func(string) string) (Dir, error) {
 	if err != nil {
 		return Dir{}, fmt.Errorf("find the state folder: %w; set %s to an absolute path", err, EnvVar)
 	}
-	return Dir{Path: path, cache: cacheFolder(getenv)}, nil
+	d := Dir{Path: path, cache: cacheFolder(getenv)}
+	if onNetworkDisk(path) {
+		d = d.on(thisHost())
+	}
+	return d, nil
 }
 
 func cacheFolder(getenv func(string) string) string {
@@ -60,6 +65,12 @@ func (d Dir) Create() error {
 	// A sticky folder, such as /tmp itself, is shared on purpose.
 	if info, err := os.Stat(d.Path); err == nil && info.Mode()&0o077 != 0 && info.Mode()&fs.ModeSticky == 0 {
 		_ = os.Chmod(d.Path, info.Mode().Perm()&0o700) // the files inside are private in any case
+	}
+	if !d.Shared() {
+		return nil
+	}
+	if err := d.host.mark(d.Path); err != nil && !unwritable(err) {
+		return fmt.Errorf("mark the state folder as this host's: %w", err)
 	}
 	return nil
 }

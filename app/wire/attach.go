@@ -12,6 +12,7 @@ const (
 	KindHello      Kind = "hello"      // from the client: Hello, with the non-blocking tty as its File
 	KindResize     Kind = "resize"     // from the client: Size
 	KindBookmark   Kind = "bookmark"   // from the server: a string to hand back in the next Hello
+	KindCopy       Kind = "copy"       // from the server: text for the clipboard, as Data
 	KindRestarting Kind = "restarting" // from the server, no body: attach again to my successor
 	KindGoodbye    Kind = "goodbye"    // from the server: Goodbye
 )

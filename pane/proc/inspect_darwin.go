@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -19,7 +18,9 @@ const (
 	stateStopped = 4
 	stateZombie  = 5
 
-	callPID, callFD = 2, 3
+	callListPIDs, callPID, callFD = 1, 2, 3
+
+	parentOnly = 6 // PROC_PPID_ONLY
 
 	pidListFDs, pidVnodePaths, pidPath = 1, 9, 11
 	fdVnodePath                        = 2
@@ -80,30 +81,15 @@ func Argv(pid int) ([]string, error) {
 }
 
 // Environ returns the environment that a process started with, as KEY=value.
+// It is empty for one whose environment the system hides.
 func Environ(pid int) ([]string, error) {
 	_, env, err := startStrings(pid)
 	return env, err
 }
 
-// startStrings reads argc, the executable's path, padding, the arguments and
-// the environment, which an empty string ends.
 func startStrings(pid int) (argv, env []string, err error) {
-	data, err := unix.SysctlRaw("kern.procargs2", pid)
-	if err != nil || len(data) < 4 {
-		return nil, nil, ErrGone
-	}
-	_, rest, _ := strings.Cut(string(data[4:]), "\x00")
-	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	argc := min(int(binary.NativeEndian.Uint32(data)), len(words))
-	// A program that sets its title leaves empty strings before the environment.
-	env = words[argc:]
-	for len(env) > 0 && env[0] == "" {
-		env = env[1:]
-	}
-	if end := slices.Index(env, ""); end >= 0 {
-		env = env[:end]
-	}
-	return words[:argc:argc], env, nil
+	data, _ := unix.SysctlRaw("kern.procargs2", pid) // with none, the process has gone
+	return parseProcArgs(data)
 }
 
 // procInfo is the system call behind libproc, which itself would need cgo.
@@ -157,8 +143,10 @@ func OpenFiles(pid int) ([]string, error) {
 	return paths, nil
 }
 
-// childPIDs has no shortcut to offer: one system call lists every process anyway.
-func childPIDs(int) (pids []int, listed bool) { return nil, false }
+// childPIDs spares Children a look at every process.
+func childPIDs(pid int) (pids []int, listed bool) {
+	return listPIDs(func(buf []byte) (int, error) { return procInfo(callListPIDs, parentOnly, pid, 0, buf) })
+}
 
 func peerOf(socket int) (pid, uid int, err error) {
 	cred, err := unix.GetsockoptXucred(socket, unix.SOL_LOCAL, unix.LOCAL_PEERCRED)

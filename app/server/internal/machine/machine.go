@@ -37,6 +37,8 @@ type Machine interface {
 	Device(tty string) uint64
 	// FindAgent looks for an interactive agent at or below pid. It returns the zero Sighting if there is none.
 	FindAgent(host hooks.Host, pid int, last hooks.Sighting) hooks.Sighting
+	// LoginTrouble says what the panes lack in their login session for a user who logged in with env, if anything.
+	LoginTrouble(env []string) string
 }
 
 // Screen joins a terminal emulator to one process after another. The methods are those of pane.Pane.

@@ -67,7 +67,7 @@ func (s *System) environ(spec Spec, shell string) []string {
 	host := spec.Host
 	// The last entry makes `paneward` work in a pane even if it was never installed.
 	path := posix.JoinPaths(cmp.Or(posix.Getenv(host.Env, "PATH"), "/usr/local/bin:/usr/bin:/bin"), filepath.Dir(host.Script))
-	env := pane.Environ(host.Env, spec.Pane, "SHELL="+shell, statedir.EnvVar+"="+s.dir.Path, "PATH="+path, PathVar+"="+path)
+	env := pane.Environ(s.sshAgent.PaneEnv(host.Env), spec.Pane, "SHELL="+shell, statedir.EnvVar+"="+s.dir.Path, "PATH="+path, PathVar+"="+path)
 
 	s.pluginFiles.Lock()
 	defer s.pluginFiles.Unlock()

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/hooks"
@@ -17,16 +18,17 @@ import (
 
 // System is the real Machine. The keeper is the parent of what it spawns.
 type System struct {
-	keeper *keeper.Keeper
-	dir    statedir.Dir
-	log    *slog.Logger
+	keeper   *keeper.Keeper
+	dir      statedir.Dir
+	log      *slog.Logger
+	sshAgent *login.SSHAgent
 	// pluginFiles keeps panes that start together from writing the same files at once.
 	pluginFiles sync.Mutex
 }
 
 // NewSystem returns the machine that this process runs on.
-func NewSystem(k *keeper.Keeper, dir statedir.Dir, log *slog.Logger) *System {
-	return &System{keeper: k, dir: dir, log: log}
+func NewSystem(k *keeper.Keeper, dir statedir.Dir, log *slog.Logger, sshAgent *login.SSHAgent) *System {
+	return &System{keeper: k, dir: dir, log: log, sshAgent: sshAgent}
 }
 
 // NewScreen implements Machine.
@@ -81,3 +83,6 @@ func (*System) FindAgent(host hooks.Host, pid int, last hooks.Sighting) hooks.Si
 	}
 	return seen
 }
+
+// LoginTrouble implements Machine.
+func (s *System) LoginTrouble(env []string) string { return keeper.SessionTrouble(s.dir, env) }

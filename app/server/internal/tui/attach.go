@@ -8,6 +8,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
+	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/wire"
@@ -26,6 +27,7 @@ type attacher struct {
 	shutdown  *shutdown.Shutdown
 	terminals *terminal.List
 	notices   *notices.Board
+	login     dialogs.Login
 	keyboard  keyboard
 	build     wire.Build
 	logPath   string
@@ -68,6 +70,7 @@ func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) 
 		a.loop.Post(func() { a.detach(t, terminal.Goodbye(wire.Detached, "")) })
 	}()
 	a.greet(t, hello)
+	a.login.Check(hello.Env)
 	return t
 }
 

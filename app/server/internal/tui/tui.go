@@ -93,7 +93,8 @@ func New(p Parts) *TUI {
 	return &TUI{
 		terminals: w.terminals, notices: w.notices, picker: w.picker, importer: w.importer,
 		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, mux: p.Mux, shutdown: p.Shutdown,
-			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath},
+			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath,
+			login: dialogs.Login{Loop: p.Loop, Machine: p.Machine, Notices: w.notices, Quit: dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}}},
 		alerts: alerts{settings: p.Settings, viewers: p.Viewers, attention: p.Attention, terminals: w.terminals},
 		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, offer: p.Offer,
 			terminals: w.terminals, banners: w.banners, scenes: scenes, inboxes: w.inboxes, store: p.Store, titles: p.Titles, painted: map[*mux.Screen]bool{}},

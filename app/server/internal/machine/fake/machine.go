@@ -208,3 +208,6 @@ func (m *Machine) FindAgent(_ hooks.Host, pid int, _ hooks.Sighting) hooks.Sight
 	}
 	return hooks.Sighting{Agent: hooks.Recognize(p.Command), Owner: p.Owner(), Launch: journal.Launch{Argv: p.Command, Dir: p.Dir}}
 }
+
+// LoginTrouble implements machine.Machine. No login ever ends here.
+func (*Machine) LoginTrouble([]string) string { return "" }

@@ -28,13 +28,13 @@ type Link struct {
 	conn Conn
 	tty  TTY
 
-	bookmark  string
-	bookmarks chan string // holds the latest that has not been sent
+	bookmark          string
+	bookmarks, copies latest
 }
 
 // NewLink takes over a connection and its terminal.
 func NewLink(conn Conn, tty TTY) *Link {
-	return &Link{conn: conn, tty: tty, bookmarks: make(chan string, 1)}
+	return &Link{conn: conn, tty: tty, bookmarks: make(latest, 1), copies: make(latest, 1)}
 }
 
 // Goodbye is the last message for a client that is to exit.
@@ -86,22 +86,27 @@ func (l *Link) ReadInput(report func([]input.Event)) {
 	}
 }
 
-// setBookmark tells the client which workspace to ask for, should it have to
-// attach to another server. It does not wait for a client that is frozen.
+// setBookmark tells the client which workspace to ask for, should it have to attach to another server.
 func (l *Link) setBookmark(workspace string) {
-	if workspace == l.bookmark {
-		return
+	if workspace != l.bookmark {
+		l.bookmark = workspace
+		l.bookmarks.put(wire.Encode(wire.KindBookmark, workspace))
 	}
-	select {
-	case <-l.bookmarks:
-	default:
-	}
-	l.bookmark = workspace
-	l.bookmarks <- workspace
 }
 
-func (l *Link) sendBookmarks() {
-	for workspace := range l.bookmarks {
-		_ = l.conn.Send(wire.Encode(wire.KindBookmark, workspace)) // ReadSizes notices a client that has gone
+// latest holds the last message of a kind that has not been sent, so that Update does not wait for a client that is frozen.
+type latest chan wire.Message
+
+func (l latest) put(m wire.Message) {
+	select {
+	case <-l:
+	default:
+	}
+	l <- m
+}
+
+func (l *Link) forward(messages latest) {
+	for m := range messages {
+		_ = l.conn.Send(m) // ReadSizes notices a client that has gone
 	}
 }

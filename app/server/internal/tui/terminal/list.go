@@ -35,7 +35,8 @@ func (ts *List) Attach(link *Link, hello wire.Hello) *Terminal {
 	t.Flash, t.Dialog = &Flash{loop: ts.loop, typeahead: t.Typeahead}, &Dialogs{on: t, home: ts.settings.Home()}
 	t.ApplyTheme(ts.settings.Config().UI.Theme)
 	ts.byViewer[t.Viewer] = t
-	go link.sendBookmarks()
+	go link.forward(link.bookmarks)
+	go link.forward(link.copies)
 	return t
 }
 
@@ -62,6 +63,7 @@ func (ts *List) drop(t *Terminal) {
 	t.detached = true
 	t.Painter.Close()
 	close(t.link.bookmarks)
+	close(t.link.copies)
 	delete(ts.byViewer, t.Viewer)
 	ts.viewers.Remove(t.Viewer)
 }
@@ -81,7 +83,11 @@ func (ts *List) All() []*Terminal {
 func (ts *List) Buffer() string { return ts.buffer }
 
 // Copy puts text in the paste buffer and on a terminal's clipboard, which works over ssh too.
+// Some terminals ignore that, so the client is given it as well, for its desktop.
 func (ts *List) Copy(t *Terminal, text string) {
 	ts.buffer = text
 	t.Painter.Copy(text)
+	if t.Attached() {
+		t.link.copies.put(wire.Message{Kind: wire.KindCopy, Data: []byte(text)})
+	}
 }

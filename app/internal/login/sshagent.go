@@ -1,0 +1,118 @@
+package login
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/pane/posix"
+)
+
+const sshAgentVar = "SSH_AUTH_SOCK"
+
+// SSHAgent keeps a link pointed at the ssh agent of the newest attached terminal
+// that has one. Panes get the link, since a running program's variables cannot
+// be changed. Its methods wait, and are safe to call at the same time.
+type SSHAgent struct {
+	dir statedir.Dir
+	log *slog.Logger
+
+	mu       sync.Mutex
+	attached []*string // each terminal's socket, the newest last
+}
+
+// NewSSHAgent leaves the link as the last server did.
+func NewSSHAgent(dir statedir.Dir, log *slog.Logger) *SSHAgent {
+	return &SSHAgent{dir: dir, log: log}
+}
+
+// Attach follows a terminal's agent until detach is called.
+func (a *SSHAgent) Attach(env []string) (detach func()) {
+	socket := realSocket(env)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.attached = append(a.attached, &socket)
+	a.follow()
+	return func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.attached = slices.DeleteFunc(a.attached, func(other *string) bool { return other == &socket })
+		a.follow()
+	}
+}
+
+// PaneEnv gives a pane's environment the link. With no agent it changes nothing:
+// many rc files start one of their own if the variable is not set.
+func (a *SSHAgent) PaneEnv(env []string) []string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	link, err := a.dir.SSHAgentLink()
+	if err != nil {
+		a.log.Warn("a new pane will keep this login's ssh agent", "error", err)
+		return env
+	}
+	// A server that a command started has no terminal, and only its own environment to go by.
+	if !listens(link) && !a.follow() && !a.pointAt(realSocket(env)) {
+		return env
+	}
+	return append(slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, sshAgentVar+"=") }), sshAgentVar+"="+link)
+}
+
+// follow leaves the link alone if no terminal has an agent: the last one's may outlast it.
+func (a *SSHAgent) follow() bool {
+	for _, socket := range slices.Backward(a.attached) {
+		if a.pointAt(*socket) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *SSHAgent) pointAt(socket string) bool {
+	if !listens(socket) {
+		return false
+	}
+	link, err := a.dir.SSHAgentLink()
+	if err == nil {
+		err = relink(link, socket)
+	}
+	if err != nil {
+		a.log.Warn("the panes cannot follow this login's ssh agent", "error", err)
+	}
+	return err == nil
+}
+
+// relink never leaves a moment with no link, in which a pane's ssh would fail.
+func relink(link, target string) error {
+	if now, _ := os.Readlink(link); now == target {
+		return nil
+	}
+	draft := link + "." + rand.Text()
+	defer os.Remove(draft)
+	if err := os.Symlink(target, draft); err != nil {
+		return err
+	}
+	return os.Rename(draft, link)
+}
+
+// realSocket resolves every link, as one may lead back to ours: a terminal may have been opened from a pane.
+func realSocket(env []string) string {
+	path := posix.Getenv(env, sshAgentVar)
+	if !filepath.IsAbs(path) {
+		return ""
+	}
+	path, _ = filepath.EvalSymlinks(path) // it is empty if there is no such file
+	return path
+}
+
+// listens connects, since an agent that was killed leaves its socket behind.
+func listens(socket string) bool {
+	conn, err := net.DialTimeout("unix", socket, patience)
+	return err == nil && conn.Close() == nil
+}
