@@ -18,7 +18,9 @@ const (
 	echoTime = 30 * time.Second
 	// stillTime parts a paste from its Enter: agents take one that comes hard on other input for a newline.
 	stillTime = 120 * time.Millisecond
-	glance    = 30 * time.Millisecond
+	// redrawTime is how long a box may be off the screen while an agent draws.
+	redrawTime = 500 * time.Millisecond
+	glance     = 30 * time.Millisecond
 )
 
 // stage is how far a delivery has come.

@@ -58,7 +58,7 @@ const leftInBox = "; it may still be in the input box of pane %s, and was not su
 
 // enter presses Enter once the paste has shown and the box has come to rest.
 func (d *delivery) enter(pasted view, before sight) error {
-	last, changed := before.box, time.Now()
+	last := steady{box: before.box, at: time.Now()}
 	for deadline := time.Now().Add(echoTime); time.Now().Before(deadline); d.pause(glance, nil) {
 		v, err := d.look()
 		if err != nil {
@@ -69,14 +69,27 @@ func (d *delivery) enter(pasted view, before sight) error {
 		}
 		now := v.see()
 		shown := now.box.Framed && now.box.Text != "" && now.box != before.box || !before.box.Framed && now.text != before.text
-		if !shown || now.box != last {
-			last, changed = now.box, time.Now()
+		if !shown {
+			last.at = time.Now()
 		}
-		if time.Since(changed) >= stillTime && d.act(v, entered, d.pressEnter) {
-			return d.awaitEnter(now)
+		if last.since(now.box) >= stillTime && d.act(v, entered, d.pressEnter) {
+			return d.awaitEnter(now.box)
 		}
 	}
 	return fmt.Errorf("the agent did not show the text"+leftInBox, d.pane.ID())
+}
+
+// steady tells how long a box has stayed as it is.
+type steady struct {
+	box hooks.InputBox
+	at  time.Time
+}
+
+func (s *steady) since(box hooks.InputBox) time.Duration {
+	if box != s.box {
+		s.box, s.at = box, time.Now()
+	}
+	return time.Since(s.at)
 }
 
 // pressEnter is for Update. Only a Send is the user's own typing, which explains an exit that follows.
@@ -90,19 +103,22 @@ func (d *delivery) pressEnter() {
 
 // awaitEnter waits for a framed box to give up its text. It presses Enter again only if the last one has become
 // a newline, as a busy Gemini CLI makes it: an agent that is merely slow would take the prompt twice.
-func (d *delivery) awaitEnter(pressed sight) error {
+func (d *delivery) awaitEnter(pressed hooks.InputBox) error {
+	last := steady{box: pressed}
 	for deadline := time.Now().Add(echoTime); time.Now().Before(deadline); d.pause(glance, nil) {
 		v, err := d.look()
-		if err != nil || !pressed.box.Framed {
+		if err != nil || !pressed.Framed {
 			return nil //nolint:nilerr // the text may have been /exit
 		}
-		switch now := v.see(); {
-		case now.box.Text != "" && now.box.BlankRows > pressed.box.BlankRows:
-			time.Sleep(stillTime)
-			if v.see().box == now.box && d.act(v, entered, d.pressEnter) {
-				pressed = now
+		switch box := v.see().box; {
+		case box.Shown && box.Text == "":
+			return nil
+		case last.since(box) < stillTime || box == pressed:
+		case box.BlankRows > pressed.BlankRows:
+			if d.act(v, entered, d.pressEnter) {
+				pressed = box
 			}
-		case now.box != pressed.box:
+		case last.since(box) >= redrawTime: // a menu has opened, or the agent has completed a word
 			return nil
 		}
 	}
