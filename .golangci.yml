@@ -224,6 +224,11 @@ linters:
           files: ["${base-path}/app/server/internal/prompts/**"]
           allow: [&prompts github.com/paneward/paneward/app/server/internal/prompts, *change, *loop, *machine, *settings, *store, *mux, *agents]
           deny: *server-and-ui
+        server-feed:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/feed/**"]
+          allow: [&feed github.com/paneward/paneward/app/server/internal/feed, *change, *attention]
+          deny: *server-and-ui
         server-history:
           list-mode: lax
           files: ["${base-path}/app/server/internal/history/**"]
@@ -297,5 +302,5 @@ linters:
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

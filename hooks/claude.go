@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	_ "embed"
 	"errors"
 	"os"
 	"path/filepath"
@@ -206,6 +207,9 @@ const (
 	claudePlugin       = "/plugins/paneward-claude"
 )
 
+//go:embed skill.md
+var claudeSkill []byte
+
 func (claude) hooks(h Host) jsonHooks {
 	return jsonHooks{
 		events:  "SessionStart UserPromptSubmit PermissionRequest PostToolUse Notification Stop StopFailure SessionEnd",
@@ -230,6 +234,7 @@ func (c claude) plug(h Host, env []string) ([]string, error) {
 	manifest := `{"name": "paneward", "description": "Tells paneward which conversation runs in which pane"}` + "\n"
 	if err := errors.Join(
 		refresh(filepath.Join(dir, ".claude-plugin", "plugin.json"), []byte(manifest)),
+		refresh(filepath.Join(dir, "skills", "panes", "SKILL.md"), claudeSkill),
 		refresh(filepath.Join(dir, "hooks", "hooks.json"), orZero(c.hooks(h).add(nil))),
 	); err != nil {
 		return env, err

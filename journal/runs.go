@@ -47,6 +47,12 @@ func (s *Store) Runs() ([]Run, error) {
 	return runs, err
 }
 
+// CountRuns counts every run so far, also those that Runs no longer lists.
+func (s *Store) CountRuns() (count int64, err error) {
+	err = s.Read(func(tx *sql.Tx) error { return tx.QueryRow(`SELECT coalesce(max(seq), 0) FROM runs`).Scan(&count) })
+	return count, err
+}
+
 // EarlyCrashes counts how many of the latest runs in a row crashed within a
 // minute of starting. A run that lives longer must say so with NoteAlive.
 func EarlyCrashes(runs []Run) int {

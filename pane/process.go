@@ -45,6 +45,17 @@ func (e Exit) String() string {
 	return fmt.Sprintf("exit status %d", e.Code)
 }
 
+// ShellCode is what `$?` would say of the exit, or nil if that is not known.
+func (e Exit) ShellCode() *int {
+	switch {
+	case e.Unknown:
+		return nil
+	case e.Signal != 0:
+		return new(128 + int(e.Signal))
+	}
+	return &e.Code
+}
+
 // Grace is how long a hung-up process has to tidy up before it is killed.
 const Grace = 2 * time.Second
 

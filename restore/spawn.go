@@ -94,3 +94,21 @@ func Spawn(r SpawnRequest, sessions []journal.Session, w World) Spawning {
 	}
 	return Spawning{ResumeNamed, s, fmt.Sprintf("resuming %s: %s session %s", r.Name.Label, s.Agent, s.ID)}
 }
+
+// Called picks out those that answer to NAME or TEAM/NAME. A name alone means the ones with no team or, failing that, all of that name.
+func Called[T any](ref string, all []T, nameOf func(T) journal.Name) []T {
+	var exact, inTeams []T
+	for _, one := range all {
+		switch name := nameOf(one); {
+		case name.Label == "":
+		case name.Team == "" && name.Label == ref, name.Team != "" && name.Team+"/"+name.Label == ref:
+			exact = append(exact, one)
+		case name.Label == ref:
+			inTeams = append(inTeams, one)
+		}
+	}
+	if len(exact) == 0 {
+		return inTeams
+	}
+	return exact
+}

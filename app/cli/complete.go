@@ -54,6 +54,9 @@ func anyPane(e *env, _ []string) (found []cobra.Completion) {
 	for _, w := range listing.Workspaces {
 		for _, p := range w.Panes {
 			found = append(found, choice(p.ID, w.Name))
+			if p.Name != "" {
+				found = append(found, choice(p.Name, p.ID))
+			}
 		}
 	}
 	for _, p := range listing.Dock {

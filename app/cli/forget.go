@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -31,38 +30,45 @@ func (e *env) forget(key journal.Key) error {
 	if err != nil {
 		return err
 	}
-	matches := startingWith(sessions, key)
-	if len(matches) > 1 {
-		return fmt.Errorf("%d sessions have an id that starts with %q; give more of it", len(matches), key.ID)
+	match, err := startingWith(sessions, key)
+	if err != nil {
+		return err
 	}
-	if len(matches) == 1 {
-		if matches[0].Phase == journal.Live { // its next hook would record it again
-			return fmt.Errorf("session %s is live (pid %d); quit the agent or close its pane first", matches[0].ID, matches[0].Owner.PID)
-		}
-		key = matches[0].Key
+	if match.Phase == journal.Live { // its next hook would record it again
+		return fmt.Errorf("session %s is live (pid %d); quit the agent or close its pane first", match.ID, match.Owner.PID)
+	}
+	if match.Agent != "" {
+		key = match.Key
 		if err := noticesOf(e.server.Forget(key)); err != nil {
 			return err
 		}
 	}
 	// With no record there may still be files, as after the database was lost.
 	held, err := kept.In(e.bareHost()).Forget(key)
-	if err == nil && !held && len(matches) == 0 {
+	if err == nil && !held && match.Agent == "" {
 		err = noSuchSession(key)
 	}
 	return err
 }
 
-// startingWith returns the agent's session of that id, or else those whose id starts so.
-func startingWith(sessions []journal.Session, key journal.Key) (matches []journal.Session) {
-	if at := slices.IndexFunc(sessions, func(s journal.Session) bool { return s.Key == key }); at >= 0 {
-		return sessions[at : at+1]
-	}
+// startingWith returns the agent's session of that id, or else the only one whose id starts so. With none it is zero.
+func startingWith(sessions []journal.Session, key journal.Key) (journal.Session, error) {
+	var matches []journal.Session
 	for _, s := range sessions {
-		if s.Agent == key.Agent && strings.HasPrefix(s.ID, key.ID) {
+		if s.Key == key {
+			return s, nil
+		}
+		if s.Agent == key.Agent && key.ID != "" && strings.HasPrefix(s.ID, key.ID) {
 			matches = append(matches, s)
 		}
 	}
-	return matches
+	switch len(matches) {
+	case 0:
+		return journal.Session{}, nil
+	case 1:
+		return matches[0], nil
+	}
+	return journal.Session{}, fmt.Errorf("%d sessions have an id that starts with %q; give more of it", len(matches), key.ID)
 }
 
 func noSuchSession(key journal.Key) error {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"time"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/pane"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/ui/theme"
@@ -165,27 +163,6 @@ func (s *span) Set(text string) error {
 
 func timeoutFlag(cmd *cobra.Command, timeout *span) {
 	cmd.Flags().Var(timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
-}
-
-func waitCommand() *cobra.Command {
-	statuses := []string{string(hooks.Working), string(hooks.Blocked), string(hooks.Idle)}
-	var status string
-	var timeout span
-	cmd := command("wait PANE --status S [--timeout D]", "Wait until a pane's agent is working, blocked or idle", exactly(1),
-		func(e *env, args []string) error {
-			if !slices.Contains(statuses, status) {
-				return usage("--status must be working, blocked or idle")
-			}
-			err := e.server.Wait(args[0], hooks.Status(status), time.Duration(timeout))
-			if errors.Is(err, os.ErrDeadlineExceeded) {
-				return fmt.Errorf("timed out: pane %s was not %s within %v", args[0], status, time.Duration(timeout))
-			}
-			return err
-		})
-	cmd.Flags().StringVar(&status, "status", "", "working, blocked or idle")
-	timeoutFlag(cmd, &timeout)
-	_ = cmd.RegisterFlagCompletionFunc("status", cobra.FixedCompletions(statuses, cobra.ShellCompDirectiveNoFileComp))
-	return completing(cmd, anyPane)
 }
 
 func quitCommand() *cobra.Command {

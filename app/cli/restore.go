@@ -116,8 +116,12 @@ func (e *env) session(agent, id string) (s journal.Session, err error) {
 			return err
 		}
 		all, err := store.Overlay(survey.Alive) // it may still be in the spool
-		if at := slices.IndexFunc(all, func(s journal.Session) bool { return s.Key == key }); at >= 0 {
-			s, found = all[at], true
+		if err != nil {
+			return err
+		}
+		match, err := startingWith(all, key)
+		if match.Agent != "" {
+			s, found = match, true
 		}
 		return err
 	})
@@ -136,6 +140,9 @@ func (e *env) carriedBy(pane string) (s journal.Session, notices []string, err e
 	state := journal.NewState(sessions, nil)
 	s, found := state.Carried(pane)
 	if !found {
+		s, found = carriedAs(pane, sessions, state)
+	}
+	if !found {
 		s, err = e.queuedIn(pane, sessions, state.Session)
 		if err != nil {
 			return s, nil, err
@@ -143,6 +150,18 @@ func (e *env) carriedBy(pane string) (s journal.Session, notices []string, err e
 	}
 	f := survey.Examine(e.host(), survey.WithRivals(state, s), state.Session)[0]
 	return f.Likeliest(), f.GuessNotices(), nil
+}
+
+// carriedAs finds the session of the one pane that an agent's name stands for.
+func carriedAs(name string, sessions []journal.Session, state *journal.State) (journal.Session, bool) {
+	carried := slices.DeleteFunc(slices.Clone(sessions), func(s journal.Session) bool {
+		in, _ := state.Carried(s.Pane)
+		return in.Key != s.Key
+	})
+	if found := restore.Called(name, carried, func(s journal.Session) journal.Name { return s.Name }); len(found) == 1 {
+		return found[0], true
+	}
+	return journal.Session{}, false
 }
 
 func (e *env) queuedIn(pane string, sessions []journal.Session, lookup survey.Lookup) (journal.Session, error) {

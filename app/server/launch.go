@@ -14,6 +14,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/away"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/exits"
+	"github.com/paneward/paneward/app/server/internal/feed"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/handover"
 	"github.com/paneward/paneward/app/server/internal/history"
@@ -90,6 +91,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	needs := attention.New(l, st, lay, view, panes, titles, running)
 	notifier := away.New(l, m, set, view, needs)
 	queue := prompts.New(l, m, set, st, panes, running)
+	news := feed.New(needs, past.Launches, st.Sessions())
 	saver := autosave.New(l, st, panes)
 	notes := handover.New(m, st, panes, running, resumes, queue)
 	stop := shutdown.New(l, st)
@@ -97,9 +99,9 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
 		Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
 	requests := api.New(api.Parts{Loop: l, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
-		Resumes: resumes, Named: byName, Prompts: queue, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
+		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
-	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, queue, saver, notes, stop,
+	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, queue, news, saver, notes, stop,
 		screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 

@@ -125,6 +125,9 @@ type Reply struct {
 	Session journal.Session   `json:"session,omitzero"`
 	Added   snapshot.Richness `json:"added,omitzero"`
 	Outcome Outcome           `json:"outcome,omitzero"`
+	Awaited Awaited           `json:"awaited,omitzero"`
+	Events  []Event           `json:"events,omitempty"`
+	Seq     int64             `json:"seq,omitempty"`
 	Listing Listing           `json:"listing,omitzero"`
 	Inbox   []InboxItem       `json:"inbox,omitempty"`
 	Server  Server            `json:"server,omitzero"`

@@ -113,6 +113,26 @@ func (t *Terminal) Text(withHistory bool) string {
 	if !withHistory {
 		s.First = s.Top
 	}
+	return t.textOf(s)
+}
+
+// Bookmark is where a reader of a terminal's text has got to. The zero value is the top of the screen.
+type Bookmark struct{ line, cols, rows int }
+
+// TextSince is Text of the screen and of what has scrolled off it since the call that gave the bookmark.
+func (t *Terminal) TextSince(last Bookmark) (string, Bookmark) {
+	defer t.unlock()
+	t.lock()
+	s := t.span()
+	next := Bookmark{s.Top, t.visibleCols, t.rows}
+	if last.cols != next.cols || last.rows != next.rows { // a resize numbers the lines anew
+		last = next
+	}
+	s.First = min(max(s.First, last.line), s.Top)
+	return t.textOf(s), next
+}
+
+func (t *Terminal) textOf(s Span) string {
 	var text []byte
 	for n := s.First; n < s.End; n++ {
 		glyphs, wrapped := t.line(t.screen(), n)

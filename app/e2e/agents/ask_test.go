@@ -187,3 +187,35 @@ func TestSendSubmitsALongLineOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAskOutlivesTheServerAndIsNeverRepeated(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	p := launchHooked(m, Claude)
+	expectReply(t, p, ask(m, p, "MARK-first"), "first")
+	for mark, shown := range map[string]string{"pasted": "MARK-pasted", "held": "esc to interrupt"} {
+		prompt, replied := "HOLD-"+mark+" MARK-"+mark, make(chan rig.Result)
+		go func() { replied <- ask(m, p, prompt) }()
+		p.Expect(shown)
+		m.AwaitNewServer(m.KillServer())
+		m.Release(mark)
+		expectReply(t, p, <-replied, mark)
+		if n := arrivals(m, prompt); n != 1 {
+			t.Errorf("the prompt that was %s at the crash arrived %d times", mark, n)
+		}
+	}
+}
+
+func TestClaudeCodeLoadsTheSkill(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	p := launch(m, Claude)
+	expectReply(t, p, ask(m, p, "MARK-a"), "a")
+	if body := m.ExpectRequest("a").Body; !strings.Contains(body, "paneward:panes") {
+		t.Error("the model was not offered the skill")
+	}
+	p.Enter("/paneward:panes MARK-b")
+	if body := m.ExpectRequest("a", "b").Body; !strings.Contains(body, "paneward ask reviewer") {
+		t.Error("the skill's text did not reach the model")
+	}
+}

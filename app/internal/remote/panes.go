@@ -1,12 +1,9 @@
 package remote
 
 import (
-	"errors"
 	"io"
-	"time"
 
 	"github.com/paneward/paneward/app/wire"
-	"github.com/paneward/paneward/hooks"
 )
 
 // Notices are remarks for the user on a request that went through.
@@ -66,24 +63,4 @@ func (s Server) Capture(what wire.Capture, out io.Writer) error {
 		_, err = out.Write(got.data)
 	}
 	return err
-}
-
-// Wait returns once the pane's agent has the status, however often the server restarts
-// meanwhile. After the timeout, unless that is 0, it fails with os.ErrDeadlineExceeded.
-func (s Server) Wait(pane string, status hooks.Status, timeout time.Duration) error {
-	var deadline time.Time
-	if timeout != 0 {
-		deadline = time.Now().Add(timeout)
-	}
-	for {
-		socket, err := s.dial()
-		if err != nil {
-			return err
-		}
-		_ = socket.SetReadDeadline(deadline) // fails only on a closed socket, as the exchange then will
-		_, err = s.exchange(socket, wire.Encode(wire.KindWait, wire.Wait{Pane: pane, Status: status}))
-		if !errors.Is(err, errNoAnswer) && !errors.Is(err, errNotTaken) {
-			return err
-		}
-	}
 }

@@ -138,8 +138,10 @@ func TestAnAgentGetsItsEnterAloneAndLater(t *testing.T) {
 
 func TestWaitOutlastsCrashesAndRestartsButNotItsTimeout(t *testing.T) {
 	s, _ := fakeServer(t, crashes, restarts, replies(wire.Reply{}), keepsQuiet)
-	must(t, s.Wait("p1", hooks.Idle, 0))
-	if err := s.Wait("p1", hooks.Idle, time.Millisecond); !errors.Is(err, os.ErrDeadlineExceeded) {
+	idle := wire.WaitFor{Pane: "p1", Statuses: []hooks.Status{hooks.Idle}}
+	_, err := s.Wait(idle, 0)
+	must(t, err)
+	if _, err := s.Wait(idle, time.Millisecond); !errors.Is(err, os.ErrDeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/feed"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -41,6 +42,7 @@ type Parts struct {
 	Resumes   *recovery.Resumes
 	Named     *named.Names
 	Prompts   *prompts.Queue
+	Feed      *feed.Feed
 	History   *history.History
 	Autosave  *autosave.Saver
 	Shutdown  *shutdown.Shutdown
@@ -58,6 +60,7 @@ type API struct {
 	routes   map[wire.Kind]route
 	events   *events
 	waiters  *waiters
+	readers  *readers
 
 	held []heldReply // until the end of this Update
 }
@@ -80,7 +83,8 @@ type route struct {
 // New returns the API, with its one table of requests.
 func New(p Parts) *API {
 	events := &events{loop: p.Loop, machine: p.Machine, store: p.Store, agents: p.Agents, spool: p.Spool}
-	waiters := &waiters{mux: p.Mux, agents: p.Agents}
+	waiters := &waiters{loop: p.Loop, agents: p.Agents}
+	readers := &readers{feed: p.Feed}
 	panes := panes{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, named: p.Named}
 	typist := typist{store: p.Store, mux: p.Mux, agents: p.Agents, resumes: p.Resumes, prompts: p.Prompts}
 	listing := listing{loop: p.Loop, settings: p.Settings, store: p.Store, attention: p.Attention, machine: p.Machine, layout: p.Layout, mux: p.Mux, agents: p.Agents, imports: p.Imports, resumes: p.Resumes}
@@ -88,10 +92,13 @@ func New(p Parts) *API {
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 
-	return &API{loop: p.Loop, store: p.Store, autosave: p.Autosave, names: p.Named, events: events, waiters: waiters, routes: map[wire.Kind]route{
+	return &API{loop: p.Loop, store: p.Store, autosave: p.Autosave, names: p.Named, events: events, waiters: waiters, readers: readers, routes: map[wire.Kind]route{
 		wire.KindHook:   {journaled, withBody(events.hook)},
 		wire.KindRecord: {saved, withBody(events.record)},
-		wire.KindWait:   {saved, withBody(waiters.add)},
+
+		wire.KindWait:    {saved, withBody(waiters.addOne)},
+		wire.KindWaitFor: {saved, withBody(waiters.add)},
+		wire.KindEvents:  {atOnce, withBody(readers.add)},
 
 		wire.KindList:    {atOnce, listing.list},
 		wire.KindInbox:   {atOnce, listing.inbox},
@@ -169,11 +176,12 @@ func (h heldReply) send(saveError error) {
 }
 
 // Handle has the waiters look again after any change.
-func (a *API) Handle(change.Change) { a.waiters.due = true }
+func (a *API) Handle(c change.Change) { a.waiters.handle(c) }
 
 // Settle sends this Update's answers on their way, behind all that the Update has written.
 func (a *API) Settle() {
 	a.waiters.answer()
+	a.readers.answer()
 	if slices.ContainsFunc(a.held, func(h heldReply) bool { return h.durability == saved }) {
 		a.autosave.Flush()
 	}

@@ -29,6 +29,16 @@ func (r *request) finish(reply wire.Reply, err error) {
 	r.reply(reply)
 }
 
+// abandoned reports whether the command has given up.
+func (r *request) abandoned() bool {
+	select {
+	case <-r.gone:
+		return true
+	default:
+		return false
+	}
+}
+
 func (r *request) fail(err error) { r.finish(wire.Reply{}, err) }
 
 // answer is the request as a loop.Answer.

@@ -42,19 +42,8 @@ func (e *Exits) Handle(c change.Change) {
 	case owner.PID == 0 && closedByUser(p, exited.Exit):
 		e.mux.Close(p)
 	default:
-		p.MarkExited(exited.Exit.String(), shellCode(exited.Exit))
+		p.MarkExited(exited.Exit.String(), exited.Exit.ShellCode())
 	}
-}
-
-// shellCode is what `$?` would say of an exit, or nil if that is not known.
-func shellCode(exit pane.Exit) *int {
-	switch {
-	case exit.Unknown:
-		return nil
-	case exit.Signal != 0:
-		return new(128 + int(exit.Signal))
-	}
-	return &exit.Code
 }
 
 // closedByUser reports whether an exit was the user's way to be rid of the pane. A shell's code is only

@@ -5,34 +5,23 @@ import (
 
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore"
 )
 
 // FindPane takes what the user gave for a pane: its id, or its agent's NAME or TEAM/NAME.
-// A name alone means the agent with no team or, failing that, the only one of that name.
 func (n *Names) FindPane(ref string) (*mux.Pane, error) {
 	p, err := n.mux.FindPane(ref)
-	if err == nil || ref == "" {
+	if err == nil {
 		return p, err
 	}
-	var exact, inTeams []*mux.Pane
-	for _, p := range n.mux.Panes() {
-		switch name := n.NameIn(p.ID()); {
-		case name == journal.Name{Label: ref}, name.Team != "" && name.Team+"/"+name.Label == ref:
-			exact = append(exact, p)
-		case name.Label == ref:
-			inTeams = append(inTeams, p)
-		}
-	}
-	if len(exact) == 0 {
-		exact = inTeams
-	}
-	switch len(exact) {
+	found := restore.Called(ref, n.mux.Panes(), func(p *mux.Pane) journal.Name { return n.NameIn(p.ID()) })
+	switch len(found) {
 	case 0:
 		return nil, err
 	case 1:
-		return exact[0], nil
+		return found[0], nil
 	}
-	return nil, Ambiguous{ref, len(exact)}
+	return nil, Ambiguous{ref, len(found)}
 }
 
 // Ambiguous is the error for a name that several panes answer to.

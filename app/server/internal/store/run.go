@@ -19,6 +19,8 @@ const provenAfter = time.Minute + time.Second
 type Past struct {
 	Layout snapshot.Layout
 	Runs   []journal.Run // the newest first
+	// Launches counts all earlier runs, of which Runs has the last few.
+	Launches int64
 }
 
 // Open reads the past from a database, and repairs it if it proves damaged.
@@ -46,9 +48,10 @@ func (s *Store) readPast(alive func(journal.Process) bool, started time.Time) (P
 	}
 	state, stateErr := db.Load()
 	runs, runsErr := db.Runs()
+	launches, launchesErr := db.CountRuns()
 	flags, flagsErr := db.Flags()
 	start, startErr := s.disk.Snapshots.Begin(started)
-	if err := errors.Join(stateErr, runsErr, flagsErr, startErr); err != nil {
+	if err := errors.Join(stateErr, runsErr, launchesErr, flagsErr, startErr); err != nil {
 		return Past{}, err
 	}
 
@@ -62,7 +65,7 @@ func (s *Store) readPast(alive func(journal.Process) bool, started time.Time) (P
 	if start.Notice != "" {
 		s.loop.Emit(change.OlderLayoutRestored{Notice: start.Notice})
 	}
-	return Past{Layout: start.Layout, Runs: runs}, nil
+	return Past{Layout: start.Layout, Runs: runs, Launches: launches}, nil
 }
 
 // Reconcile squares the layout that a launch found with the journal, which wins.
