@@ -219,3 +219,20 @@ func TestClaudeCodeLoadsTheSkill(t *testing.T) {
 		t.Error("the skill's text did not reach the model")
 	}
 }
+
+func TestAskResumesAnAgentAndWaitsForItsHistory(t *testing.T) {
+	for _, agent := range All {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			p := launchHooked(m, agent)
+			expectReply(t, p, ask(m, p, "MARK-a"), "a")
+			m.AwaitBound(p.ID)
+			m.Run("quit")
+			m.NewWorkspace()
+			if r := ask(m, p, "MARK-b"); r.Stdout != script.Reply("a", "b")+"\n" {
+				t.Errorf("ask gave %+v; the pane shows:\n%s", r, p.Text())
+			}
+		})
+	}
+}
