@@ -129,12 +129,12 @@ func (s *Scene) callsRow() bottomRow {
 	t, width := s.Theme, s.Geometry.Bottom.W
 	parts := []string{s.unframedLabel()}
 	for _, call := range s.Bottom.Calls {
-		parts = append(parts, t.StatusStyle(call.Status).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)))
+		parts = append(parts, t.StatusStyle(call.Status).Bold(false).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)))
 	}
-	// Without any of them the counts still say it all, and the inbox has the rest.
+	// The counts come first: they say that something is needed, and the inbox says where.
 	for n := len(parts); n > 1; n-- {
 		row := s.usualRow(s.badge(t.Selected) + joinParts(joinParts(parts[:n]...), s.Bottom.Answer.render(t)))
-		if row.fits(width) && row.right != "" {
+		if row.fits(width) && row.right != "" && row.counts == s.Bottom.Counts.long(t) {
 			row.onLeft = HitCall
 			return row
 		}

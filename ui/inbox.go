@@ -104,7 +104,7 @@ func (s *Scene) inboxColumns() inboxColumns {
 	}
 	c.wait = len("59 min")
 	room -= c.wait + 2*len(gap)
-	c.title = min(c.title, room*9/20)
+	c.title = min(c.title, room/2)
 	c.detail = room - c.title
 	return c
 }
@@ -151,7 +151,20 @@ func (s *Scene) renderHints(hints []Hint) string {
 	for _, h := range hints {
 		parts = append(parts, h.render(s.Theme))
 	}
-	return " " + strings.Join(parts, s.Theme.Muted.Render(separator))
+	return s.inboxBadge() + " " + strings.Join(parts, s.Theme.Muted.Render(separator))
+}
+
+// inboxBadge says where the keys go, and sets the hints apart from an agent's own just above them.
+func (s *Scene) inboxBadge() string {
+	switch {
+	case s.Inbox.Draft != nil:
+		return s.Theme.Banner.Bold(true).Render(" " + theme.Truncate(theme.Plain(s.Inbox.Draft.Label), s.Geometry.Bottom.W/2-2) + " ")
+	case s.Focus != "":
+		return s.Theme.Banner.Bold(true).Render(" Typing into " + theme.Plain(s.Focus) + " ")
+	case s.Geometry.Bottom.W >= detailWidth:
+		return s.Theme.Selected.Render(" Inbox ")
+	}
+	return ""
 }
 
 func (s *Scene) inboxBottomLine() string {
@@ -159,9 +172,9 @@ func (s *Scene) inboxBottomLine() string {
 	if draft == nil {
 		return s.renderHints(s.inboxHints())
 	}
-	label := t.Banner.Bold(true).Render(" "+theme.Truncate(theme.Plain(draft.Label), width/2-2)+" ") + " "
+	label := s.inboxBadge() + " "
 	if draft.Before+draft.After == "" {
-		return label + t.Selected.Render(" ") + s.renderHints(s.Inbox.Hints)
+		return label + t.Selected.Render(" ") + gap + fitHints(t, s.Inbox.Hints, width-theme.Width(label+" "+gap))
 	}
 	room := width - theme.Width(label)
 	after := theme.Plain(draft.After) + " "
@@ -173,7 +186,7 @@ func (s *Scene) inboxBottomLine() string {
 func (s *Scene) hitInboxHint(x int) Hit {
 	hints := s.inboxHints()
 	for i, h := range hints {
-		if s.Inbox.Draft == nil && x < theme.Width(s.renderHints(hints[:i+1])) {
+		if s.Inbox.Draft == nil && x >= theme.Width(s.inboxBadge()) && x < theme.Width(s.renderHints(hints[:i+1])) {
 			return Hit{Target: HitKey, Key: h.Key}
 		}
 	}

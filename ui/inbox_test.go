@@ -33,7 +33,7 @@ func TestInboxAtADeskAndOnAPhone(t *testing.T) {
 
 
 
- tab type into it · enter go there · p prompt · m mark read · esc close`)
+ Inbox  tab type into it · enter go there · p prompt · m mark read · esc close`)
 	wantScreen(t, show(inboxScene(45, 9)), `
 ━ Inbox ━━━━━━━━━━━━━━━━━━━━━━━━━━ !2 ✓1 ●9 ━
  > ! shop     Fix checkout rounding       4m
@@ -48,7 +48,7 @@ func TestInboxAtADeskAndOnAPhone(t *testing.T) {
 
 func TestInboxClicksFindRowsAndHints(t *testing.T) {
 	s := inboxScene(80, 9)
-	if row, hint := s.HitTest(9, 2), s.HitTest(22, 8); row != (Hit{Target: HitInbox, Line: 1}) || hint != (Hit{Target: HitKey, Key: "enter"}) {
+	if row, hint := s.HitTest(9, 2), s.HitTest(29, 8); row != (Hit{Target: HitInbox, Line: 1}) || hint != (Hit{Target: HitKey, Key: "enter"}) {
 		t.Errorf("got %+v and %+v", row, hint)
 	}
 }

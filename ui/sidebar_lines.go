@@ -52,6 +52,17 @@ func groups(workspaces []Workspace) []group {
 	return all
 }
 
+// SidebarOrder returns the ids of workspaces as the sidebar lists them.
+func SidebarOrder(workspaces []Workspace) []string {
+	var ids []string
+	for _, g := range groups(workspaces) {
+		for _, w := range g.workspaces {
+			ids = append(ids, w.ID)
+		}
+	}
+	return ids
+}
+
 // heading names a group by its folder, and by the one above too if another repository has that name.
 func (g group) heading(all []group) string {
 	name := path.Base(g.repository)

@@ -229,6 +229,11 @@ func TestTheSidebarKeepsBranchesAndItsWidthOverARestartAndACrash(t *testing.T) {
 				w = d.attach(120, 24)
 			}
 		}
+		ask(d, wire.KindNew, wire.NewPane{Dir: d.home + "/shop"})
+		ask(d, wire.KindNew, wire.NewPane{Dir: d.home})
+		ask(d, wire.KindNew, wire.NewPane{Dir: d.home + "/fix"})
+		w.press(prefix + "4" + prefix + "n") // down the sidebar, where 5 comes last
+		w.want("▌6 ")
 	})
 }
 

@@ -17,6 +17,8 @@ import (
 const (
 	separator = " · "
 	gap       = "  " // between columns
+	// frameLines is the two borders, the hints and the padding.
+	frameLines = 5
 	// rule, as a line of a body, is drawn as a line across the box. No plain text equals it.
 	rule = "\n"
 )
@@ -53,7 +55,7 @@ func (f *frame) bodyTop() int { return 1 + f.padding }
 // The padding is only set aside in a tall terminal; elsewhere text comes first.
 func bodyRoom(rows int) int {
 	if rows >= 30 {
-		return rows - 5
+		return rows - frameLines
 	}
 	return max(1, rows-3)
 }
@@ -61,7 +63,7 @@ func bodyRoom(rows int) int {
 // resize fixes the box's size, so that it holds still while its content changes.
 func (f *frame) resize(cols, rows, width, bodyLines int) {
 	f.margin, f.padding = marginFor(cols), 0
-	if bodyLines > 0 && bodyLines+5 <= rows {
+	if bodyLines > 0 && bodyLines+frameLines <= rows {
 		f.padding = 1
 	}
 	f.width, f.height = max(1, min(cols, width)), max(1, min(rows, bodyLines+3+2*f.padding))

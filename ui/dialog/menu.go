@@ -69,6 +69,9 @@ func (m *menu) arrange(cols, rows, width, head, count, detail int) {
 	m.detail = max(0, min(detail, room-m.head-min(count, fewestRows)))
 	m.rule = max(0, min(1, m.detail, room-m.head-min(count, fewestRows)-m.detail))
 	count = min(count, room-m.head-m.rule-m.detail)
+	if m.head > 0 && m.head+count+m.rule+m.detail+1+frameLines <= rows {
+		m.head++ // a blank line, if nothing has to make way for it
+	}
 	m.resize(cols, rows, width, m.head+count+m.rule+m.detail)
 	m.list.SetSize(m.inner(), count)
 }

@@ -36,6 +36,7 @@ func TestPickerShowsWhatWasLostAndWhatEnterWillDo(t *testing.T) {
 	const want = `╭─ Recover sessions ───────────────────────────────────────────────────────────╮
 │                                                                              │
 │ paneward stopped unexpectedly 4 min ago with 5 agent sessions open.          │
+│                                                                              │
 │ > [x] shop    Claude Code  Fix checkout rounding      2 min ago   starts now │
 │   [x] api     Codex        Paginate the orders list   9 min ago   starts now │
 │   [x] docs    Claude Code  Rewrite the install page   1 h ago     on visit   │

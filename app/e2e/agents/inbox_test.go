@@ -19,8 +19,8 @@ type job struct {
 	mockapi.Line
 }
 
-func asks(a Agent, folder, prompt, command string) job {
-	return job{a, folder, mockapi.Line{Prompt: prompt, Title: prompt, Turn: script.Turn{Run: command, Ask: true}, Reply: "That is done."}}
+func asks(a Agent, folder, prompt, command, why string) job {
+	return job{a, folder, mockapi.Line{Prompt: prompt, Title: prompt, Turn: script.Turn{Run: command, Ask: true}, Why: why, Reply: "That is done."}}
 }
 
 func replies(a Agent, folder, prompt, reply string) job {
@@ -36,11 +36,11 @@ var (
 		Reply: "Each line is rounded before the sum, so three items at 0.335 come to 1.02 instead of 1.01.\n\nI would:\n\n" +
 			"1. Keep exact amounts in `Total` and round once, at the end\n2. Add that cart to `cart_test.go`\n\nRefunds call `Total` too, so they get the same fix."}
 	jobs = []job{
-		asks(Claude, "drop-legacy", "Remove the v1 routes", "rm -r routes/v1"),
-		asks(Codex, "api", "Paginate the orders", "mv orders.go orders_paged.go"),
-		asks(Gemini, "docs", "Rewrite the install page", "mv install.md setup.md"),
-		replies(Claude, "rate-limit", "Add a token bucket", "All 42 tests pass. Bursts are capped at 20 requests."),
+		asks(Claude, "drop-legacy", "Remove the v1 routes", "git rm -r routes/v1", "Delete the old handlers"),
 		replies(Codex, "search", "Index product names", "The index is built. Queries take 3 ms, down from 410."),
+		asks(Codex, "api", "Paginate the orders", "git mv orders.go orders_paged.go", "The file now holds the paged listing. May I rename it?"),
+		replies(Claude, "rate-limit", "Add a token bucket", "All 42 tests pass. Bursts are capped at 20 requests."),
+		asks(Gemini, "docs", "Rewrite the install page", "mv install.md setup.md", "The page now covers setup too"),
 		works(Codex, "drop-legacy", "Write the migration"),
 		works(Codex, "search", "Rank by stock"),
 		works(Codex, "api", "Document the errors"),
@@ -71,7 +71,7 @@ func (c Cart) Total() int {
 `
 
 // openOffice starts a dozen real agents in three repositories, and returns each job's pane.
-func openOffice(t *testing.T) (m *Machine, term *rig.Terminal, panes []rig.Pane) {
+func openOffice(t *testing.T, light bool) (m *Machine, term *rig.Terminal, panes []rig.Pane) {
 	m = New(t, "shop", "drop-legacy", "search", "api", "rate-limit", "docs")
 	m.API.Lines = []mockapi.Line{rounding}
 	for _, j := range jobs {
@@ -82,7 +82,7 @@ func openOffice(t *testing.T) (m *Machine, term *rig.Terminal, panes []rig.Pane)
 	m.Sh(repositories)
 	m.Run("hooks", "install", "gemini", "codex")
 
-	term = m.Start(rig.Window{Cols: 140, Rows: 32, Dir: m.Path("shop")})
+	term = m.Start(rig.Window{Cols: 140, Rows: 30, Dir: m.Path("shop"), Light: light})
 	Codex.Start(term, "--no-daemon") // to trust its hooks, once for all of them
 	Codex.Quit(term)
 	Claude.Start(term, "--permission-mode plan")
@@ -109,73 +109,82 @@ func openOffice(t *testing.T) (m *Machine, term *rig.Terminal, panes []rig.Pane)
 			p.Expect(j.Reply[:12])
 		}
 	}
+	term.Expect("3 blocked · 2 finished · 6 working", "! Remove the v1", "● Rank by stock")
 	return m, term, panes
 }
 
-// With PANEWARD_TEST_SHOTS set, this also takes the README's pictures.
 func TestADozenAgentsAreAnsweredFromTheInbox(t *testing.T) {
-	m, term, panes := openOffice(t)
-	term.Expect("3 blocked · 2 finished · 6 working", "! Remove the v1", "● Rank by stock")
-	if os.Getenv("PANEWARD_TEST_SHOTS") != "" {
-		takePictures(m, term)
-	}
-
+	m, _, panes := openOffice(t, false)
 	phone := m.OpenWindow(rig.Window{Cols: 45, Rows: 30})
 	phone.Expect("!3 ✓2 ●6")
 	phone.Chord("i")
-	for i, question := range []string{"Do you want to proceed?", "Yes, proceed", "Allow once"} {
-		phone.Expect("> ! "+jobs[i].folder[:3], question)
+	for _, blocked := range []struct {
+		job      int
+		question string
+	}{{0, "Do you want to proceed?"}, {2, "Yes, proceed"}, {4, "Allow once"}} {
+		phone.Expect("> ! "+jobs[blocked.job].folder[:3], blocked.question)
 		settle(phone)
 		phone.Press("tab", "enter")
-		panes[i].Expect("That is done.")
+		panes[blocked.job].Expect("That is done.")
 		phone.Chord("i")
 		phone.Press("down")
 	}
 	m.Sh("test ! -e ~/drop-legacy/routes/v1 -a -e ~/api/orders_paged.go -a -e ~/docs/setup.md")
 
 	// PROMPT
-
-	m.AwaitSaved(len(m.Ls().Panes()))
-	m.Crash()
-	term = m.OpenWindow(rig.Window{Cols: 120, Rows: 28})
-	term.Expect("Recover sessions", "with 12 agent sessions", rounding.Title, "last prompt")
-	term.Screenshot("recover")
 }
 
-func takePictures(m *Machine, term *rig.Terminal) {
-	m.Need("vim")
-	editor := m.Pane("p1").Split("--cwd", m.Path("shop"), "--", "vim", "-N", "-u", "NONE", "-c", "syntax on | set number bg=dark ls=0 noru shm+=F", "cart.go")
-	editor.Split("--down", "--cwd", m.Path("shop")).Enter("git --no-pager log --oneline --no-decorate")
-	m.Run("focus", "p1")
-	term.Chord("alt+right", "alt+right", "ctrl+right", "ctrl+right", "ctrl+right")
-	term.Expect("Take refunds", "func (c Cart)", "1m")
-	settle(term)
-	term.Screenshot("screen")
-	term.Chord("r")
-	term.Expect("Sessions", "Rank by stock")
-	term.Screenshot("sessions")
-	term.Chord("i")
-	term.Expect("Inbox", "Do you want to proceed?")
-	settle(term)
-	term.Screenshot("inbox")
-	term.Press("esc")
-
-	for _, size := range [][2]int{{45, 30}, {80, 24}, {200, 50}} {
-		for shade, light := range map[string]bool{"dark": false, "light": true} {
-			other := m.OpenWindow(rig.Window{Cols: size[0], Rows: size[1], Light: light})
-			look := func(what string, texts ...string) {
-				other.Expect(texts...)
-				settle(other)
-				other.Screenshot(fmt.Sprintf("%s-%d-%s", what, size[0], shade))
-			}
-			look("screen", "inbox")
-			other.Chord("i")
-			other.Press("down")
-			look("inbox", "Yes, proceed")
-			other.Press("down", "down", "space", "space", "p")
-			other.Type("Now open a pull request")
-			look("prompt", "pull request")
-			other.HangUp()
-		}
+// The README's pictures are screen-dark, inbox-dark and recover-dark.
+func TestPicturesOfADozenAgents(t *testing.T) {
+	if os.Getenv("PANEWARD_TEST_SHOTS") == "" {
+		t.Skip("it only takes pictures: set PANEWARD_TEST_SHOTS")
 	}
+	for shade, light := range map[string]bool{"dark": false, "light": true} { // agents choose their colours when they start
+		t.Run(shade, func(t *testing.T) {
+			m, term, _ := openOffice(t, light)
+			look := func(term *rig.Terminal, what string, texts ...string) {
+				term.Expect(texts...)
+				settle(term)
+				term.Screenshot(what + "-" + shade)
+			}
+			m.openEditor()
+			term.Chord("alt+right", "alt+right", "alt+right")
+			look(term, "screen", "Take refunds", "func (c Cart)", "1m")
+			term.Chord("r")
+			look(term, "sessions", "Sessions")
+			term.Chord("i")
+			term.Press("down")
+			look(term, "inbox", "Yes, proceed")
+
+			for _, size := range [][2]int{{45, 30}, {80, 24}, {200, 50}} {
+				other := m.OpenWindow(rig.Window{Cols: size[0], Rows: size[1], Light: light})
+				look(other, fmt.Sprint("screen-", size[0]), "inbox")
+				other.Chord("i")
+				look(other, fmt.Sprint("inbox-", size[0]), "Do you want to proceed?")
+				other.Press("down", "down", "tab")
+				look(other, fmt.Sprint("typing-", size[0]), "Allow once")
+				other.Chord("i")
+				other.Press("down", "space", "space", "p")
+				other.Type("Now open a pull request")
+				look(other, fmt.Sprint("prompt-", size[0]), "pull request")
+				other.HangUp()
+			}
+
+			m.Run("close", "p13")
+			m.Run("close", "p14")
+			m.AwaitSaved(1 + len(jobs))
+			m.Crash()
+			look(m.OpenWindow(rig.Window{Cols: 140, Rows: 30, Light: light}), "recover", "with 12 agent sessions", rounding.Title, "last prompt")
+		})
+	}
+}
+
+// openEditor puts vim and a shell beside the first agent.
+func (m *Machine) openEditor() {
+	m.Need("vim")
+	m.WriteFile(".vimrc", "syntax on\nset number laststatus=0 noruler shortmess+=F\n")
+	m.WriteFile(".gitconfig", "[core]\npager = cat\n[log]\ndecorate = false\n")
+	editor := m.Pane("p1").Split("--cwd", m.Path("shop"), "--", "vim", "cart.go")
+	editor.Split("--down", "--cwd", m.Path("shop")).Enter("git log --oneline")
+	m.Run("focus", "p1")
 }

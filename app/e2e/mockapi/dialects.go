@@ -13,13 +13,14 @@ type answer struct {
 	id, model     string
 	stream        bool
 	text, command string
-	ask           bool // the command is to need permission
+	why           string // what the model says that the command is for
+	ask           bool   // the command is to need permission
 }
 
 var q = script.Quote
 
 func (a answer) toolInput() string {
-	return fmt.Sprintf(`{"command":%s,"description":"mock"}`, q(a.command))
+	return fmt.Sprintf(`{"command":%s,"description":%s}`, q(a.command), q(a.why))
 }
 
 // dialect returns what writes an answer for this path, or nil.
@@ -62,7 +63,7 @@ func sendResponse(w http.ResponseWriter, a answer) {
 	if a.command != "" {
 		arguments := `"cmd":` + q(a.command)
 		if a.ask { // Codex asks only if the model wants to leave the sandbox
-			arguments += `,"sandbox_permissions":"require_escalated","justification":"mock"`
+			arguments += `,"sandbox_permissions":"require_escalated","justification":` + q(a.why)
 		}
 		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%s","name":"exec_command","arguments":%s}`, a.id, q("{"+arguments+"}"))
 	}

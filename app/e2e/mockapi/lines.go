@@ -11,6 +11,7 @@ type Line struct {
 	Prompt string // with nothing that JSON would escape
 	Title  string // of the conversation, if an agent asks for one
 	Turn   script.Turn
+	Why    string // what the turn's command is for
 	Reply  string
 }
 

@@ -83,6 +83,7 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	api.mu.Unlock()
 
 	line, written := api.line(string(raw), prompt)
+	a.why = cmp.Or(line.Why, "mock")
 	if b.isAside(path) {
 		a.text = cmp.Or(line.Title, "Mock title")
 		if strings.Contains(string(b.OutputConfig), `"title"`) || len(b.Text.Format) > 0 {

@@ -76,8 +76,19 @@ func (a arranger) focusNextAgent(t *terminal.Terminal) {
 	}
 }
 
+// cycleWorkspace goes down or up the sidebar or, where that is hidden, by number.
 func (a arranger) cycleWorkspace(by int) handler {
-	return func(t *terminal.Terminal) { a.focus(t, layout.Cycle(a.layout.Workspaces(), t.Workspace(), by).Focus()) }
+	return func(t *terminal.Terminal) {
+		next := layout.Cycle(a.layout.Workspaces(), t.Workspace(), by)
+		if !t.Frame().Arrange().Sidebar.Empty() {
+			var rows []ui.Workspace
+			for _, w := range a.layout.Workspaces() {
+				rows = append(rows, a.labels.Workspace(w))
+			}
+			next = a.layout.Workspace(layout.Cycle(ui.SidebarOrder(rows), t.Workspace().ID(), by))
+		}
+		a.focus(t, next.Focus())
+	}
 }
 
 func (a arranger) showWorkspace(number int) handler {

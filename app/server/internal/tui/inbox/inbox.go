@@ -187,7 +187,7 @@ func (in *Inbox) View(back string) ui.Inbox {
 		hint("enter", "send", "send")
 		hint("esc", "cancel", "cancel")
 	case in.typing:
-		hint(back, "back to the list; all other keys go to the pane", "back to the list")
+		hint(back, "back to the list", "list")
 	case len(view.Rows) == 0:
 		hint("esc", "close", "close")
 	default:
