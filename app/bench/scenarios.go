@@ -29,7 +29,7 @@ var scenarios = []scenario{
 	{name: "idle", run: idle},
 	{name: "many", run: manyPanes},
 	{name: "replay", run: replayAgents},
-	{name: "inbox", run: inbox, panewardOnly: true},
+	{name: "inbox", run: inbox, repeats: 1, panewardOnly: true},
 	{name: "hook", run: hooks, panewardOnly: true},
 	{name: "picker", run: picker("picker", 100, 2000), repeats: 1, panewardOnly: true},
 	{name: "big-picker", run: picker("big-picker", 1000, 20000), repeats: 1, panewardOnly: true},

@@ -269,3 +269,37 @@ func TestAnAgentIsNamedByAPromptThatItWritesDownAfterItsHook(t *testing.T) {
 		w.want("Claude Code  ! blocked")
 	})
 }
+
+func TestAPromptFromTheInboxGoesToTheTickedAgentsAndAnswersNoQuestion(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		w := d.attach(99, 30)
+		asking, done, other := d.startClaude(), d.startClaude(), d.startClaude()
+		asking.becomes(hooks.Blocked)
+		done.becomes(hooks.Working).becomes(hooks.Idle)
+		other.becomes(hooks.Working).becomes(hooks.Idle)
+		w.press(prefix + "i  p" + "yes, and\x1b[200~ then\r\nstop\x1b[201~")
+		w.want("To 2 agents  yes, and then↵stop")
+		other.becomes(hooks.Blocked)
+		d.pass(time.Minute)
+		w.press("\r")
+		d.pass(time.Second)
+		done.take("yes, and then\nstop")
+		asking.wantKeys("")
+		other.wantKeys("")
+		w.want("1 prompt waiting: the agent is asking")
+		w.wantNo("[x]")
+	})
+}
+
+func TestARefusedPromptStaysInItsDraft(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		w := d.attach(99, 30)
+		a := d.working("alpha").becomes(hooks.Idle)
+		w.press(prefix + "ipkeep this")
+		ask(d, wire.KindClose, wire.Target{Pane: a.Pane})
+		w.press("\r")
+		w.want("there is no pane")
+		w.press("!")
+		w.want("keep this!")
+	})
+}

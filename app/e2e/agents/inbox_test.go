@@ -131,7 +131,13 @@ func TestADozenAgentsAreAnsweredFromTheInbox(t *testing.T) {
 	}
 	m.Sh("test ! -e ~/drop-legacy/routes/v1 -a -e ~/api/orders_paged.go -a -e ~/docs/setup.md")
 
-	// PROMPT
+	phone.Expect("> ✓ search")
+	phone.Press("space", "space", "p")
+	phone.Type("Now MARK-all")
+	phone.Expect("To 2 agents")
+	phone.Press("enter")
+	panes[1].Expect(script.Reply("all"))
+	panes[3].Expect(script.Reply("all"))
 }
 
 // The README's pictures are screen-dark, inbox-dark and recover-dark.

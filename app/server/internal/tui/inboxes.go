@@ -7,7 +7,9 @@ import (
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/tui/inbox"
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
@@ -15,6 +17,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/ui"
+	"github.com/paneward/paneward/ui/theme"
 )
 
 // inboxes fills the terminals' inboxes, and carries out what their users ask for.
@@ -24,6 +27,7 @@ type inboxes struct {
 	viewers   *viewers.Viewers
 	mux       *mux.Mux
 	attention *attention.Attention
+	prompts   *prompts.Queue
 	labels    labels.Labels
 }
 
@@ -59,9 +63,13 @@ func (in inboxes) describe(pane string) (inbox.Row, bool) {
 		return inbox.Row{}, false
 	}
 	item, status := in.attention.Of(pane), in.labels.Status(pane)
+	detail := cmp.Or(item.Detail, string(status))
+	if count, why := in.prompts.Waiting(pane); why != "" {
+		detail = theme.Count(count, "prompt") + " waiting: " + why
+	}
 	_, carries := in.store.Carried(pane)
 	return inbox.Row{HasAgent: carries, InboxRow: ui.InboxRow{Pane: pane, Workspace: in.mux.WorkspaceName(home), Title: in.labels.Name(pane),
-		Status: status, Since: item.Since, Detail: cmp.Or(item.Detail, string(status))}}, true
+		Status: status, Since: item.Since, Detail: detail}}, true
 }
 
 // handle takes a key or a paste while the list has the keyboard.
@@ -104,8 +112,15 @@ func (in inboxes) typeInto(t *terminal.Terminal) {
 	}
 }
 
+// send queues a prompt for each pane. If none takes it, the draft stays for the user to mend.
 func (in inboxes) send(t *terminal.Terminal, panes []string, text string) {
-	t.Flash.Warn("Prompts can't be queued yet")
+	for _, pane := range panes {
+		err := in.prompts.Add(pane, text, func(r loop.Result) { t.Flash.WarnOf(r.Err) })
+		if err == nil {
+			t.Inbox.Sent()
+		}
+		t.Flash.WarnOf(err)
+	}
 }
 
 // makeWayFor closes the inbox before an action that has no meaning in it.

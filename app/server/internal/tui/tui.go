@@ -113,7 +113,7 @@ func newWidgets(p Parts) widgets {
 	w.picker = dialogs.Picker{Settings: p.Settings, Attention: p.Attention, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
 		Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}
-	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, labels: w.labels}
+	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, prompts: p.Prompts, labels: w.labels}
 	w.delivery = delivery{layout: p.Layout, inboxes: w.inboxes, mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}
 	return w
 }

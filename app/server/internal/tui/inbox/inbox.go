@@ -81,6 +81,9 @@ func (in *Inbox) Selected() string { return in.list.selected }
 // Typing reports whether keys go to the selected pane.
 func (in *Inbox) Typing() bool { return in.typing }
 
+// Drafting reports whether a prompt is being written.
+func (in *Inbox) Drafting() bool { return in.draft != nil }
+
 // SetTyping gives the keyboard to the selected pane, or back to the list. A draft keeps it.
 func (in *Inbox) SetTyping(now time.Time, typing bool) {
 	in.list.touch(now)

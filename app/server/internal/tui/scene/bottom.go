@@ -19,7 +19,8 @@ func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.Botto
 		}
 	}
 	line.Message, line.Tone = t.Flash.Text()
-	if err := b.Store.SaveError(); err != nil && line.Message == "" {
+	drafting := t.Inbox != nil && t.Inbox.Drafting() // in this same line
+	if err := b.Store.SaveError(); err != nil && line.Message == "" && !drafting {
 		line.Message, line.Tone = "Not saving: "+err.Error()+". Panes keep working, and saving resumes by itself.", ui.Error
 	}
 	notice := b.Notices.First()
