@@ -148,3 +148,29 @@ func TestAStoppedServerIsNamedByCommandsTerminalsAndDoctor(t *testing.T) {
 	m.Signal(server, syscall.SIGCONT)
 	expectHealthy(t, m)
 }
+
+func TestAHoleInTheLogIsToldAndWhatStillRunsIsFoundAgain(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	term := m.Start(rig.Window{})
+	m.Pane("p1").Converse("claude", "a")
+	server, log := m.ServerPID(), m.State().Database()+"-wal"
+	var mark, frames string
+	// A backup empties the log now and then.
+	for n := 0; len(frames) < 64<<10; n++ {
+		m.Signal(server, syscall.SIGCONT)
+		mark = fmt.Sprint("round", n)
+		m.Pane("p1").Clear(mark)
+		m.NewWorkspace() // the keeper starts this after it has taken the notes
+		m.Signal(server, syscall.SIGSTOP)
+		frames = m.ReadFile(log)
+	}
+	m.WriteFile(log, frames[:100]+"noise"+frames[105:])
+	m.Kill(server)
+	rig.Eventually(t, "the notice", func() bool { return strings.Contains(m.Log(), "log was damaged") })
+	term.Expect("The server crashed")
+	expectHealthy(t, m)
+
+	m.Crash()
+	m.Open().Expect(pickerTitle, "1 agent session", "MARK-"+mark)
+}

@@ -106,14 +106,20 @@ func (t *Terminal) line(g *grid, n int) (glyphs []glyph, wrapped bool) {
 
 // Text returns the screen, after the history if asked, as lines that each end in a newline.
 // Wrapped lines are joined; trailing spaces and trailing empty lines are left out.
-func (t *Terminal) Text(withHistory bool) string {
+func (t *Terminal) Text(withHistory bool) string { return string(t.Bytes(withHistory)) }
+
+// Bytes is Text without the last copy, which matters for a history of hundreds of megabytes.
+func (t *Terminal) Bytes(withHistory bool) []byte {
 	defer t.unlock()
 	t.lock()
 	s := t.span()
-	if !withHistory {
+	var text []byte
+	if withHistory {
+		text = make([]byte, 0, t.history.size+t.rows*(t.cols+1)) // a packed row is hardly shorter than its text
+	} else {
 		s.First = s.Top
 	}
-	return t.textOf(s)
+	return t.appendText(text, s)
 }
 
 // Bookmark is where a reader of a terminal's text has got to. The zero value is the top of the screen.
@@ -129,11 +135,10 @@ func (t *Terminal) TextSince(last Bookmark) (string, Bookmark) {
 		last = next
 	}
 	s.First = min(max(s.First, last.line), s.Top)
-	return t.textOf(s), next
+	return string(t.appendText(nil, s)), next
 }
 
-func (t *Terminal) textOf(s Span) string {
-	var text []byte
+func (t *Terminal) appendText(text []byte, s Span) []byte {
 	for n := s.First; n < s.End; n++ {
 		glyphs, wrapped := t.line(t.screen(), n)
 		for _, c := range glyphs[:textLen(glyphs)] {
@@ -145,7 +150,7 @@ func (t *Terminal) textOf(s Span) string {
 	}
 	text = bytes.TrimRight(text, " \n")
 	if len(text) == 0 {
-		return ""
+		return nil
 	}
-	return string(text) + "\n"
+	return append(text, '\n')
 }

@@ -98,9 +98,9 @@ func (ps panes) capture(r *request, capture wire.Capture) {
 			r.reply(wire.Reply{})
 			return
 		}
-		p.Screen().Capture(capture.History, func(text string) {
+		p.Screen().Capture(capture.History, func(text []byte) {
 			reply := wire.Encode(wire.KindReply, wire.Reply{})
-			reply.Data = []byte(text)
+			reply.Data = text
 			r.send(reply)
 		})
 	})

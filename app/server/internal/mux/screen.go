@@ -67,8 +67,8 @@ func (s *Screen) Resize(cols, rows int) {
 }
 
 // Capture hands the text, with its history if asked, to a function outside Update.
-func (s *Screen) Capture(history bool, deliver func(text string)) {
-	s.WhenFree(func() { s.occupy(func(t *vt.Terminal) { deliver(t.Text(history)) }) })
+func (s *Screen) Capture(history bool, deliver func(text []byte)) {
+	s.WhenFree(func() { s.occupy(func(t *vt.Terminal) { deliver(t.Bytes(history)) }) })
 }
 
 // SetPainters says who draws the pane. Output wakes them directly, without passing through Update.
