@@ -62,7 +62,7 @@ linters:
           allow: [$gostd]
         jsonshape:
           list-mode: strict
-          files: ["${base-path}/internal/jsonshape/**"]
+          files: ["${base-path}/hooks/jsonshape/**"]
           allow: [$gostd]
         journal:
           list-mode: lax
@@ -85,7 +85,6 @@ linters:
           files: ["${base-path}/hooks/**"]
           allow:
             - github.com/paneward/paneward/hooks
-            - github.com/paneward/paneward/internal/jsonshape
             - github.com/paneward/paneward/journal
             - github.com/paneward/paneward/pane/proc
             - github.com/paneward/paneward/pane/posix
@@ -95,7 +94,6 @@ linters:
           files: ["${base-path}/restore/**"]
           allow:
             - github.com/paneward/paneward/restore
-            - github.com/paneward/paneward/internal/jsonshape
             - github.com/paneward/paneward/journal
             - github.com/paneward/paneward/snapshot
             - github.com/paneward/paneward/hooks

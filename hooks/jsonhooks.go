@@ -10,7 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/paneward/paneward/internal/jsonshape"
+	"github.com/paneward/paneward/hooks/jsonshape"
 )
 
 const bom = "\ufeff"

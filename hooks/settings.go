@@ -7,7 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/paneward/paneward/internal/jsonshape"
+	"github.com/paneward/paneward/hooks/jsonshape"
 )
 
 // Past these an agent's settings are not read. Real ones stay below a tenth of each.

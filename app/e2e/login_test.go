@@ -31,7 +31,9 @@ func sshLogin(t *testing.T, m *rig.Machine, name string) (variable string, kill 
 
 func expectKeyOf(p rig.Pane, name string) {
 	p.TB().Helper()
-	p.Enter("clear; until ssh-add -l 2>&1 | grep 'key-of-'" + name + "; do sleep 0.1; done")
+	p.Enter("clear")
+	p.ExpectGone("key-of-")
+	p.Enter("until ssh-add -l 2>&1 | grep 'key-of-'" + name + "; do sleep 0.1; done")
 	p.Expect("key-of-" + name + " (ED25519)")
 }
 
@@ -89,6 +91,8 @@ func TestAPaneHasAnSSHAgentOnlyIfALoginHasOne(t *testing.T) {
 	m.Exec(rig.Command{Argv: []string{"paneward", "new"}, Env: []string{variable}})
 	p = m.NewWorkspace()
 	later, _ := sshLogin(t, m, "later")
+	expectKeyOf(p, "script")
+	m.Sh("rm " + m.State().Path + "/ssh-agent.sock")
 	expectKeyOf(p, "script")
 	m.OpenWindow(rig.Window{Env: []string{later}})
 	expectKeyOf(p, "later")

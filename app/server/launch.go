@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/api"
@@ -70,7 +69,6 @@ type server struct {
 	shutdown *shutdown.Shutdown
 	api      *api.API
 	tui      *tui.TUI
-	sshAgent *login.SSHAgent
 	ending   ending
 }
 

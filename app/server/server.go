@@ -58,17 +58,19 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 		return err
 	}
 	var s *server
+	log := dir.Logger()
+	sshAgent := login.NewSSHAgent(dir, log)
 	writeLock, err := dir.LockWrite()
 	if err == nil {
 		defer writeLock.Release()
-		s, err = launchHere(mend.Holdings{Dir: dir, Claim: claim, WriteLock: writeLock, Socket: socket}, host, build)
+		s, err = launchHere(mend.Holdings{Dir: dir, Claim: claim, WriteLock: writeLock, Socket: socket, SSHAgent: sshAgent}, log, host, build)
 	}
 	claim.Ready(err)
 	if err != nil {
 		return errors.Join(err, socket.Close())
 	}
 
-	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui, dir: dir, sshAgent: s.sshAgent}
+	l := &listener{Listener: socket, log: s.log, api: s.api, tui: s.tui, dir: dir, sshAgent: sshAgent}
 	go l.run()
 	go func() {
 		<-signals
@@ -80,9 +82,9 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 }
 
 // launchHere opens the database and meets the keeper, side by side, and launches a server on both.
-func launchHere(held mend.Holdings, host hooks.Host, build wire.Build) (*server, error) {
+func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wire.Build) (*server, error) {
 	dir := held.Dir
-	w := world{log: dir.Logger(), dir: dir, host: host, build: build, configPath: config.Path(os.Getenv), started: time.Now()}
+	w := world{log: log, dir: dir, host: host, build: build, configPath: config.Path(os.Getenv), started: time.Now()}
 	var k *keeper.Keeper
 	met := make(chan error, 1)
 	go func() {
@@ -100,10 +102,8 @@ func launchHere(held mend.Holdings, host hooks.Host, build wire.Build) (*server,
 		}
 		return nil, err
 	}
-	sshAgent := login.NewSSHAgent(dir, w.log)
-	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, sshAgent)
+	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, held.SSHAgent)
 	s := launch(w, l, st, past)
-	s.sshAgent = sshAgent
 
 	files := transcripts.Start(l, w.log, s.settings, st)
 	l.Listen(files, mend.Start(l, w.log, st, host, held, s.api.DrainSpool))

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/paneward/paneward/internal/jsonshape"
+	"github.com/paneward/paneward/hooks/jsonshape"
 )
 
 // Past these a file is refused before it is decoded.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/paneward/paneward/internal/jsonshape"
+	"github.com/paneward/paneward/hooks/jsonshape"
 	"github.com/paneward/paneward/pane/split"
 )
 

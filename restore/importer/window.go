@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/paneward/paneward/internal/jsonshape"
+	"github.com/paneward/paneward/hooks/jsonshape"
 	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/snapshot"
 )

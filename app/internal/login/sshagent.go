@@ -25,6 +25,7 @@ type SSHAgent struct {
 
 	mu       sync.Mutex
 	attached []*string // each terminal's socket, the newest last
+	last     string    // where the link was last known to point
 }
 
 // NewSSHAgent leaves the link as the last server did.
@@ -64,6 +65,18 @@ func (a *SSHAgent) PaneEnv(env []string) []string {
 	return append(slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, sshAgentVar+"=") }), sshAgentVar+"="+link)
 }
 
+// Renew makes the link again if it has been removed, since running panes know no other way to an agent.
+func (a *SSHAgent) Renew() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	link, _ := a.dir.SSHAgentLink() // pointAt says why there is none
+	if target, err := os.Readlink(link); err == nil {
+		a.last = target
+	} else if !a.follow() {
+		a.pointAt(a.last)
+	}
+}
+
 // follow leaves the link alone if no terminal has an agent: the last one's may outlast it.
 func (a *SSHAgent) follow() bool {
 	for _, socket := range slices.Backward(a.attached) {
@@ -85,6 +98,7 @@ func (a *SSHAgent) pointAt(socket string) bool {
 	if err != nil {
 		a.log.Warn("the panes cannot follow this login's ssh agent", "error", err)
 	}
+	a.last = socket
 	return err == nil
 }
 

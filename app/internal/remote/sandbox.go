@@ -2,6 +2,7 @@ package remote
 
 import (
 	"errors"
+	"io"
 	"time"
 
 	"github.com/paneward/paneward/app/statedir"
@@ -17,7 +18,7 @@ func (s Server) Examine(call wire.HookCall, payload []byte) (wire.Examined, erro
 	defer time.AfterFunc(time.Until(call.At.Add(hookPatience)), func() { _ = socket.Close() }).Stop()
 	request := wire.Encode(wire.KindExamine, call)
 	request.Data = payload
-	reply, err := roundTrip(socket, request, nil)
+	reply, err := roundTrip(socket, request, io.Discard)
 	if err != nil || reply.Kind != wire.KindExamine { // an older server refuses it
 		return wire.Examined{}, errors.Join(err, errNotTaken)
 	}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/store"
@@ -26,6 +27,7 @@ type Holdings struct {
 	Claim     *statedir.Claim
 	WriteLock *statedir.Lock
 	Socket    *statedir.Listener
+	SSHAgent  *login.SSHAgent
 }
 
 // Mender runs the passes, outside Update.
@@ -135,6 +137,7 @@ func (m *Mender) renewShared() (renewed []string) {
 	if m.vanished(kept.In(m.host).Path()) { // package transcripts hears of it
 		renewed = append(renewed, "the kept transcripts")
 	}
+	m.held.SSHAgent.Renew()
 	_, plugErr := m.host.PaneEnv(nil)
 	if err := errors.Join(dir.Install(), plugErr); err != nil {
 		m.log.Warn("agents may not be able to report", "error", err)
