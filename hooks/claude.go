@@ -27,7 +27,7 @@ func newClaude() *Agent {
 		hookMark: "CLAUDE_CODE_ENTRYPOINT",
 		reports:  true,
 		signs: []sign{
-			{status: Blocked, screen: `\n +❯ (?:1\. Yes|No, exit)(?:\n .*)*\n .*(?i:esc to cancel).*$`},
+			{status: Blocked, screen: `\n +❯ (?:\d\. |No, exit).*(?:\n .*)*\n .*(?i:esc to cancel).*$`},
 			{status: Working, screen: `\n[·✢✳✶✻✽*] \S+….*(?:\n .*){0,4}\n─+\n❯.*(?:\n .*)*\n─+(?:\n .*)*$`},
 			{status: Working, screen: `\n─+(?:\n .*)*\n .*esc to interr.*$`},
 			{status: Idle, screen: `\n─+\n❯.?\n─+(?:\n .*)*\n .*(?:for shortcuts|to cycle\))[^…\n]*$`},

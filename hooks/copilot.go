@@ -23,6 +23,8 @@ func newCopilot() *Agent {
 			{status: Blocked, screen: `\n│ ╭─+╮ │\n│ │ (.*?) *│ │(?:\n│.*)*\n│ Do you want to run(?:.*\n│)* ❯ \d(?:.*\n│)*.*\n╰─+╯$`},
 			{status: Blocked, screen: `\n│ (.*\?) *│(?:\n│.*)*?\n│ ❯ \d+\. .*(?:\n│.*)*\n╰─+╯$`},
 			{status: Blocked, screen: `\n│ ❯ \d+\. .*(?:\n│.*)*\n╰─+╯$`},
+			{status: Blocked, screen: `\n Copilot needs information\.\n (.*)(?:\n .*)+\n─+$`},
+			{screen: `\n╹▀+\n . Loading.*$`}, // has the spinner of a turn, but is none
 			{status: Working, screen: `\n╹▀+\n [●◉◎○] .*(?:\n .*)?$`},
 			{status: Idle, screen: `\n╹▀+\n .*(?:\n .*)?$`},
 		},

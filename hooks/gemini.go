@@ -27,6 +27,7 @@ func newGemini() *Agent {
 		signs: []sign{
 			{status: Blocked, screen: `\n│ \? +(\S+) +(.*?) *│(?:\n│.*)*\n│ +● \d+\. .*(?:\n│.*)*\n╰─+╯$`},
 			{status: Blocked, screen: `\n *│ (Do you trust.*?) *│(?:\n *│.*)*\n *╰─+╯$`},
+			{status: Blocked, screen: `\n│ Answer Questions +│\n│ +│\n│ (.*?) *│(?:\n│.*)*\n╰─+╯$`},
 			{status: Blocked, title: `^✋`, screen: `╯(?:\n .*){0,4}$`},
 			{status: Working, screen: `\n [⠁-⣿] .*\(esc to cancel.*(?:\n .*){0,3}\n─+(?:\n[ ▄▀].*)+$`},
 			{status: Working, title: `^[✦⏲]`, screen: `\n─+(?:\n[ ▄▀─].*)+$`},

@@ -7,7 +7,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// recordedScreens yields what the real agents showed. Each is named for its status and its occasion, and starts with its title.
+// recordedScreens passes on what the real agents showed. Each is named for its status and its occasion, and starts with its title.
 func recordedScreens(t *testing.T, use func(a *Agent, want Status, occasion, title, screen string)) {
 	for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode"} {
 		archive, err := txtar.ParseFile("testdata/screens/" + name + ".txtar")
@@ -15,7 +15,7 @@ func recordedScreens(t *testing.T, use func(a *Agent, want Status, occasion, tit
 		for _, file := range archive.Files {
 			want, occasion, _ := strings.Cut(file.Name, " ")
 			title, screen, _ := strings.Cut(strings.TrimPrefix(string(file.Data), "title: "), "\n")
-			use(agent(name), Status(want), name+" "+occasion, title, screen)
+			use(agent(name), Status(strings.TrimPrefix(want, "unknown")), name+" "+occasion, title, screen)
 		}
 	}
 }
@@ -24,6 +24,10 @@ func TestEachAgentsStatusAndQuestionAreReadOffItsScreen(t *testing.T) {
 	questions := map[string]string{
 		"codex blocked":    "touch one; sleep 9",
 		"gemini blocked":   "Shell: touch one; sleep 9",
+		"gemini choice":    "Which one",
+		"copilot choice":   "Which one?",
+		"opencode choice":  "Which one?",
+		"opencode edit":    "Edit a.txt",
 		"gemini trust":     "Do you trust the files in this folder?",
 		"copilot blocked":  "touch one; sleep 9",
 		"copilot trust":    "Do you trust the files in this folder?",

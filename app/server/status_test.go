@@ -1,6 +1,7 @@
 package server
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -124,5 +125,29 @@ func TestWhatAnAgentReportsAsItDiesDoesNotHideThatItWasCutOff(t *testing.T) {
 		d.print("p1", "\x1b]7501;state=done\a")
 		a.exit("")
 		d.wantInbox("p1 cut_off")
+	})
+}
+
+func TestTheTranscriptSaysHowATurnEnded(t *testing.T) {
+	const cancelled = `{"type":"info","content":"Request cancelled."}`
+	ends := func(d *desk, lastLine string) *agent {
+		a := d.converse(d.newWorkspace(), "gemini")
+		a.report(hooks.Working)
+		d.pass(time.Minute)
+		d.check(os.WriteFile(a.transcript(), []byte(`{"type":"user","content":"hello"}`+"\n"+lastLine+"\n"), 0o600))
+		a.report(hooks.Idle)
+		return a
+	}
+	atDesk(t, func(d *desk) {
+		answered := ends(d, `{"type":"gemini","content":"All 42\ntests pass."}`)
+		d.wantDetail("All 42 tests pass.")
+		answered.exit("")
+		ends(d, cancelled)
+		ends(d, `{"type":"error","content":"Quota exceeded"}`)
+		d.wantInbox("p3 failed", "p1 finished")
+		d.crash()
+		d.wantDetail("Quota exceeded")
+		ends(d, cancelled).exit("") // it was told to end, and tidied up first
+		d.wantInbox("p4 cut_off", "p3 failed", "p1 finished")
 	})
 }

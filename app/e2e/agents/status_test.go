@@ -4,6 +4,7 @@ package agents
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -37,9 +38,13 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 					m.Run("hooks", "install", c.Name)
 				}
 				term, p := m.Open(), m.Pane("p1")
-				c.Start(term, args)
+				term.Expect(rig.Prompt)
 				term.Focus(false)
+				c.Start(term, args)
 				expectSoon(p, "the start", "idle")
+				if reason := p.Info().Attention; reason != "" {
+					t.Errorf("before its first prompt, it is %s", reason)
+				}
 
 				c.Submit(term, "FAILNOW HOLD-error")
 				m.expectPrompt("FAILNOW")
@@ -81,6 +86,17 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 				}
 				expectSoon(p, "a cancel", "idle")
 			})
+		}
+	}
+}
+
+// hangUpAgent signals the job that a pane's shell runs.
+func (m *Machine) hangUpAgent(p rig.Pane) {
+	m.t.Helper()
+	shell := p.Info().PID
+	for _, process := range m.Processes() {
+		if process.Parent == shell {
+			_ = syscall.Kill(-process.Group, syscall.SIGHUP) // it may have gone already
 		}
 	}
 }
@@ -131,20 +147,27 @@ func TestATrustQuestionNeedsTheUserAndIsNoLackOfProtection(t *testing.T) {
 
 func TestATurnThatACrashCutOffNeedsTheUserAfterItsResume(t *testing.T) {
 	t.Parallel()
-	for _, agent := range []Agent{Claude, Codex} {
+	for _, agent := range All {
 		t.Run(agent.Name, func(t *testing.T) {
 			t.Parallel()
 			m := New(t)
+			m.Run("hooks", "install", "gemini")
 			term, p := m.Open(), m.Pane("p1")
 			agent.Start(term)
 			agent.Say(term, "MARK-a", "a")
 			agent.Submit(term, "HOLD-forever")
 			m.expectPrompt("HOLD-forever")
 			p.ExpectStatus("working")
+			// At a shutdown the agents are told to end first, and have the time to say that they are idle.
+			session := m.AwaitBound(p.ID)
+			time.Sleep(3 * time.Second) // an exit right after the user's typing would pass for a quit
+			m.hangUpAgent(p)
+			m.ExpectSession(session, "interrupted")
+			p.ExpectInbox("cut_off", "")
+			m.AwaitSaved(1)
 			m.Crash()
 			term = m.Open()
 			term.Expect("Recover sessions", "(cut off)")
-			term.Screenshot("picker-cut-off-" + agent.Name)
 			term.Press("enter")
 			agent.AwaitResumed(term, "a")
 			p.ExpectInbox("cut_off", "")

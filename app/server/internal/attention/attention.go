@@ -32,10 +32,11 @@ type Attention struct {
 	agents  *agents.Agents
 
 	marks   map[string]mark
-	midTurn map[string]bool // the panes whose agents would be cut off if they died now
-	told    map[string]Item // as of each pane's last AttentionChanged
-	visited Item            // where Next last led
-	due     bool            // something has changed since Settle last looked
+	midTurn map[string]bool      // the panes whose agents would be cut off if they died now
+	ended   map[string]time.Time // when each pane's last turn did
+	told    map[string]Item      // as of each pane's last AttentionChanged
+	visited Item                 // where Next last led
+	due     bool                 // something has changed since Settle last looked
 }
 
 // mark is news that the user has not seen.
@@ -52,7 +53,7 @@ type mark struct {
 // New returns an Attention with no marks.
 func New(l *loop.Loop, st *store.Store, lay *layout.Layout, v *viewers.Viewers, m *mux.Mux, t *findings.Titles, a *agents.Agents) *Attention {
 	return &Attention{loop: l, store: st, layout: lay, viewers: v, mux: m, titles: t, agents: a,
-		marks: map[string]mark{}, midTurn: map[string]bool{}, told: map[string]Item{}}
+		marks: map[string]mark{}, midTurn: map[string]bool{}, ended: map[string]time.Time{}, told: map[string]Item{}}
 }
 
 // Of says whether a pane needs the user. If not, it returns the zero Item.

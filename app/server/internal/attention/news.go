@@ -2,14 +2,13 @@ package attention
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 )
-
-const cutOffDetail = "cut off in the middle of a turn"
 
 // Handle sets and drops marks as agents and commands go about their work.
 func (a *Attention) Handle(c change.Change) {
@@ -48,6 +47,7 @@ func (a *Attention) Handle(c change.Change) {
 		}
 		delete(a.marks, c.Pane)
 		delete(a.midTurn, c.Pane)
+		delete(a.ended, c.Pane)
 		delete(a.told, c.Pane)
 	}
 }
@@ -61,6 +61,9 @@ func (a *Attention) handleStatus(c change.StatusChanged) {
 	switch status := a.agents.Status(c.Pane); {
 	case c.Status == "": // it clears its status on the way out, which ends no turn
 	case status == hooks.Idle:
+		if a.midTurn[c.Pane] {
+			a.ended[c.Pane] = time.Now()
+		}
 		delete(a.midTurn, c.Pane)
 	case status == hooks.Working, s.Resumable && a.marks[c.Pane].reason != CutOff:
 		a.midTurn[c.Pane] = true
@@ -88,17 +91,10 @@ func (a *Attention) aboutAnother(m mark, s journal.Session) bool {
 // handleSessions marks the turns that were cut off, and drops the marks of conversations that the user has left.
 func (a *Attention) handleSessions(c change.SessionsChanged) {
 	for _, s := range c.Put {
-		if s.Phase == journal.Live || !a.midTurn[s.Pane] {
-			continue
+		// A pane that has a live session has only moved on to another conversation.
+		if carried, _ := a.store.Carried(s.Pane); s.Phase != journal.Live && carried.Phase != journal.Live {
+			a.handleEnd(s)
 		}
-		if carried, _ := a.store.Carried(s.Pane); carried.Phase == journal.Live {
-			continue // the pane's agent has moved on to another conversation
-		}
-		delete(a.midTurn, s.Pane)
-		if s.Phase == journal.Interrupted {
-			a.mark(s.Pane, mark{reason: CutOff, detail: cutOffDetail, session: s.Key})
-		}
-		a.publish(s.Pane)
 	}
 	for pane, m := range a.marks {
 		if s, _ := a.store.Session(m.session); m.session == (journal.Key{}) || s.Open() && s.Pane == pane {

@@ -1,6 +1,37 @@
 package attention
 
-import "github.com/paneward/paneward/hooks"
+import (
+	"time"
+
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+)
+
+const (
+	cutOffDetail = "cut off in the middle of a turn"
+	// windDown is how long an agent that is told to end may take to go, once it has cancelled its turn.
+	windDown = 3 * time.Second
+)
+
+// handleEnd marks a session that has died in the middle of a turn.
+func (a *Attention) handleEnd(s journal.Session) {
+	midTurn, justEnded := a.midTurn[s.Pane], time.Since(a.ended[s.Pane]) < windDown
+	delete(a.midTurn, s.Pane)
+	delete(a.ended, s.Pane)
+	cutOff := mark{reason: CutOff, detail: cutOffDetail, session: s.Key}
+	switch {
+	case s.Phase != journal.Interrupted:
+		a.publish(s.Pane)
+	case midTurn:
+		a.mark(s.Pane, cutOff)
+	case justEnded: // at a shutdown, opencode first reports that it is idle
+		a.titles.LastTurn(s, func(turn hooks.Turn) {
+			if now, _ := a.store.Carried(s.Pane); now.Key == s.Key && turn.Failure == hooks.Cancelled {
+				a.mark(s.Pane, cutOff)
+			}
+		})
+	}
+}
 
 // readTurn fills in the mark of a turn that has ended from its transcript, which
 // has the reply, and knows of errors and cancels that passed for a finish.
