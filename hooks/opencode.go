@@ -35,7 +35,8 @@ func newOpencode() *Agent {
 		roams:        true,
 		signs: []sign{
 			{status: Blocked, screen: `┃  △ Permission required.*\n +┃ +\S (.*?)(?:  .*)?(?:\n +┃)*(?:\n +┃  \$ (.*?)(?:  .*)?)?(?:\n .*)*\n +┃ +Allow once.*(?:\n .*){0,4}$`},
-			{status: Blocked, screen: `(?:┃  (\S.*?)(?:  .*)?\n +┃(?:   .*)?\n +┃  1\. .*(?:\n +┃.*)*)?\n +┃ .*esc dismiss.*(?:\n .*){0,4}$`},
+			{status: Blocked, screen: `┃  (\S.*?)(?:  .*)?\n +┃(?:   .*)?\n +┃  1\. .*(?:\n +┃.*)* esc dismiss.*(?:\n .*){0,4}$`},
+			{status: Blocked, screen: `esc dismiss.*(?:\n +┃.*){1,2}$`},
 			{status: Working, screen: `\n +╹▀+.*\n +(?:[⬝■]{4}|.* esc (?:again to )?interrupt).*(?:\n .*){0,4}$`},
 			{status: Idle, screen: `\n +╹▀+.*(?:\n .*){1,8}$`},
 		},

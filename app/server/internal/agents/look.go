@@ -7,6 +7,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/vt"
 )
 
 // Hooks miss errors, cancels and the answers to questions, and some agents run
@@ -29,13 +30,7 @@ func (a *Agents) look(p *mux.Pane) {
 	}
 	terminal := p.Screen().Terminal()
 	a.loop.Do(func() loop.Step {
-		var shown news
-		shown.status, shown.question = kind.ShownStatus(terminal.Title(), terminal.Text(false))
-		// To an agent's own reports the screen can add only the words of a question, and one that comes before any work.
-		adds := shown.status == hooks.Blocked && (before.reported == hooks.Blocked || !before.worked)
-		if kind.ReportsStatus() && before.reported != "" && !adds {
-			shown = news{status: before.reported}
-		}
+		shown := before.shown(kind, terminal)
 		if shown.status == "" || shown.status == before.status && before.idleAt.IsZero() && !before.learns(shown) {
 			return nil
 		}
@@ -45,6 +40,19 @@ func (a *Agents) look(p *mux.Pane) {
 			}
 		}
 	})
+}
+
+// shown is the status on an agent's terminal. To the agent's own reports, its screen can
+// add only the words of a question, and a question that comes before any work.
+func (running agent) shown(kind *hooks.Agent, terminal *vt.Terminal) news {
+	reports := kind.ReportsStatus() && running.reported != ""
+	if !reports || running.reported == hooks.Blocked || !running.worked {
+		status, question := kind.ShownStatus(terminal.Title(), terminal.Text(false))
+		if !reports || status == hooks.Blocked {
+			return news{status: status, question: question}
+		}
+	}
+	return news{status: running.reported}
 }
 
 // believe takes a status from the screen, but the end of a turn only at a second look.
