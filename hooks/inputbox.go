@@ -30,7 +30,7 @@ const (
 )
 
 // hints are what agents write in an empty box without dimming it.
-var hints = []string{"Type your message", "Ask anything"}
+var hints = []string{"Type your message or @", "Press 'Esc' for NORMAL mode", `Ask anything… "`}
 
 // InputBox finds the box by its looks, which the agents have in common.
 func (s Screen) InputBox() InputBox {

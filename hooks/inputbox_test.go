@@ -32,9 +32,10 @@ func TestTheInputBoxOfEachAgent(t *testing.T) {
 		{"Gemini CLI asking", "▄…\n > old\n▀…\n╭─…╮\n│ ● 1. Allow once\n╰─…╯", none},
 		{"Copilot CLI", " ▄…\n  ❯ old\n ▀…\n╻▄…\n┃ half‸\n╹▀…", "half"},
 		{"Copilot CLI asking", "╭─…╮\n│ Do you want to allow this?\n│ ❯ 1. Yes\n╰─…╯", none},
-		{"opencode, with its sidebar", "  ┃\n  ┃  Ask anything…                 files‸\n  ┃\n  ┃  Build · m\n  ╹▀…", ""},
+		{"opencode, with its sidebar", "  ┃\n  ┃  Ask anything… \"Fix\"           files‸\n  ┃\n  ┃  Build · m\n  ╹▀…", ""},
 		{"opencode, empty", "  ┃                                files\n  ┃‸\n  ┃\n  ┃  Build · m\n  ╹▀…", ""},
 		{"opencode under a dialog", "   Search‸\n\n  ┃\n  ┃\n  ┃  Build · m\n  ╹▀…", none},
+		{"a draft that starts like a hint", "─…\n❯ Ask anything you need\n─…", "Ask anything you need"},
 		{"a bare prompt", "> old\nREPLY\n> half‸", "half"},
 		{"a bare question", "> old\nAllow? ‸", none},
 	} {

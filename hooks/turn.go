@@ -119,8 +119,8 @@ func (h Host) LastTurn(s journal.Session) Turn {
 }
 
 // TurnsFrom finds the first turn since a given time that holds a prompt, and
-// returns it with those that followed. An empty prompt is held by every turn.
-func (h Host) TurnsFrom(s journal.Session, prompt string, since time.Time) []Turn {
+// returns it with those that followed. It returns none if the session has no id, and two conversations hold the prompt.
+func (h Host) TurnsFrom(s journal.Session, prompt string, since time.Time) (found []Turn) {
 	since = since.Truncate(time.Millisecond) // as agents write their times
 	for _, turns := range h.conversations(s, since) {
 		var recent []Turn
@@ -131,11 +131,14 @@ func (h Host) TurnsFrom(s journal.Session, prompt string, since time.Time) []Tur
 			recent = append(recent, turn)
 		}
 		slices.Reverse(recent)
-		if at := slices.IndexFunc(recent, func(t Turn) bool { return t.Holds(prompt) }); at >= 0 {
-			return recent[at:]
+		switch at := slices.IndexFunc(recent, func(t Turn) bool { return t.Holds(prompt) }); {
+		case at >= 0 && found != nil:
+			return nil
+		case at >= 0:
+			found = recent[at:]
 		}
 	}
-	return nil
+	return found
 }
 
 // conversations is a session's own or, if its id is unknown, each that has been active in its folder since a given time.

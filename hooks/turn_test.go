@@ -108,6 +108,9 @@ func TestAnAgentWithNoIDIsToldFromItsNeighbourByThePrompt(t *testing.T) {
 	if diff := cmp.Diff([]string{"count: three pears"}, outcomes(w.TurnsFrom(s, "count pears", beforeSamples))); diff != "" {
 		t.Error(diff)
 	}
+	if turns := w.TurnsFrom(s, "count", beforeSamples); turns != nil {
+		t.Errorf("of two that hold the prompt, one was guessed: %+v", turns)
+	}
 	if turn := w.LastTurn(s); turn != (Turn{}) {
 		t.Errorf("one of two conversations was guessed: %+v", turn)
 	}

@@ -236,3 +236,18 @@ func TestAskResumesAnAgentAndWaitsForItsHistory(t *testing.T) {
 		})
 	}
 }
+
+func TestAskTypesNothingIntoAQuestionOfTrust(t *testing.T) {
+	for _, agent := range []Agent{Claude, Codex, Gemini, Copilot} {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			m.Need("git")
+			m.Sh(`git init -q "$HOME/stranger"`)
+			p := m.NewWorkspace("--cwd", m.Path("stranger"), "--", agent.Name)
+			if r := ask(m, p, "1 y MARK-a"); r.Code != 3 || !strings.Contains(r.Stderr, "not sent") {
+				t.Errorf("ask gave %+v; the pane shows:\n%s", r, p.Text())
+			}
+		})
+	}
+}

@@ -111,7 +111,7 @@ func (v view) asks() bool {
 func (d *delivery) obstacle(v view) (why string, retry time.Duration) {
 	const soon = 200 * time.Millisecond
 	switch {
-	case v.owner.PID == 0:
+	case v.owner.PID == 0 || v.status == "":
 		return "the agent is starting", soon
 	case v.status == hooks.Blocked && d.impatient:
 		return "the agent is asking a question", soon
@@ -142,13 +142,16 @@ func (d *delivery) explain(why string) {
 
 // send is the way of Queue.Send.
 func (d *delivery) send() Outcome {
-	for ; ; d.pause(glance, nil) {
+	for last := (steady{at: time.Now()}); ; d.pause(glance, nil) {
 		v, err := d.look()
 		if err != nil {
 			return Outcome{Err: err}
 		}
 		before := v.see()
-		// A dialog is on screen a moment before the status says so.
+		// A dialog is on screen before the status says so, but a box is also gone for a moment in a redraw.
+		if last.since(before.box) < redrawTime && !before.box.Shown && v.status != hooks.Blocked {
+			continue
+		}
 		if v.status == hooks.Blocked || v.status == hooks.Working && !before.box.Shown {
 			d.queue.loop.Call(func() {
 				d.direct = false

@@ -39,12 +39,13 @@ func (d *delivery) submit(v view, before sight, at time.Time) Outcome {
 	return d.follow(at)
 }
 
-// act types, unless somebody else has since v was taken, or a question has come.
+// act types, unless somebody else has since v was taken, or a question has come. A paste also needs the box to itself.
 func (d *delivery) act(v view, next stage, keys func()) (acted bool) {
 	d.queue.loop.Call(func() {
 		now := d.view()
-		if d.pane.Closed() || now.owner != v.owner || now.status == hooks.Blocked || !now.typedAt.Equal(v.typedAt) ||
-			d.stage == waiting && (now.crowded || d.abandoned() || !d.direct && now.status != v.status) {
+		disturbed := d.pane.Closed() || now.owner != v.owner || now.status == hooks.Blocked || !now.typedAt.Equal(v.typedAt)
+		tooLate := now.crowded || d.abandoned() || !d.direct && now.status != hooks.Idle
+		if disturbed || d.stage == waiting && tooLate {
 			return
 		}
 		keys()
