@@ -93,6 +93,8 @@ type Action struct {
 	Hint string
 	// Repeats means that the key may be pressed again without the prefix.
 	Repeats bool
+	// Destructive means that it ends or discards something, so a slip in the palette must not find it.
+	Destructive bool
 
 	family family
 }
@@ -142,7 +144,7 @@ func All() []Action {
 	add(SwapNext, "}", "Swap with next pane", Action{family: swap})
 	add(BreakPane, "!", "Pane to a new workspace", Action{})
 	add(MovePane, "m", "Move pane", Action{})
-	add(ClosePane, "x", "Close pane", Action{Hint: "close"})
+	add(ClosePane, "x", "Close pane", Action{Hint: "close", Destructive: true})
 	add(Reopen, "u", "Reopen last closed", Action{})
 
 	group = "Workspaces"
@@ -155,16 +157,16 @@ func All() []Action {
 	}
 	add(ChooseWorkspace, "w", "Choose workspace", Action{Hint: "workspaces"})
 	add(RenameWorkspace, ",", "Rename workspace", Action{})
-	add(CloseWorkspace, "&", "Close workspace", Action{})
+	add(CloseWorkspace, "&", "Close workspace", Action{Destructive: true})
 
 	group = "Agents"
 	add(Inbox, "i", "Inbox", Action{Hint: "inbox"})
 	add(NextAgent, "a", "Next agent that needs you", Action{Hint: "agent"})
 	add(Sessions, "r", "Sessions", Action{Hint: "sessions"})
 	add(Resume, "enter", "Resume session in pane", Action{})
-	add(Dismiss, "backspace", "Dismiss banner", Action{})
+	add(Dismiss, "backspace", "Dismiss banner", Action{Destructive: true})
 	add(SpawnAgent, "", "Spawn a named agent", Action{})
-	add(StopAgent, "", "Stop a named agent", Action{})
+	add(StopAgent, "", "Stop a named agent", Action{Destructive: true})
 	add(InstallHooks, "", "Install agent hooks", Action{})
 
 	group = "Scrollback"
@@ -187,6 +189,6 @@ func All() []Action {
 	add(Restart, "", "Restart server", Action{})
 	add(SendPrefix, DefaultPrefix, "Send the prefix on", Action{})
 	add(Detach, "d", "Detach", Action{Hint: "detach"})
-	add(Quit, "Q", "Quit and stop every pane", Action{})
+	add(Quit, "Q", "Quit and stop every pane", Action{Destructive: true})
 	return table
 }

@@ -212,6 +212,8 @@ func TestThePaletteSpawnsAndStops(t *testing.T) {
 	id := term.SessionID()
 	term.Say("hello MARK-a", "a")
 	ask("stop a named", "Stop an agent", "ada")
+	term.Expect("Stop ada?")
+	term.Press("y")
 	m.ExpectSession(id, "closed")
 	ask("spawn a named", "TEAM/NAME", "red/ada")
 	term.Expect("resuming ada", "--resume "+id, "seen=a")

@@ -6,7 +6,6 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/sahilm/fuzzy"
 
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -18,6 +17,8 @@ type Choice struct {
 	Detail  string // shown at the right
 	Status  theme.Status
 	Current bool // the cursor starts here
+	// Destructive keeps it from loose matches: only the starts of its words find it.
+	Destructive bool
 }
 
 // Chosen names the Choice that the user took.
@@ -51,25 +52,7 @@ func NewPalette(env Env, commands []Choice) *Chooser {
 	return c
 }
 
-// matches puts first the labels that hold every word typed, then those that
-// hold the letters in order, best first, then those whose detail matches.
-func (c *Chooser) matches() []int {
-	words, labels := c.filter.words(), make([]string, len(c.choices))
-	for i, choice := range c.choices {
-		labels[i] = searchText(theme.Plain(choice.Label))
-	}
-	rows := where(len(labels), func(i int) bool { return hasWords(labels[i], words) })
-	for _, match := range fuzzy.Find(searchText(words...), labels) {
-		rows = append(rows, match.Index)
-	}
-	rows = append(rows, where(len(labels), func(i int) bool { return hasWords(searchText(labels[i], c.choices[i].Detail), words) })...)
-	seen := make([]bool, len(labels))
-	return slices.DeleteFunc(rows, func(i int) bool {
-		repeat := seen[i]
-		seen[i] = true
-		return repeat
-	})
-}
+func (c *Chooser) matches() []int { return rank(c.choices, c.filter.words()) }
 
 // SetSize implements Dialog.
 func (c *Chooser) SetSize(cols, rows int) {

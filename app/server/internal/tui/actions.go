@@ -20,6 +20,7 @@ type actions struct {
 	handlers map[action.Name]handler
 	sessions dialogs.Sessions
 	inboxes  inboxes
+	quit     dialogs.Quit
 }
 
 // run does what a key, a palette entry or a click asked for.
@@ -38,6 +39,15 @@ func (a actions) run(t *terminal.Terminal, name action.Name) {
 	a.handlers[name](t)
 }
 
+// runChosen is run for an entry of the palette.
+func (a actions) runChosen(t *terminal.Terminal, name action.Name) {
+	if name == action.Quit {
+		a.quit.AlwaysAsk(t)
+		return
+	}
+	a.run(t, name)
+}
+
 func newActions(p Parts, w widgets) actions {
 	arrange := arranger{attention: p.Attention, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels}
 	banners := bannerKeys{mux: p.Mux, banners: w.banners, notices: w.notices}
@@ -49,6 +59,7 @@ func newActions(p Parts, w widgets) actions {
 
 	a := actions{inboxes: w.inboxes, sessions: dialogs.Sessions{Labels: w.labels, Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes,
 		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}}
+	a.quit = dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}
 	a.handlers = map[action.Name]handler{
 		action.SplitRight:   arrange.split(split.Row),
 		action.SplitDown:    arrange.split(split.Column),
@@ -109,13 +120,13 @@ func newActions(p Parts, w widgets) actions {
 		action.NarrowSidebar: arrange.resizeSidebar(-2),
 		action.WidenSidebar:  arrange.resizeSidebar(+2),
 		action.ToggleDock:    arrange.toggleDock,
-		action.Palette:       func(t *terminal.Terminal) { dialogs.Palette(t, keymap(), a.run) },
+		action.Palette:       func(t *terminal.Terminal) { dialogs.Palette(t, keymap(), a.runChosen) },
 		action.Help:          func(t *terminal.Terminal) { dialogs.Help(t, keymap()) },
 		action.ReloadConfig:  func(*terminal.Terminal) { p.Settings.Reload() },
 		action.Restart:       func(t *terminal.Terminal) { t.Flash.WarnOf(p.Shutdown.Restart("")) },
 		action.SendPrefix:    func(t *terminal.Terminal) { w.delivery.key(t, input.Key{Name: keymap().Prefix()}) },
 		action.Detach:        func(t *terminal.Terminal) { w.terminals.Detach(t, terminal.Goodbye(wire.Detached, "")) },
-		action.Quit:          dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}.Ask,
+		action.Quit:          a.quit.Ask,
 	}
 	for n := 1; n <= action.NumberedWorkspaces; n++ {
 		a.handlers[action.Workspace(n)] = arrange.showWorkspace(n)

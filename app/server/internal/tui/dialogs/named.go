@@ -52,8 +52,12 @@ func (d Named) AskToStop(t *terminal.Terminal) {
 		return
 	}
 	t.Dialog.Choose("Stop an agent", choices, func(id string) {
-		if d.Mux.Pane(id) != nil {
-			d.Names.Stop(d.Names.NameIn(id), false, t.Answer)
+		if d.Mux.Pane(id) == nil {
+			return
 		}
+		name := d.Names.NameIn(id)
+		t.Dialog.Confirm("Stop "+name.Label+"?", "This closes its pane. Spawning the name again resumes the conversation.", func() {
+			d.Names.Stop(name, false, t.Answer)
+		})
 	})
 }

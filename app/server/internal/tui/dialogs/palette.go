@@ -11,7 +11,7 @@ func Palette(t *terminal.Terminal, keymap *action.Keymap, run func(*terminal.Ter
 	var choices []dialog.Choice
 	for _, a := range keymap.Actions() {
 		if a.Name != action.Palette {
-			choices = append(choices, dialog.Choice{ID: string(a.Name), Label: a.Title, Detail: keymap.Chord(a.Name)})
+			choices = append(choices, dialog.Choice{ID: string(a.Name), Label: a.Title, Detail: keymap.Chord(a.Name), Destructive: a.Destructive})
 		}
 	}
 	t.Dialog.Open(dialog.NewPalette(t.Dialog.Env(), choices), terminal.On(func(choice dialog.Chosen) { run(t, action.Name(choice.ID)) }))

@@ -1,6 +1,7 @@
 package dialogs
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
@@ -21,7 +22,21 @@ type Quit struct {
 
 // Ask asks only if work would be cut short: shells and idle agents come back.
 func (d Quit) Ask(t *terminal.Terminal) {
-	quit := func() { d.Shutdown.Stop(shutdown.Quit) }
+	if d.losses() == "" {
+		d.quit()
+		return
+	}
+	d.AlwaysAsk(t)
+}
+
+// AlwaysAsk is for the palette, where Enter takes whatever a typing slip has put first.
+func (d Quit) AlwaysAsk(t *terminal.Terminal) {
+	t.Dialog.Confirm("Quit paneward?", cmp.Or(d.losses(), "This stops every pane. They come back at the next launch."), d.quit)
+}
+
+func (d Quit) quit() { d.Shutdown.Stop(shutdown.Quit) }
+
+func (d Quit) losses() string {
 	var working, programs int
 	for _, p := range d.Mux.Panes() {
 		switch status := d.Agents.Status(p.ID()); {
@@ -38,9 +53,5 @@ func (d Quit) Ask(t *terminal.Terminal) {
 	if programs > 0 {
 		losses = append(losses, "This ends "+theme.Count(programs, "running program")+".")
 	}
-	if len(losses) == 0 {
-		quit()
-		return
-	}
-	t.Dialog.Confirm("Quit paneward?", strings.Join(losses, " "), quit)
+	return strings.Join(losses, " ")
 }
