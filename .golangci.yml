@@ -80,6 +80,10 @@ linters:
             - github.com/paneward/paneward/pane/split
             - github.com/paneward/paneward/pane/posix
           deny: *ours
+        tomlfile:
+          list-mode: lax
+          files: ["${base-path}/snapshot/tomlfile/**"]
+          deny: *ours
         hooks:
           list-mode: lax
           files: ["${base-path}/hooks/**"]

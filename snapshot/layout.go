@@ -42,6 +42,8 @@ type Workspace struct {
 	Tree   *split.Node `json:"tree"`
 	Focus  string      `json:"focus,omitempty"`
 	Zoomed bool        `json:"zoomed,omitempty"`
+	// Project is the folder that it was opened as a project from, if it was.
+	Project string `json:"project,omitempty"`
 }
 
 // Dock is the strip of panes that stays in view across workspaces.

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/snapshot/tomlfile"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -109,7 +109,7 @@ func (e *Error) Error() string {
 // Load always returns a usable Config. If anything is wrong with the file, that
 // is the defaults, and the error is an *Error. A missing file is not an error.
 func Load(path string) (Config, error) {
-	data, err := read(path)
+	data, err := tomlfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return defaults(), nil
 	}
@@ -125,20 +125,4 @@ func Load(path string) (Config, error) {
 		return defaults(), problem
 	}
 	return c, nil
-}
-
-const maxFileSize = 1 << 20
-
-// read refuses what could hold up a launch, such as a pipe or a huge file.
-func read(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > maxFileSize:
-		return nil, errors.New("it is larger than 1 MiB")
-	}
-	return os.ReadFile(path)
 }

@@ -155,7 +155,7 @@ func TestAMistakeGivesItsLineARemedyAndTheDefaults(t *testing.T) {
 		"[[launchers]]\n" + launcher:         ":1: this launcher needs a name",
 		launcher + launcher:                  ":6: this launcher has the name and agent of an earlier one",
 		`"\u001b[2J" = 1`:                    ":1: unknown key",
-		strings.Repeat("#", maxFileSize+1):   ": cannot be read: it is larger than 1 MiB",
+		strings.Repeat("#", 1<<20+1):         ": cannot be read: it is larger than 1 MiB",
 	} {
 		c, err := load(t, text)
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "config.toml:") || strings.Contains(err.Error(), "\x1b") {

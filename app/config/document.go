@@ -1,19 +1,12 @@
 package config
 
 import (
-	"bytes"
-	"errors"
-	"slices"
-	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/paneward/paneward/snapshot/tomlfile"
 )
 
-// entry is a key or a table header. Dotted keys, inline tables and headers all
-// come out the same, and each keeps its line, which decoding into a struct loses.
+// entry is a key or a table header, with the methods that check a setting's value.
 type entry struct {
 	key  string // in full, as in "ui.sidebar"
 	line int
@@ -28,121 +21,21 @@ type value struct {
 
 // entries lists what a TOML document says, in order.
 func entries(data []byte) ([]entry, *Error) {
-	data = toUTF8(data)
-	// The parser alone lets through a key given twice, and malformed numbers.
-	if err := toml.Unmarshal(data, &struct{}{}); err != nil {
-		return nil, syntaxError(data, err)
+	parsed, mistake := tomlfile.Parse(data)
+	if mistake != nil {
+		return nil, &Error{Line: mistake.Line, Problem: mistake.Problem}
 	}
-	var d document
-	d.parser.Reset(data)
-	table := ""
-	for d.parser.NextExpression() {
-		node := d.parser.Expression()
-		if node.Kind == unstable.KeyValue {
-			d.addPair(table, node)
-			continue
-		}
-		key, line := d.locate(node)
-		d.entries = append(d.entries, entry{key, line, value{kind: node.Kind}})
-		table = key + "."
+	all := make([]entry, len(parsed))
+	for i, e := range parsed {
+		all[i] = entry{e.Key, e.Line, valueOf(e.Value)}
 	}
-	return d.entries, nil
+	return all, nil
 }
 
-type document struct {
-	parser  unstable.Parser
-	entries []entry
-	// breaks counts the line ends before offset; keys come in order.
-	offset, breaks int
-}
-
-func (d *document) locate(node *unstable.Node) (key string, line int) {
-	var parts []string
-	for it := node.Key(); it.Next(); {
-		parts = append(parts, string(it.Node().Data))
-		offset := max(d.offset, int(it.Node().Raw.Offset))
-		d.breaks += bytes.Count(d.parser.Data()[d.offset:offset], []byte("\n"))
-		d.offset = offset
+func valueOf(parsed tomlfile.Value) value {
+	v := value{kind: parsed.Kind, text: parsed.Text}
+	for _, item := range parsed.Items {
+		v.items = append(v.items, valueOf(item))
 	}
-	return strings.Join(parts, "."), d.breaks + 1
-}
-
-func (d *document) addPair(table string, pair *unstable.Node) {
-	key, line := d.locate(pair)
-	key = table + key
-	switch node := pair.Value(); {
-	case node.Kind == unstable.InlineTable:
-		d.addTable(entry{key, line, value{kind: unstable.Table}}, node)
-	case isTableList(node):
-		for it := node.Children(); it.Next(); {
-			d.addTable(entry{key, line, value{kind: unstable.ArrayTable}}, it.Node())
-		}
-	default:
-		v := value{kind: node.Kind, text: string(node.Data)}
-		for it := node.Children(); it.Next(); {
-			v.items = append(v.items, value{kind: it.Node().Kind, text: string(it.Node().Data)})
-		}
-		d.entries = append(d.entries, entry{key, line, v})
-	}
-}
-
-func (d *document) addTable(header entry, table *unstable.Node) {
-	d.entries = append(d.entries, header)
-	for it := table.Children(); it.Next(); {
-		d.addPair(header.key+".", it.Node())
-	}
-}
-
-func isTableList(node *unstable.Node) bool {
-	for it := node.Children(); it.Next(); {
-		if it.Node().Kind != unstable.InlineTable {
-			return false
-		}
-	}
-	return node.Child() != nil
-}
-
-// toUTF8 undoes what editors do on saving: a byte order mark, UTF-16, and line
-// ends other than "\n".
-func toUTF8(data []byte) []byte {
-	var fallback transform.Transformer = transform.Nop
-	// TOML starts with ASCII, so a zero byte gives away UTF-16 that has no mark.
-	switch bytes.IndexByte(data, 0) {
-	case 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	case 1:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	if decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback), data); err == nil {
-		data = decoded
-	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
-}
-
-func syntaxError(data []byte, err error) *Error {
-	problem := &Error{Problem: "not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ")}
-	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
-		problem.Line, _ = decodeErr.Position()
-		if lines := strings.Split(string(data), "\n"); problem.Line <= len(lines) {
-			problem.Problem += remedy(lines[problem.Line-1])
-		}
-	}
-	return problem
-}
-
-// remedy explains the commonest slips, for which the parser's message speaks
-// only of the character it stopped at.
-func remedy(line string) string {
-	key, text, _ := strings.Cut(line, "=")
-	text, _, _ = strings.Cut(text, "#")
-	key, text = strings.TrimSpace(key), strings.Trim(text, " \t“”‘’")
-	switch {
-	case strings.Contains(line, "\u00a0"):
-		return "; the line has a no-break space, so type its spaces again"
-	case text == "", text == "true", text == "false", strings.ContainsAny(text[:1], `"'[{0123456789`):
-		return ""
-	case slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(text)):
-		return "; write true or false, in lower case"
-	}
-	return "; text goes in straight quotes: " + key + " = " + quote(text)
+	return v
 }

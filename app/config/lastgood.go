@@ -10,6 +10,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/pane/posix"
+	"github.com/paneward/paneward/snapshot/tomlfile"
 )
 
 // lastGood is the part of a config that outlasts a mistake in it, as the default would do harm. An agent
@@ -26,7 +27,7 @@ func LoadRemembering(path, stateDir string) (Config, error) {
 	file := filepath.Join(stateDir, "last-config.json")
 	if problem != nil {
 		var last lastGood
-		kept, _ := read(file)
+		kept, _ := tomlfile.Read(file)
 		_ = json.Unmarshal(kept, &last) // with no copy the defaults hold
 		c.Launchers, c.NoKeptTranscripts = last.Launchers, last.NoKeptTranscripts
 		return c, problem
@@ -45,7 +46,7 @@ func remember(file string, last lastGood) {
 		last.Launchers[i].ResumePrefix = l.StorablePrefix()
 	}
 	want, _ := json.Marshal(last) // strings always marshal
-	if have, _ := read(file); !bytes.Equal(have, want) {
+	if have, _ := tomlfile.Read(file); !bytes.Equal(have, want) {
 		_ = posix.Replace(file, file+"."+rand.Text(), func(draft string) error { return os.WriteFile(draft, want, 0o600) })
 	}
 }
