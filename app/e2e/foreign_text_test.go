@@ -34,10 +34,10 @@ func TestAFolderOnAnotherHostIsNotThePanes(t *testing.T) {
 	p := m.NewWorkspace()
 	term := m.Open()
 	p.Enter(`printf '\033]7;file://%s%s\007' "$(uname -n)" ` + here)
-	term.Expect("~/here · first")
+	term.Expect("1 first")
 	// The new branch shows that a scan has seen the report.
 	p.Enter(`printf '\033]7;file://farhost%s\007' ` + far + "; echo ref: refs/heads/second >" + here + "/.git/HEAD")
-	term.Expect("~/here · second")
+	term.Expect("1 second")
 	if got := p.Split().Info().Cwd; got != here {
 		t.Errorf("the split opened in %s, want %s", got, here)
 	}
