@@ -181,6 +181,11 @@ linters:
           files: ["${base-path}/app/server/internal/mux/**"]
           allow: [&mux github.com/paneward/paneward/app/server/internal/mux, *change, *loop, *machine, *settings, *store, *layout, *viewers, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui
+        server-arrange:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/arrange/**"]
+          allow: [&arrange github.com/paneward/paneward/app/server/internal/arrange, *layout, *viewers, *mux]
+          deny: *server-and-ui
         server-findings:
           list-mode: lax
           files: ["${base-path}/app/server/internal/findings/**"]
@@ -271,6 +276,11 @@ linters:
           files: ["${base-path}/app/server/internal/tui/terminal/**"]
           allow: [&terminal github.com/paneward/paneward/app/server/internal/tui/terminal, *change, *loop, *settings, *layout, *viewers, *mux, *inbox]
           deny: [*server]
+        server-arranging:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/arranging/**"]
+          allow: [&arranging github.com/paneward/paneward/app/server/internal/tui/arranging, *arrange, *terminal]
+          deny: [*server]
         server-labels:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/labels/**"]
@@ -299,10 +309,10 @@ linters:
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *arrange, *arranging, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *arrange, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

@@ -59,6 +59,8 @@ type Dock struct {
 type Pane struct {
 	ID  string `json:"id"`
 	Dir string `json:"dir,omitempty"`
+	// Name is the user's, and empty if they gave none.
+	Name string `json:"name,omitempty"`
 	// Command is empty for a shell. It is offered, never run unasked.
 	Command []string    `json:"command,omitempty"`
 	Session journal.Key `json:"session,omitzero"`

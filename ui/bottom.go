@@ -86,7 +86,11 @@ func (s *Scene) bottomLine() bottomRow {
 
 // badge is the name of the workspace, with which the line begins.
 func (s *Scene) badge(style lipgloss.Style) string {
-	return style.Render(" "+theme.Truncate(theme.Plain(s.Bottom.Workspace), max(s.Geometry.Bottom.W/3, 1))+" ") + " "
+	name := style.Render(" "+theme.Truncate(theme.Plain(s.Bottom.Workspace), max(s.Geometry.Bottom.W/3, 1))+" ") + " "
+	if s.Bottom.Synced {
+		name += s.Theme.Warning.Reverse(true).Bold(true).Render(" typing into all panes ") + " "
+	}
+	return name
 }
 
 // usualRow follows left with the counts and a key. If room is short, the counts lose their words, and then the key goes.
@@ -166,8 +170,11 @@ func (s *Scene) noticeRow() bottomRow {
 	return row
 }
 
-// unframedTitle names a lone pane's agent, unless the sidebar does.
+// unframedTitle is the user's name for a lone pane, or else its agent's unless the sidebar has that.
 func (s *Scene) unframedTitle() string {
+	if box, ok := s.Geometry.Pane(s.Focus); ok && box.Title.Empty() && s.Panes[s.Focus].Named {
+		return theme.Plain(s.Panes[s.Focus].Title)
+	}
 	if s.unframedLabel() == "" || !s.Geometry.Sidebar.Empty() {
 		return ""
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// backdrop returns what dims the screen behind a dialog, or nil if none is open.
+// backdrop returns what dims the screen behind a dialog or the panes' numbers, or nil.
 func (s *Scene) backdrop() func(vt.Style) vt.Style {
-	if s.Dialog == "" {
+	if s.Dialog == "" && len(s.Numbered) == 0 {
 		return nil
 	}
 	var faint vt.Attrs
@@ -179,6 +179,9 @@ func (h header) render(t *theme.Theme, width int) string {
 func (s *Scene) paneLabels(box PaneBox, full bool) string {
 	t, pane := s.Theme, s.Panes[box.ID]
 	var labels []string
+	if pane.Synced {
+		labels = append(labels, t.Warning.Reverse(true).Render(" synced "))
+	}
 	if box.Zoomed {
 		labels = append(labels, t.Key.Render("zoomed"))
 	}

@@ -104,6 +104,7 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 		rows += view.freshRows
 	}
 	c.stale, c.grid.Restyle = false, nil
+	c.scene.drawNumbers(&c.grid)
 	for i, cells := range c.dialog.rows {
 		if y := c.dialog.y + i; c.grid.Touched(y) {
 			c.grid.Put(c.dialog.x, y, cells, c.dialog.width)

@@ -29,7 +29,8 @@ type Scene struct {
 	Inbox         Inbox     // shown if Layout.InboxRows made room for it
 	Now           time.Time // waits count up to here: see Clock
 	Bottom        BottomLine
-	Dialog        string // styled with SGR, and centred over the rest
+	Dialog        string   // styled with SGR, and centred over the rest
+	Numbered      []string // the panes that show one of PaneKeys, in order
 	WindowTitle   string
 	Mouse         bool // ask the terminal for mouse events
 }
@@ -55,6 +56,8 @@ type Pane struct {
 	Subtitle    string // shown after the title if there is room
 	Status      theme.Status
 	Marks       []string       // short warnings, such as "not protected"
+	Named       bool           // the user chose Title
+	Synced      bool           // it gets what is typed into the others
 	Banner      Banner         // shown if Layout.Banners made room for it
 	Copy        *copymode.View // shown instead of the live screen
 }
@@ -121,6 +124,7 @@ type Call struct {
 // The counts stay at its right end.
 type BottomLine struct {
 	Workspace string
+	Synced    bool // typing goes to all its panes
 	Counts    Counts
 	Inbox     Hint // takes the place of Help while something needs the user
 	Help      Hint

@@ -38,6 +38,24 @@ const (
 	ClosePane    Name = "close-pane"
 	Reopen       Name = "reopen"
 
+	RenamePane     Name = "rename-pane"
+	NumberPanes    Name = "number-panes"
+	SyncPanes      Name = "sync-panes"
+	NextLayout     Name = "next-layout"
+	EvenOut        Name = "even-out"
+	Rotate         Name = "rotate"
+	RotateBack     Name = "rotate-back"
+	EvenHorizontal Name = "layout-even-horizontal"
+	EvenVertical   Name = "layout-even-vertical"
+	MainHorizontal Name = "layout-main-horizontal"
+	MainVertical   Name = "layout-main-vertical"
+	Tiled          Name = "layout-tiled"
+
+	GoToWorkspace     Name = "go-to-workspace"
+	MoveWorkspace     Name = "move-workspace"
+	MoveWorkspaceUp   Name = "move-workspace-up"
+	MoveWorkspaceDown Name = "move-workspace-down"
+
 	CopyMode   Name = "copy-mode"
 	ScrollBack Name = "scroll-back"
 	Paste      Name = "paste"
@@ -112,6 +130,9 @@ func All() []Action {
 		swap   = family{"{ }", "Swap with previous, next"}
 		cycle  = family{"n p l", "Next, previous, last"}
 		edge   = family{"< >", "Resize sidebar"}
+		preset = family{"alt+1-5", "A layout by number"}
+		turn   = family{"ctrl+o alt+o", "Rotate panes, and back"}
+		shift  = family{"shift+up down", "Move it up, down"}
 		number = family{"1-9", "Go to one by number"}
 
 		table []Action
@@ -146,6 +167,20 @@ func All() []Action {
 	add(MovePane, "m", "Move pane", Action{})
 	add(ClosePane, "x", "Close pane", Action{Hint: "close", Destructive: true})
 	add(Reopen, "u", "Reopen last closed", Action{})
+	add(RenamePane, "T", "Name pane", Action{})
+	add(NumberPanes, "q", "Show pane numbers", Action{})
+
+	group = "Layout"
+	add(NextLayout, "space", "Next layout", Action{})
+	add(EvenHorizontal, "alt+1", "Layout: even-horizontal", Action{family: preset})
+	add(EvenVertical, "alt+2", "Layout: even-vertical", Action{family: preset})
+	add(MainHorizontal, "alt+3", "Layout: main-horizontal", Action{family: preset})
+	add(MainVertical, "alt+4", "Layout: main-vertical", Action{family: preset})
+	add(Tiled, "alt+5", "Layout: tiled", Action{family: preset})
+	add(EvenOut, "E", "Even out panes", Action{})
+	add(Rotate, "ctrl+o", "Rotate panes", Action{family: turn})
+	add(RotateBack, "alt+o", "Rotate panes back", Action{family: turn})
+	add(SyncPanes, "", "Type into all panes, or stop", Action{})
 
 	group = "Workspaces"
 	add(NewWorkspace, "c", "New workspace", Action{Hint: "new"})
@@ -155,8 +190,12 @@ func All() []Action {
 	for n := 1; n <= NumberedWorkspaces; n++ {
 		add(Workspace(n), strconv.Itoa(n), "Go to workspace "+strconv.Itoa(n), Action{family: number})
 	}
+	add(GoToWorkspace, "'", "Go to any number", Action{})
 	add(ChooseWorkspace, "w", "Choose workspace", Action{Hint: "workspaces"})
 	add(RenameWorkspace, ",", "Rename workspace", Action{})
+	add(MoveWorkspace, ".", "Renumber workspace", Action{})
+	add(MoveWorkspaceUp, "shift+up", "Move workspace up", Action{Repeats: true, family: shift})
+	add(MoveWorkspaceDown, "shift+down", "Move workspace down", Action{Repeats: true, family: shift})
 	add(CloseWorkspace, "&", "Close workspace", Action{Destructive: true})
 
 	group = "Agents"

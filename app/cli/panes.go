@@ -82,7 +82,7 @@ func newCommand() *cobra.Command {
 
 func splitCommand() *cobra.Command {
 	var spec wire.NewPane
-	cmd := command("split [--pane P] [--down] [--dock] [--cwd D] [-- CMD...]", "Open a pane beside another, and print its id", afterDashes(0),
+	cmd := command("split [--pane P] [--down] [--size N%] [--dock] [--cwd D] [-- CMD...]", "Open a pane beside another, and print its id", afterDashes(0),
 		func(e *env, args []string) (err error) {
 			if spec.Dir != "" {
 				spec.Dir, err = folder(spec.Dir)
@@ -96,6 +96,7 @@ func splitCommand() *cobra.Command {
 		})
 	cmd.Flags().StringVar(&spec.Beside, "pane", "", "the pane to split (default: this one, else the focused one)")
 	cmd.Flags().BoolVar(&spec.Down, "down", false, "split below, not to the right")
+	cmd.Flags().Var((*percent)(&spec.Size), "size", "the new pane's share of the room, such as 30% (default: half)")
 	cmd.Flags().BoolVar(&spec.Dock, "dock", false, "open the pane in the Dock")
 	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: that of the pane split)")
 	completeFlag(cmd, "pane", anyPane)
@@ -110,22 +111,10 @@ func (e *env) ownPane() string {
 	return os.Getenv(pane.IDVar)
 }
 
-func focusCommand() *cobra.Command {
-	return completing(command("focus PANE|WORKSPACE", "Show a pane or a workspace, which counts as a visit", exactly(1), func(e *env, args []string) error {
-		return noticesOf(e.server.Focus(args[0]))
-	}), anyPaneOrWorkspace)
-}
-
-func moveCommand() *cobra.Command {
-	return completing(command("move PANE WORKSPACE|dock", "Move a pane, with its process and session", exactly(2), func(e *env, args []string) error {
-		return noticesOf(e.server.Move(args[0], args[1]))
-	}), anyPane, anyWorkspace)
-}
-
 func closeCommand() *cobra.Command {
-	return completing(command("close PANE", "Close a pane; its conversation will not be offered again", exactly(1), func(e *env, args []string) error {
+	return completing(command("close PANE|WORKSPACE", "Close a pane, or all in a workspace; their conversations will not be offered again", exactly(1), func(e *env, args []string) error {
 		return noticesOf(e.server.ClosePane(args[0]))
-	}), anyPane)
+	}), anyPaneOrWorkspace)
 }
 
 func captureCommand() *cobra.Command {

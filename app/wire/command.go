@@ -61,6 +61,7 @@ type NewPane struct {
 	Beside  string   `json:"beside,omitempty"`
 	Down    bool     `json:"down,omitempty"`
 	Dock    bool     `json:"dock,omitempty"`
+	Size    int      `json:"size,omitempty"` // in per cent
 	Dir     string   `json:"dir,omitempty"`
 	Command Verbatim `json:"command,omitempty"`
 	Env     Verbatim `json:"env,omitempty"`

@@ -80,12 +80,17 @@ func (n *Node) Has(pane string) bool {
 // Split halves a pane and puts the added one to its right or below it. An
 // empty tree becomes the added pane; any other tree without pane is unchanged.
 func (n *Node) Split(pane string, dir Dir, added string) *Node {
+	return n.SplitOff(pane, dir, added, 0.5)
+}
+
+// SplitOff is Split that gives the added pane a share of the room, or half if that is not between 0 and 1.
+func (n *Node) SplitOff(pane string, dir Dir, added string, share float64) *Node {
 	if n == nil {
 		return Leaf(added)
 	}
 	return n.replace(func(leaf *Node) *Node {
 		if leaf.Pane == pane {
-			return Join(dir, 0.5, leaf, Leaf(added))
+			return Join(dir, 1-share, leaf, Leaf(added))
 		}
 		return leaf
 	})

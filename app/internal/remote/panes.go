@@ -38,7 +38,11 @@ func (s Server) NewWorkspace(spec wire.NewPane) (Created, error) {
 
 // Split opens a pane beside another. It starts the server if need be.
 func (s Server) Split(spec wire.NewPane) (Created, error) {
-	return createdBy(s.startAndAsk(wire.Encode(wire.KindSplit, spec)))
+	kind := wire.KindSplit
+	if spec.Size != 0 {
+		kind = wire.KindSplitSized
+	}
+	return createdBy(s.startAndAsk(wire.Encode(kind, spec)))
 }
 
 // Focus shows a pane or a workspace.
@@ -51,7 +55,7 @@ func (s Server) Move(pane, workspace string) (Notices, error) {
 	return noticesOf(s.ask(wire.Encode(wire.KindMove, wire.Target{Pane: pane, Workspace: workspace})))
 }
 
-// ClosePane closes a pane, and returns once that is on disk.
+// ClosePane closes a pane or a whole workspace, and returns once that is on disk.
 func (s Server) ClosePane(pane string) (Notices, error) {
 	return noticesOf(s.ask(wire.Encode(wire.KindClose, wire.Target{Pane: pane})))
 }

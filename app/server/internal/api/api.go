@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/arrange"
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/change"
@@ -89,6 +90,7 @@ func New(p Parts) *API {
 	typist := typist{store: p.Store, mux: p.Mux, agents: p.Agents, resumes: p.Resumes, prompts: p.Prompts}
 	listing := listing{loop: p.Loop, settings: p.Settings, store: p.Store, attention: p.Attention, machine: p.Machine, layout: p.Layout, mux: p.Mux, agents: p.Agents, imports: p.Imports, resumes: p.Resumes}
 	sessions := sessions{resumes: p.Resumes, named: p.Named}
+	arranging := arranging{arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 
@@ -108,6 +110,12 @@ func New(p Parts) *API {
 		wire.KindMove:    {saved, withBody(panes.move)},
 		wire.KindClose:   {saved, withBody(panes.close)},
 		wire.KindCapture: {atOnce, withBody(panes.capture)},
+
+		wire.KindSplitSized:  {saved, withBody(panes.split)},
+		wire.KindFocusToward: {saved, withBody(arranging.focusToward)},
+		wire.KindLayout:      {saved, withBody(arranging.layout)},
+		wire.KindRename:      {saved, withBody(arranging.rename)},
+		wire.KindRenumber:    {saved, withBody(arranging.renumber)},
 
 		wire.KindSend:  {atOnce, withBody(typist.send)},
 		wire.KindPress: {atOnce, withBody(typist.press)},

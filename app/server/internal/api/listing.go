@@ -63,7 +63,7 @@ func (l listing) panes(w *layout.Workspace, carried carriers) []wire.ListedPane 
 		resume, s := l.resumes.State(p.ID())
 		entry := &listed[i]
 		*entry = wire.ListedPane{ID: p.ID(), Cwd: p.Dir(), Focused: p.ID() == w.Focus(), PID: p.Process().PID, State: stateNames[p.State()],
-			Name: cmp.Or(s.Name.Label, l.agents.Name(p.ID()).Label), Command: commandOf(p, s), Attention: string(l.attention.Of(p.ID()).Reason)}
+			Name: cmp.Or(p.Name(), s.Name.Label, l.agents.Name(p.ID()).Label), Command: commandOf(p, s), Attention: string(l.attention.Of(p.ID()).Reason)}
 		if p.Screen() != nil {
 			entry.Title = p.Screen().Terminal().Title()
 		}

@@ -20,7 +20,9 @@ type panes struct {
 	named   *named.Names
 }
 
-func specOf(p wire.NewPane) mux.Spec { return mux.Spec{Dir: p.Dir, Command: p.Command, Env: p.Env} }
+func specOf(p wire.NewPane) mux.Spec {
+	return mux.Spec{Dir: p.Dir, Command: p.Command, Env: p.Env, Size: p.Size}
+}
 
 func (ps panes) new(r *request, p wire.NewPane) { ps.mux.OpenWorkspace(p.Name, specOf(p), r.answer) }
 
@@ -86,10 +88,14 @@ func (ps panes) move(r *request, t wire.Target) {
 }
 
 func (ps panes) close(r *request, t wire.Target) {
-	r.withPane(t.Pane, func(p *mux.Pane) {
+	p, w, err := findPaneElseWorkspace(ps.named, ps.mux, t.Pane)
+	switch {
+	case p != nil:
 		ps.mux.Close(p)
-		r.reply(wire.Reply{})
-	})
+	case w != nil && w.Tree() != nil:
+		ps.mux.Close(ps.mux.PanesOf(w)...)
+	}
+	r.finish(wire.Reply{}, err)
 }
 
 func (ps panes) capture(r *request, capture wire.Capture) {

@@ -1,6 +1,9 @@
 package layout
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/pane/split"
 )
@@ -29,6 +32,12 @@ func (l *Layout) SetCurrent(w *Workspace) {
 // SetZoomed lets a workspace's focused pane fill it, or ends that. A lone pane does not zoom.
 func (l *Layout) SetZoomed(w *Workspace, zoomed bool) {
 	w.zoomed = zoomed && !w.tree.IsLeaf()
+	l.changed()
+}
+
+// SetSynced has typing go to all the panes of a workspace, or ends that.
+func (l *Layout) SetSynced(w *Workspace, synced bool) {
+	w.synced = synced
 	l.changed()
 }
 
@@ -67,4 +76,28 @@ func (l *Layout) Swap(pane string, by int) {
 func (l *Layout) Rename(w *Workspace, name string) {
 	w.name = name
 	l.MarkEdited()
+}
+
+// Rotate moves every pane of a workspace by one place. As in tmux, the focus stays where it is on screen.
+func (l *Layout) Rotate(w *Workspace, by int) {
+	w.lastFocus, w.focus, w.zoomed = w.focus, Cycle(w.Panes(), w.focus, by), false
+	l.Reshape(w, w.tree.Rotate(by))
+	l.emit(change.PaneFocused{Pane: w.focus})
+}
+
+// Number is a workspace's place in the list, counted from 1. It is 0 for the Dock, and for one that is gone.
+func (l *Layout) Number(w *Workspace) int { return slices.Index(l.workspaces, w) + 1 }
+
+// Renumber moves a workspace to another place in the list.
+func (l *Layout) Renumber(w *Workspace, number int) error {
+	from := l.Number(w)
+	if from == 0 {
+		return fmt.Errorf("%s is not in the list of workspaces", w.id)
+	}
+	if number < 1 || number > len(l.workspaces) {
+		return fmt.Errorf("there is no place %d; give a number from 1 to %d", number, len(l.workspaces))
+	}
+	l.workspaces = slices.Insert(slices.Delete(l.workspaces, from-1, from), number-1, w)
+	l.MarkEdited()
+	return nil
 }

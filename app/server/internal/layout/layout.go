@@ -94,10 +94,10 @@ func (l *Layout) AddWorkspace(name, pane string) {
 	l.changed()
 }
 
-// Insert puts a pane beside another of the workspace.
-func (l *Layout) Insert(pane string, w *Workspace, beside string, dir split.Dir) {
+// Insert puts a pane beside another of the workspace, with a percentage of its room, or half if that is 0.
+func (l *Layout) Insert(pane string, w *Workspace, beside string, dir split.Dir, percent int) {
 	l.homes[pane] = w
-	w.tree, w.focus, w.zoomed = w.tree.Split(beside, dir, pane), cmp.Or(w.focus, pane), false
+	w.tree, w.focus, w.zoomed = w.tree.SplitOff(beside, dir, pane, float64(percent)/100), cmp.Or(w.focus, pane), false
 	l.dockShown = l.dockShown || w.kind == Dock
 	l.changed()
 }
@@ -112,6 +112,7 @@ func (l *Layout) Remove(pane string) (gone, next *Workspace) {
 		w.focus = w.nextFocus()
 	}
 	w.tree, w.zoomed = w.tree.Remove(pane), false
+	w.synced = w.synced && w.tree != nil && !w.tree.IsLeaf() // or a later split would be typed into unawares
 	if w.tree != nil || w.kind == Dock {
 		return nil, nil
 	}

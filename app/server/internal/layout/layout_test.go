@@ -16,7 +16,7 @@ func row(panes int) (*Layout, *Workspace) {
 	l.AddWorkspace("", last)
 	for range panes - 1 {
 		pane := l.NewPaneID()
-		l.Insert(pane, l.Current(), last, split.Row)
+		l.Insert(pane, l.Current(), last, split.Row, 0)
 		last = pane
 	}
 	return l, l.Current()
@@ -42,7 +42,7 @@ func TestTheFocusReturnsToWhereItWasAndElseToTheNeighbour(t *testing.T) {
 func TestAnEmptiedWorkspaceGoesButTheDockStays(t *testing.T) {
 	l, first := row(1)
 	l.AddWorkspace("", l.NewPaneID())
-	l.Insert(l.NewPaneID(), l.Dock(), "", split.Row)
+	l.Insert(l.NewPaneID(), l.Dock(), "", split.Row, 0)
 	l.Focus("p2")
 	second := l.Current()
 
@@ -75,7 +75,7 @@ func TestClosesAreUndoneIntoTheirOldPlacesUnderNewIDs(t *testing.T) {
 func TestAPaneIsReopenedBesideAWorkspaceThatHasChanged(t *testing.T) {
 	l, w := row(2)
 	l.close("p1")
-	l.Insert(l.NewPaneID(), w, "p2", split.Column)
+	l.Insert(l.NewPaneID(), w, "p2", split.Column, 0)
 	if _, focus, _ := l.Reopen(); focus != "p4" || !slices.Equal(w.Panes(), []string{"p2", "p3", "p4"}) {
 		t.Errorf("got %q, with the focus for %s", w.Panes(), focus)
 	}

@@ -21,7 +21,7 @@ type Workspace struct {
 	id, name         string
 	tree             *split.Node
 	focus, lastFocus string
-	zoomed           bool
+	zoomed, synced   bool
 }
 
 // Kind says whether it is the Dock.
@@ -47,6 +47,9 @@ func (w *Workspace) LastFocus() (pane string, ok bool) { return w.lastFocus, w.t
 
 // Zoomed reports whether its focused pane fills it alone.
 func (w *Workspace) Zoomed() bool { return w.zoomed }
+
+// Synced reports whether what is typed into one of its panes goes to all. That is never saved.
+func (w *Workspace) Synced() bool { return w.synced }
 
 // nextFocus is the pane to focus when the focused one leaves.
 func (w *Workspace) nextFocus() string {

@@ -32,7 +32,7 @@ func (m *Mux) Close(panes ...*Pane) {
 		return
 	}
 	m.EnsureWorkspace(panes[0].dir)
-	m.fit(home)
+	m.Fit(home)
 }
 
 func (m *Mux) remove(p *Pane) {

@@ -23,12 +23,12 @@ func (m *Mux) Move(p *Pane, to *layout.Workspace) error {
 			return errNoRoom
 		}
 		m.viewers.RemovePane(p.id)
-		m.layout.Insert(p.id, to, to.Focus(), dir)
+		m.layout.Insert(p.id, to, to.Focus(), dir, 0)
 	}
 	m.layout.MarkEdited()
 	m.EnsureWorkspace(p.dir)
-	m.fit(from)
-	m.fit(m.layout.Home(p.id))
+	m.Fit(from)
+	m.Fit(m.layout.Home(p.id))
 	return nil
 }
 
@@ -47,8 +47,8 @@ func (m *Mux) wayToSplit(w *layout.Workspace) (split.Dir, bool) {
 	return ways[max(at, 0)], at >= 0
 }
 
-// fit sizes the panes of a workspace that nobody shows. The others are sized when they are drawn.
-func (m *Mux) fit(w *layout.Workspace) {
+// Fit sizes the panes of a workspace that nobody shows. The others are sized when they are drawn.
+func (m *Mux) Fit(w *layout.Workspace) {
 	if w.Tree() == nil || m.viewers.InView(w) {
 		return
 	}

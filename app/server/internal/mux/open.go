@@ -19,6 +19,7 @@ type Spec struct {
 	From    *Pane
 	Command []string // a shell if empty
 	Env     []string // the newest terminal's if nil
+	Size    int      // for Split: its percentage of the room, or 0 for half
 }
 
 // OpenWorkspace opens a pane in a workspace of its own, and returns its id, or
@@ -60,9 +61,9 @@ func (m *Mux) Split(w *layout.Workspace, dir split.Dir, spec Spec, done loop.Ans
 		return ""
 	}
 	p := m.newPane(spec.Dir)
-	m.layout.Insert(p.id, w, beside, dir)
+	m.layout.Insert(p.id, w, beside, dir, spec.Size)
 	m.layout.MarkEdited()
-	m.fit(w)
+	m.Fit(w)
 	m.startNew(p, spec, done)
 	return p.id
 }
@@ -83,7 +84,7 @@ func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
 		if r.Err != nil && !p.closed && !m.onlyThingShown(p) {
 			home := m.layout.Home(p.id)
 			m.remove(p)
-			m.fit(home)
+			m.Fit(home)
 		}
 		done(r)
 	})

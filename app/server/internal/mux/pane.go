@@ -27,6 +27,7 @@ type Pane struct {
 	emit func(change.Change)
 
 	id       string
+	name     string
 	dir      string
 	command  []string
 	env      []string // of the command line that asked for the pane, if one did
@@ -55,6 +56,15 @@ type Pane struct {
 
 // ID never changes, and is never given to another pane.
 func (p *Pane) ID() string { return p.id }
+
+// Name is the user's name for it, or "".
+func (p *Pane) Name() string { return p.name }
+
+// SetName sets that.
+func (p *Pane) SetName(name string) {
+	p.name = name
+	p.changed()
+}
 
 // Closed reports whether the pane is gone. Check it in a step that comes later.
 func (p *Pane) Closed() bool { return p.closed }

@@ -49,7 +49,7 @@ func (a actions) runChosen(t *terminal.Terminal, name action.Name) {
 }
 
 func newActions(p Parts, w widgets) actions {
-	arrange := arranger{attention: p.Attention, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels}
+	arrange := arranger{attention: p.Attention, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels, arranging: w.arranging}
 	banners := bannerKeys{mux: p.Mux, banners: w.banners, notices: w.notices}
 	workspaces := dialogs.Workspaces{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux, Labels: w.labels}
 	closing := dialogs.Close{Layout: p.Layout, Mux: p.Mux, Labels: w.labels}
@@ -129,7 +129,10 @@ func newActions(p Parts, w widgets) actions {
 		action.Quit:          a.quit.Ask,
 	}
 	for n := 1; n <= action.NumberedWorkspaces; n++ {
-		a.handlers[action.Workspace(n)] = arrange.showWorkspace(n)
+		a.handlers[action.Workspace(n)] = func(t *terminal.Terminal) { w.arranging.Show(t, n) }
+	}
+	for name, handle := range w.arranging.Handlers() {
+		a.handlers[name] = handle
 	}
 	return a
 }

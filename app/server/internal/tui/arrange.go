@@ -1,12 +1,11 @@
 package tui
 
 import (
-	"fmt"
-
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/tui/arranging"
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
@@ -22,6 +21,7 @@ type arranger struct {
 	attention *attention.Attention
 	history   *history.History
 	labels    labels.Labels
+	arranging arranging.Actions
 }
 
 func (a arranger) focus(t *terminal.Terminal, pane string) { a.viewers.Focus(t.Viewer, pane) }
@@ -49,11 +49,7 @@ func (a arranger) reopen(t *terminal.Terminal) {
 }
 
 func (a arranger) focusToward(side split.Side) handler {
-	return func(t *terminal.Terminal) {
-		frame := t.Frame()
-		frame.Zoomed, frame.Focus = "", ""
-		a.focus(t, frame.Arrange().Neighbour(t.Focused(), side))
-	}
+	return func(t *terminal.Terminal) { a.focus(t, a.arranging.Neighbour(t.Focused(), side)) }
 }
 
 func (a arranger) focusNext(t *terminal.Terminal) {
@@ -88,16 +84,6 @@ func (a arranger) cycleWorkspace(by int) handler {
 			next = a.layout.Workspace(layout.Cycle(ui.SidebarOrder(rows), t.Workspace().ID(), by))
 		}
 		a.focus(t, next.Focus())
-	}
-}
-
-func (a arranger) showWorkspace(number int) handler {
-	return func(t *terminal.Terminal) {
-		if workspaces := a.layout.Workspaces(); number <= len(workspaces) {
-			a.focus(t, workspaces[number-1].Focus())
-		} else {
-			t.Flash.Say(fmt.Sprintf("There is no workspace %d", number))
-		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/loop"
@@ -11,6 +13,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/ui"
@@ -23,6 +26,7 @@ type attacher struct {
 	machine   machine.Machine
 	settings  *settings.Settings
 	layout    *layout.Layout
+	viewers   *viewers.Viewers
 	mux       *mux.Mux
 	shutdown  *shutdown.Shutdown
 	terminals *terminal.List
@@ -58,7 +62,7 @@ func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) 
 		return nil
 	}
 	a.settings.SetEnv(hello.Env)
-	if w := a.layout.Workspace(hello.Bookmark); w != nil {
+	if w := cmp.Or(a.layout.Workspace(hello.Bookmark), a.viewers.Unshown()); w != nil {
 		a.layout.SetCurrent(w)
 	}
 	t := a.terminals.Attach(link, hello)

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
@@ -51,9 +53,19 @@ func (d delivery) toPane(t *terminal.Terminal, event input.Event) {
 	if p.State() == mux.Deferred {
 		d.resumes.Visit(d.layout.Home(p.ID())) // typeahead that came with the key that got here
 	}
-	if p.State() == mux.Running {
-		t.Flash.WarnOf(p.Type(p.Encode(event)))
+	for _, p := range d.receivers(t, p) {
+		if p.State() == mux.Running {
+			t.Flash.WarnOf(p.Type(p.Encode(event)))
+		}
 	}
+}
+
+// receivers is the pane in front or, while its workspace is synced and in full view, all the panes there.
+func (d delivery) receivers(t *terminal.Terminal, front *mux.Pane) []*mux.Pane {
+	if !t.Synced() {
+		return []*mux.Pane{front}
+	}
+	return slices.DeleteFunc(d.mux.PanesOf(t.Active()), func(p *mux.Pane) bool { return t.Copy.Active(p.ID()) })
 }
 
 func (d delivery) toCopyMode(t *terminal.Terminal, p *mux.Pane, use func(*copymode.Mode) copymode.Intent) {

@@ -7,6 +7,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/settings"
+	"github.com/paneward/paneward/app/server/internal/tui/arranging"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/pane/input"
@@ -17,13 +18,14 @@ const repeatTime = 500 * time.Millisecond
 
 // keyboard sorts a terminal's input into actions, the mouse, and what is passed on.
 type keyboard struct {
-	loop     *loop.Loop
-	settings *settings.Settings
-	viewers  *viewers.Viewers
-	mux      *mux.Mux
-	actions  actions
-	delivery delivery
-	mouse    mouse
+	loop      *loop.Loop
+	settings  *settings.Settings
+	viewers   *viewers.Viewers
+	mux       *mux.Mux
+	actions   actions
+	delivery  delivery
+	mouse     mouse
+	arranging arranging.Actions
 }
 
 func (k keyboard) handle(t *terminal.Terminal, events []input.Event) {
@@ -90,7 +92,7 @@ func (k keyboard) text(t *terminal.Terminal, text input.Text) {
 	prefix := k.settings.Config().Keymap.Prefix()
 	printable := utf8.RuneCountInString(prefix) == 1 || prefix == "space"
 	for text != "" && k.ready(t) && !t.Typeahead.Keep(text) {
-		if !printable && !t.Prefixed && t.Dialog.Current() == nil && !t.InList() && !t.Copy.Active(t.Front()) && !time.Now().Before(t.RepeatUntil) {
+		if !printable && !t.Prefixed && t.Numbered == nil && t.Dialog.Current() == nil && !t.InList() && !t.Copy.Active(t.Front()) && !time.Now().Before(t.RepeatUntil) {
 			k.delivery.toPane(t, text)
 			return
 		}
@@ -101,6 +103,9 @@ func (k keyboard) text(t *terminal.Terminal, text input.Text) {
 }
 
 func (k keyboard) key(t *terminal.Terminal, key input.Key) {
+	if t.Numbered != nil && k.arranging.PickNumbered(t, key) {
+		return
+	}
 	keymap := k.settings.Config().Keymap
 	bound, isBound := keymap.Lookup(key.Name)
 	chord := t.Prefixed || isBound && bound.Repeats && time.Now().Before(t.RepeatUntil)
@@ -124,8 +129,8 @@ func (k keyboard) key(t *terminal.Terminal, key input.Key) {
 }
 
 func dropPrefix(t *terminal.Terminal) {
-	if t.Prefixed {
+	if t.Prefixed || t.Numbered != nil {
 		t.Redraw()
 	}
-	t.Prefixed, t.RepeatUntil = false, time.Time{}
+	t.Prefixed, t.RepeatUntil, t.Numbered = false, time.Time{}, nil
 }

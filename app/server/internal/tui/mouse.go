@@ -6,6 +6,7 @@ import (
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/tui/arranging"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
@@ -20,13 +21,14 @@ const wheelLines = 3
 
 // mouse acts on what the user points at in the scene that a terminal shows.
 type mouse struct {
-	layout   *layout.Layout
-	viewers  *viewers.Viewers
-	mux      *mux.Mux
-	notices  *notices.Board
-	actions  actions
-	delivery delivery
-	inboxes  inboxes
+	layout    *layout.Layout
+	viewers   *viewers.Viewers
+	mux       *mux.Mux
+	notices   *notices.Board
+	actions   actions
+	delivery  delivery
+	inboxes   inboxes
+	arranging arranging.Actions
 }
 
 func (m mouse) handle(t *terminal.Terminal, event input.Mouse) {
@@ -50,7 +52,7 @@ func (m mouse) handle(t *terminal.Terminal, event input.Mouse) {
 	}
 	hit := shown.HitTest(event.X, event.Y)
 	if event.Action == input.Press && event.Button < input.WheelUp {
-		t.Drag = &hit
+		t.Drag, t.DragRow = &hit, event.Y
 		if event.Button == input.Left || hit.Target == ui.HitPane {
 			m.click(t, hit)
 		}
@@ -104,6 +106,8 @@ func (m mouse) drag(t *terminal.Terminal, began ui.Hit, event input.Mouse) {
 	switch {
 	case began.Target == ui.HitPane:
 		m.inPane(t, began.Pane, event)
+	case began.Target == ui.HitWorkspace && event.Button == input.Left:
+		m.arranging.Drag(t, began, event)
 	case event.Action != input.Motion:
 	case began.Target == ui.HitSidebarEdge:
 		m.layout.SetSidebarWidth(t.Scene().Geometry.SidebarWidthAt(event.X))

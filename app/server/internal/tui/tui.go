@@ -9,6 +9,7 @@ import (
 	"log/slog"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
+	"github.com/paneward/paneward/app/server/internal/arrange"
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/findings"
@@ -24,6 +25,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tui/arranging"
 	"github.com/paneward/paneward/app/server/internal/tui/banner"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
@@ -69,6 +71,7 @@ type widgets struct {
 	importer  dialogs.Import
 	delivery  delivery
 	inboxes   inboxes
+	arranging arranging.Actions
 }
 
 // TUI is the way in for terminals and for changes.
@@ -86,13 +89,13 @@ type TUI struct {
 func New(p Parts) *TUI {
 	w := newWidgets(p)
 	actions := newActions(p, w)
-	keys := keyboard{loop: p.Loop, settings: p.Settings, viewers: p.Viewers, mux: p.Mux, actions: actions, delivery: w.delivery,
-		mouse: mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery, inboxes: w.inboxes}}
+	keys := keyboard{loop: p.Loop, settings: p.Settings, viewers: p.Viewers, mux: p.Mux, actions: actions, delivery: w.delivery, arranging: w.arranging,
+		mouse: mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery, inboxes: w.inboxes, arranging: w.arranging}}
 	scenes := scene.Builder{Settings: p.Settings, Store: p.Store, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents,
 		Imports: p.Imports, Offer: p.Offer, Labels: w.labels, Notices: w.notices, Banners: w.banners}
 	return &TUI{
 		terminals: w.terminals, notices: w.notices, picker: w.picker, importer: w.importer,
-		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, mux: p.Mux, shutdown: p.Shutdown,
+		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, shutdown: p.Shutdown,
 			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath,
 			login: dialogs.Login{Loop: p.Loop, Machine: p.Machine, Notices: w.notices, Quit: dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}}},
 		alerts: alerts{settings: p.Settings, viewers: p.Viewers, attention: p.Attention, terminals: w.terminals},
@@ -106,6 +109,7 @@ func newWidgets(p Parts) widgets {
 		terminals: terminal.NewList(p.Loop, p.Settings, p.Viewers),
 		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents, Attention: p.Attention},
 		notices:   notices.New(p.Loop, p.Log, p.Settings),
+		arranging: arranging.Actions{Arranger: arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}},
 	}
 	w.banners = banner.Banners{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Findings: p.Findings, Titles: p.Titles, Agents: p.Agents,
 		Imports: p.Imports, Resumes: p.Resumes, Labels: w.labels, Hooks: dialogs.Hooks{Loop: p.Loop, Settings: p.Settings},

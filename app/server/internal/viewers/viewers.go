@@ -121,6 +121,18 @@ func (vs *Viewers) Attended() bool {
 	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return !v.blurred })
 }
 
+// Unshown is the current workspace if no viewer is on it, else the first that none is on, else the current one all the same.
+func (vs *Viewers) Unshown() *layout.Workspace {
+	current := vs.layout.Current()
+	if current == nil || !vs.InView(current) {
+		return current
+	}
+	if at := slices.IndexFunc(vs.layout.Workspaces(), func(w *layout.Workspace) bool { return !vs.InView(w) }); at >= 0 {
+		return vs.layout.Workspaces()[at]
+	}
+	return current
+}
+
 // Watching reports whether a pane is on a screen that has the user's attention, and not behind a dialog.
 func (vs *Viewers) Watching(pane string) bool {
 	return slices.ContainsFunc(vs.all, func(v *Viewer) bool { return !v.blurred && !v.covered && v.Shows(pane) })

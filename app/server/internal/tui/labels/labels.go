@@ -30,8 +30,16 @@ type Labels struct {
 	Attention *attention.Attention
 }
 
-// Title names what runs in a pane. The subtitle is which agent that is, or what else there is to say.
+// Title is the user's name for a pane, or else what runs in it. The subtitle is which agent that is, or what else there is to say.
 func (l Labels) Title(p *mux.Pane) (title, subtitle string) {
+	title, subtitle = l.contents(p)
+	if p.Name() != "" {
+		return p.Name(), title
+	}
+	return title, subtitle
+}
+
+func (l Labels) contents(p *mux.Pane) (title, subtitle string) {
 	if s, ok := l.Store.Carried(p.ID()); ok {
 		agent := hooks.Title(s.Agent)
 		if name := cmp.Or(s.Name.Label, l.Titles.Of(s.Key).Title); name != "" {

@@ -18,6 +18,10 @@ func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.Botto
 			line.Hints = append(line.Hints, ui.Hint{Key: hint.Keys, Verb: hint.Title})
 		}
 	}
+	if keys := ui.PaneKeys(len(t.Numbered)); len(keys) > 0 {
+		line.Hints = []ui.Hint{{Key: keys[0] + "-" + keys[len(keys)-1], Verb: "go to that pane"}, {Key: "esc", Verb: "cancel"}}
+	}
+	line.Synced = t.Synced()
 	line.Message, line.Tone = t.Flash.Text()
 	drafting := t.Inbox != nil && t.Inbox.Drafting() // in this same line
 	if err := b.Store.SaveError(); err != nil && line.Message == "" && !drafting {

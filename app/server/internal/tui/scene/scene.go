@@ -63,6 +63,7 @@ func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
 		Geometry: geometry, Theme: t.Theme(), Panes: make(map[string]ui.Pane, len(geometry.Panes)), Focus: t.Front(),
 		Bottom: b.bottomLine(t, geometry), Dialog: t.Dialog.View(), Mouse: b.Settings.Config().UI.Mouse,
 		WindowTitle: b.Mux.WorkspaceName(t.Workspace()) + " · paneward", Now: ui.Clock(time.Now()), SidebarScroll: t.SidebarScroll(),
+		Numbered: t.Numbered,
 	}
 	if t.Inbox != nil {
 		scene.Inbox = t.Inbox.View(b.Labels.Chord(action.Inbox))
@@ -73,6 +74,8 @@ func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
 	for _, box := range geometry.Panes {
 		view := b.pane(b.Mux.Pane(box.ID))
 		view.Copy = t.Copy.View(box.ID)
+		view.Synced = t.Inbox == nil && b.Layout.Home(box.ID).Synced() && !box.Zoomed
+		view.Named = b.Mux.Pane(box.ID).Name() != ""
 		scene.Panes[box.ID] = view
 	}
 	if !geometry.Sidebar.Empty() {

@@ -29,8 +29,11 @@ type Terminal struct {
 	// Prefixed holds from the prefix to the next key. Until RepeatUntil, a key that resizes needs no prefix.
 	Prefixed    bool
 	RepeatUntil time.Time
-	// Drag is what a mouse button went down on, until it comes up.
-	Drag *ui.Hit
+	// Numbered is the panes that show a number, in order, until the next key.
+	Numbered []string
+	// Drag is what a mouse button went down on, until it comes up, and DragRow where that was.
+	Drag    *ui.Hit
+	DragRow int
 
 	loop     *loop.Loop
 	link     *Link
@@ -78,6 +81,11 @@ func (t *Terminal) Front() string {
 		return t.Inbox.Selected()
 	}
 	return t.Focused()
+}
+
+// Synced reports whether typing goes to all the panes of its workspace. It never goes to those that a zoom or the inbox hides.
+func (t *Terminal) Synced() bool {
+	return t.Active().Synced() && !t.Active().Zoomed() && t.Inbox == nil
 }
 
 // InList reports whether the inbox's list, and no pane, has the keyboard.
