@@ -211,10 +211,20 @@ linters:
           files: ["${base-path}/app/server/internal/imports/**"]
           allow: [&imports github.com/paneward/paneward/app/server/internal/imports, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents]
           deny: *server-and-ui
+        server-commands:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/commands/**"]
+          allow: [&commands github.com/paneward/paneward/app/server/internal/commands, *loop, *machine, *layout, *mux]
+          deny: *server-and-ui
+        server-projects:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/projects/**"]
+          allow: [&projects github.com/paneward/paneward/app/server/internal/projects, *change, *loop, *store, *layout, *mux]
+          deny: *server-and-ui
         server-recovery:
           list-mode: lax
           files: ["${base-path}/app/server/internal/recovery/**"]
-          allow: [&recovery github.com/paneward/paneward/app/server/internal/recovery, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *imports]
+          allow: [&recovery github.com/paneward/paneward/app/server/internal/recovery, *commands, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *imports]
           deny: *server-and-ui
         server-exits:
           list-mode: lax
@@ -294,7 +304,7 @@ linters:
         server-dialogs:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/dialogs/**"]
-          allow: [&dialogs github.com/paneward/paneward/app/server/internal/tui/dialogs, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices]
+          allow: [&dialogs github.com/paneward/paneward/app/server/internal/tui/dialogs, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices]
           deny: [*server]
         server-banner:
           list-mode: lax
@@ -309,10 +319,10 @@ linters:
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *arrange, *arranging, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *arrange, *arranging, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *arrange, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *arrange, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

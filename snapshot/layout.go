@@ -61,8 +61,10 @@ type Pane struct {
 	Dir string `json:"dir,omitempty"`
 	// Name is the user's, and empty if they gave none.
 	Name string `json:"name,omitempty"`
-	// Command is empty for a shell. It is offered, never run unasked.
-	Command []string    `json:"command,omitempty"`
+	// Command is empty for a shell. It is offered, and runs unasked only if an approved project lists it.
+	Command []string `json:"command,omitempty"`
+	// RCFiles means that Command needs what the user's shell sets up, as it was typed or is a project's.
+	RCFiles bool        `json:"rc_files,omitempty"`
 	Session journal.Key `json:"session,omitzero"`
 	Exited  bool        `json:"exited,omitempty"`
 	// Exit says how the process ended, in words.

@@ -80,6 +80,7 @@ const (
 	Snapshots     Name = "snapshots"
 	SaveSnapshot  Name = "save-snapshot"
 	Import        Name = "import"
+	OpenProject   Name = "open-project"
 	ToggleSidebar Name = "toggle-sidebar"
 	NarrowSidebar Name = "narrow-sidebar"
 	WidenSidebar  Name = "widen-sidebar"
@@ -216,6 +217,7 @@ func All() []Action {
 	group = "General"
 	add(Snapshots, "s", "Snapshots", Action{})
 	add(SaveSnapshot, "", "Save a named snapshot", Action{})
+	add(OpenProject, "", "Open a project", Action{})
 	add(Import, "", "Import from another tool", Action{})
 	add(ToggleSidebar, "b", "Show or hide sidebar", Action{})
 	add(NarrowSidebar, "<", "Narrow the sidebar", Action{Repeats: true, family: edge})

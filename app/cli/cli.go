@@ -121,7 +121,7 @@ func Root() *cobra.Command {
 	}{
 		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), layoutCommand(), renameCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand(), eventsCommand()}},
 		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), restoreCommand(), forgetCommand(), spawnCommand(), stopCommand(), hooksCommand(), hookCommand()}},
-		{"Layouts:", []*cobra.Command{snapshotsCommand(), importCommand()}},
+		{"Layouts:", []*cobra.Command{openCommand(), projectCommand(), snapshotsCommand(), importCommand()}},
 		{"Server:", []*cobra.Command{quitCommand(), restartCommand(), doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -141,6 +141,7 @@ func Root() *cobra.Command {
 			}
 			return server.Run(e.dir, e.bareHost(), e.build())
 		})),
+		hidden(execEntryCommand()),
 		hidden(command("keeper", "Run the parent of the panes", exactly(0), func(e *env, _ []string) error { return keeper.Run(e.dir) })),
 		hidden(&cobra.Command{Use: login.RelayCommand + " SOCKET", Short: "Start the keeper for launchd", Args: exactly(1),
 			RunE: func(_ *cobra.Command, args []string) error { return keeper.Relay(args[0]) }}),

@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/away"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/commands"
 	"github.com/paneward/paneward/app/server/internal/exits"
 	"github.com/paneward/paneward/app/server/internal/feed"
 	"github.com/paneward/paneward/app/server/internal/findings"
@@ -23,6 +24,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
@@ -35,6 +37,7 @@ import (
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane"
+	"github.com/paneward/paneward/snapshot/project"
 )
 
 // unwantedAfter is how long a server with no panes waits for whoever started it.
@@ -82,10 +85,13 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	found, titles := findings.New(l, set, st), findings.NewTitles(l, set)
 	running := agents.New(l, m, set, st, view, panes, found)
 	imported := imports.New(l, m, set, st, lay, view, panes, running)
-	resumes := recovery.NewResumes(l, m, set, st, lay, view, panes, found, running, imported)
+	approvals := project.ApprovalsIn(w.dir.Path)
+	reruns := commands.New(l, lay, panes, approvals)
+	resumes := recovery.NewResumes(l, m, set, st, lay, view, panes, found, running, imported, reruns)
 	offer := recovery.NewOffer(l, st, view, panes, found, titles, resumes)
 	byName := named.New(l, m, set, st, lay, panes, found, running, resumes)
 	earlier := history.New(l, m, set, st, lay, view, panes, imported, resumes)
+	folders := projects.New(l, st, lay, panes, approvals)
 	needs := attention.New(l, st, lay, view, panes, titles, running)
 	notifier := away.New(l, m, set, view, needs)
 	queue := prompts.New(l, m, set, st, panes, running)
@@ -95,9 +101,9 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
-		Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
+		Commands: reruns, Projects: folders, Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
 	requests := api.New(api.Parts{Loop: l, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
-		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
+		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, queue, news, saver, notes, stop,
 		screens, requests)

@@ -122,6 +122,8 @@ type Reply struct {
 	Notices []string `json:"notices,omitempty"`
 	// EnterOwed means that a Send typed its text into an agent and left the Enter for a second one.
 	EnterOwed bool `json:"enter_owed,omitempty"`
+	// Unapproved means that a project was not opened, since the user has yet to approve its file.
+	Unapproved bool `json:"unapproved,omitempty"`
 	// Session is the one that a Record named, as it stands afterwards.
 	Session journal.Session   `json:"session,omitzero"`
 	Added   snapshot.Richness `json:"added,omitzero"`

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // Argv is the command that a run or setup line stands for, or nil for an empty one. A line is
@@ -18,6 +20,20 @@ func Argv(line string) []string {
 		return []string{"sh", "-c", line}
 	}
 	return words
+}
+
+// lineOf is the reverse of Argv.
+func lineOf(argv []string) string {
+	if len(argv) == 3 && argv[0] == "sh" && argv[1] == "-c" {
+		return argv[2]
+	}
+	words := slices.Clone(argv)
+	for i, word := range words {
+		if needsShell(word) || i == 0 && strings.Contains(word, "=") {
+			words[i] = posix.QuoteSh(word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // builtins are those that make sense as a whole line and have no program of their name.

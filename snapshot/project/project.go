@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/paneward/paneward/pane/split"
@@ -75,7 +76,7 @@ func (p Project) Layout(dir string) snapshot.Layout {
 	trees, saved := make([]*split.Node, len(panes)), make([]snapshot.Pane, len(panes))
 	for i, each := range panes {
 		trees[i] = split.Leaf(id(i))
-		saved[i] = snapshot.Pane{ID: id(i), Dir: filepath.Join(dir, each.dir), Command: Argv(each.run)}
+		saved[i] = snapshot.Pane{ID: id(i), Dir: filepath.Join(dir, each.dir), Command: Argv(each.run), RCFiles: each.run != ""}
 	}
 	for i := len(panes) - 1; i > 0; i-- {
 		each := panes[i]
@@ -83,6 +84,13 @@ func (p Project) Layout(dir string) snapshot.Layout {
 	}
 	workspace := snapshot.Workspace{ID: "w1", Name: p.Name, Project: dir, Tree: trees[0], Focus: id(0)}
 	return snapshot.Layout{Workspaces: []snapshot.Workspace{workspace}, Current: workspace.ID, Panes: saved}
+}
+
+// Runs reports whether one of the panes of the project in dir has that very command and folder.
+func (p Project) Runs(dir string, saved snapshot.Pane) bool {
+	return slices.ContainsFunc(p.panes, func(each pane) bool {
+		return slices.Equal(Argv(each.run), saved.Command) && resolve(dir, each.dir) == resolve(dir, saved.Dir)
+	})
 }
 
 // Effects says, a line each, all that approving the project allows. It is empty if there is nothing to approve.

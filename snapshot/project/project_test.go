@@ -53,8 +53,8 @@ func TestAFileBecomesAWorkspace(t *testing.T) {
 	tree := split.Join(split.Row, 0.6, split.Join(split.Column, 0.5, split.Leaf("p1"), split.Leaf("p3")), split.Leaf("p2"))
 	want := snapshot.Layout{Current: "w1", Workspaces: []snapshot.Workspace{{ID: "w1", Project: "/shop", Tree: tree, Focus: "p1"}},
 		Panes: []snapshot.Pane{
-			{ID: "p1", Dir: "/shop", Command: []string{"claude"}},
-			{ID: "p2", Dir: "/shop", Command: []string{"sh", "-c", "npm run dev -- --port $PANEWARD_PORT"}},
+			{ID: "p1", Dir: "/shop", Command: []string{"claude"}, RCFiles: true},
+			{ID: "p2", Dir: "/shop", Command: []string{"sh", "-c", "npm run dev -- --port $PANEWARD_PORT"}, RCFiles: true},
 			{ID: "p3", Dir: "/shop/café"},
 		}}
 	if diff := cmp.Diff(want, p.Layout("/shop")); diff != "" {

@@ -9,7 +9,7 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// RecoverRow is one lost session.
+// RecoverRow is one lost session, or a command that a pane ran.
 type RecoverRow struct {
 	ID        string // the caller's name for the row, unique and unchanging
 	Workspace string
@@ -32,6 +32,8 @@ type RecoverRow struct {
 	Reason string
 	// OtherFolders are for a row whose folder is missing. Choosing one with Tab lifts its Reason.
 	OtherFolders []string
+	// IsCommand marks a row that is no conversation. It starts unticked, and runs at once if it is ticked.
+	IsCommand bool
 }
 
 // Conversation is what a RecoverRow would resume.
@@ -109,7 +111,7 @@ func (p *Picker) SetRows(rows []RecoverRow) {
 	}
 	entries, current := make([]pickerEntry, len(rows)), noRow
 	for i, row := range rows {
-		e := pickerEntry{RecoverRow: row, ticked: row.Reason == "" && row.Note == ""}
+		e := pickerEntry{RecoverRow: row, ticked: row.Reason == "" && row.Note == "" && !row.IsCommand}
 		if j, ok := was[row.ID]; ok {
 			old := &p.entries[j]
 			if slices.Contains(row.OtherFolders, old.folder) {
@@ -232,7 +234,7 @@ func (p *Picker) schedule() {
 	left := p.startNow
 	for i := range p.entries {
 		e := &p.entries[i]
-		e.startsNow = e.ticked && (left > 0 || e.OnScreen)
+		e.startsNow = e.ticked && (left > 0 || e.OnScreen || e.IsCommand)
 		if e.startsNow {
 			left--
 		}

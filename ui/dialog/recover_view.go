@@ -76,7 +76,11 @@ func (p *Picker) drawRow(index int) string {
 	}
 	if p.rowWidth() >= narrowRow {
 		left += cell(e.Agent, p.agentWidth) + gap
-		right = th.Muted.Render(cell(theme.Age(p.Now, e.chosen().LastActive), ageWidth)) + gap + right
+		age := theme.Age(p.Now, e.chosen().LastActive)
+		if e.IsCommand {
+			age = ""
+		}
+		right = th.Muted.Render(cell(age, ageWidth)) + gap + right
 	}
 	if why := cmp.Or(e.obstacle(), e.Note); why != "" && !e.ticked {
 		right = th.Error.Bold(false).Render(cell(why, theme.Width(right)))
@@ -153,6 +157,9 @@ func (p *Picker) warnings(e *pickerEntry) []string {
 	}
 	if why := cmp.Or(e.Reason, e.Note); theme.Width(why) > ageWidth+len(gap)+startWidth || p.rowWidth() < narrowRow {
 		add(why)
+	}
+	if e.IsCommand {
+		add("If you tick it, it runs again from its start.")
 	}
 	if e.CutOff {
 		add("It was cut off in the middle of a turn, and will wait for you to say how to go on.")

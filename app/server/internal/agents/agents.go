@@ -60,6 +60,8 @@ func (a *Agents) Handle(c change.Change) {
 		}
 	case change.PaneOpened:
 		a.withPane(c.Pane, func(p *mux.Pane) { a.handleCommand(p, c.Command) })
+	case change.CommandStarted:
+		a.withPane(c.Pane, func(p *mux.Pane) { a.handleCommand(p, c.Command) })
 	case change.ScanDue:
 		a.withPane(c.Pane, a.scan)
 		a.withPane(c.Pane, a.follow)

@@ -15,11 +15,12 @@ import (
 // handleCommand decides whether a new pane's command is saved, to be offered again after a crash.
 // One that starts an agent is not: it may hold a prompt, and the journal knows better how to bring it back.
 func (a *Agents) handleCommand(p *mux.Pane, argv []string) {
-	if hooks.Recognize(argv) != nil {
-		a.edit(p.ID()).hosted = true
+	if len(argv) == 0 {
 		return
 	}
-	if len(argv) == 0 || hooks.LooksSecret(argv) {
+	if isAgent := hooks.Recognize(argv) != nil; isAgent || hooks.LooksSecret(argv) {
+		a.edit(p.ID()).hosted = isAgent
+		p.SetCommand(nil) // a project's pane comes with it
 		return
 	}
 	starts, dir := p.Starts(), p.Dir()

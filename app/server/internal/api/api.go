@@ -19,6 +19,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
@@ -45,6 +46,7 @@ type Parts struct {
 	Prompts   *prompts.Queue
 	Feed      *feed.Feed
 	History   *history.History
+	Projects  *projects.Projects
 	Autosave  *autosave.Saver
 	Shutdown  *shutdown.Shutdown
 	Spool     *store.Spool
@@ -91,6 +93,7 @@ func New(p Parts) *API {
 	listing := listing{loop: p.Loop, settings: p.Settings, store: p.Store, attention: p.Attention, machine: p.Machine, layout: p.Layout, mux: p.Mux, agents: p.Agents, imports: p.Imports, resumes: p.Resumes}
 	sessions := sessions{resumes: p.Resumes, named: p.Named}
 	arranging := arranging{arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}}
+	folders := folders{layout: p.Layout, viewers: p.Viewers, projects: p.Projects}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 
@@ -130,6 +133,9 @@ func New(p Parts) *API {
 		wire.KindRestoreSnapshot: {saved, withBody(layouts.restore)},
 		wire.KindSaveSnapshot:    {atOnce, withBody(layouts.save)}, // these two answer after their own write
 		wire.KindDeleteSnapshot:  {atOnce, withBody(layouts.delete)},
+
+		wire.KindOpenProject: {saved, withBody(folders.open)},
+		wire.KindSaveProject: {saved, withBody(folders.save)},
 
 		wire.KindStatus:  {atOnce, server.status},
 		wire.KindQuit:    {saved, server.quit},

@@ -60,6 +60,11 @@ type (
 		Pane    string
 		Command []string
 	}
+	// CommandStarted means that a pane that was already there has been given a command to run.
+	CommandStarted struct {
+		Pane    string
+		Command []string
+	}
 	// PaneClosed means that a pane is gone for good.
 	PaneClosed struct{ Pane string }
 	// LastPaneClosed means that the user has closed everything.
@@ -190,6 +195,7 @@ func (PaneFocused) isChange()         {}
 func (ViewerAttached) isChange()      {}
 func (ViewersChanged) isChange()      {}
 func (PaneOpened) isChange()          {}
+func (CommandStarted) isChange()      {}
 func (PaneClosed) isChange()          {}
 func (LastPaneClosed) isChange()      {}
 func (PaneChanged) isChange()         {}

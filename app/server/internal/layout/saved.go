@@ -25,7 +25,7 @@ func (l *Layout) AddSaved(saved snapshot.Layout) snapshot.Layout {
 
 func (l *Layout) add(saved snapshot.Layout) {
 	for _, s := range saved.Workspaces {
-		w := &Workspace{id: s.ID, name: s.Name, tree: s.Tree, focus: s.Focus, zoomed: s.Zoomed}
+		w := &Workspace{id: s.ID, name: s.Name, project: s.Project, tree: s.Tree, focus: s.Focus, zoomed: s.Zoomed}
 		l.workspaces = append(l.workspaces, w)
 		l.adoptPanes(w)
 		if l.current == nil && s.ID == saved.Current {
@@ -66,9 +66,15 @@ func (l *Layout) Saved() snapshot.Layout {
 		saved.Current = l.current.id
 	}
 	for _, w := range l.workspaces {
-		saved.Workspaces = append(saved.Workspaces, snapshot.Workspace{ID: w.id, Name: w.name, Tree: w.tree, Focus: w.focus, Zoomed: w.zoomed})
+		saved.Workspaces = append(saved.Workspaces, snapshot.Workspace{ID: w.id, Name: w.name, Project: w.project, Tree: w.tree, Focus: w.focus, Zoomed: w.zoomed})
 	}
 	return saved
+}
+
+// SetProject says that a workspace is the one of the project in a folder.
+func (l *Layout) SetProject(w *Workspace, dir string) {
+	w.project = dir
+	l.changed()
 }
 
 // Imported lists the panes of other tools that have been brought over, so that none comes twice.

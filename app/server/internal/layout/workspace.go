@@ -19,6 +19,7 @@ const (
 type Workspace struct {
 	kind             Kind
 	id, name         string
+	project          string
 	tree             *split.Node
 	focus, lastFocus string
 	zoomed, synced   bool
@@ -32,6 +33,9 @@ func (w *Workspace) ID() string { return w.id }
 
 // Name is the user's name for it, or "".
 func (w *Workspace) Name() string { return w.name }
+
+// Project is the folder that it was opened as a project from, or "".
+func (w *Workspace) Project() string { return w.project }
 
 // Tree is its splits. It is nil for an empty Dock, and for a workspace that has been removed.
 func (w *Workspace) Tree() *split.Node { return w.tree }

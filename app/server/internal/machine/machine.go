@@ -70,6 +70,7 @@ const (
 type Program struct {
 	Role    Role
 	Command []string    // for Command
+	RCFiles bool        // for Command: where the user's shell would show its first prompt
 	Session journal.Key // for Resume
 	Anyway  bool        // for Resume: though it would be held
 	Login   bool        // for Resume: in a login shell, even where a pane's is none

@@ -34,6 +34,11 @@ func (s *System) Spawn(spec Spec) (pane.Process, error) {
 		}
 		argv, env = rcfiles.Entry{Shell: argv, Env: env, Dir: spec.Dir, Command: command}.Prepare(s.dir.Path)
 	case Command:
+		if spec.RCFiles {
+			command := append([]string{s.dir.Self(), rcfiles.ExecCommand}, spec.Command...)
+			argv, env = rcfiles.Entry{Shell: argv, Env: env, Dir: spec.Dir, Command: command}.Prepare(s.dir.Path)
+			break
+		}
 		argv = spec.Command
 		// An agent that is not on PATH may be on the one that the rc files set.
 		if _, found := posix.LookPath(argv[0], spec.Host.Env); !found && hooks.Recognize(argv) != nil {

@@ -103,7 +103,7 @@ func (m *Mux) WorkspaceName(w *layout.Workspace) string {
 // AddSaved makes Deferred panes for ids that the layout has just been given.
 func (m *Mux) AddSaved(panes []snapshot.Pane) {
 	for _, saved := range panes {
-		m.panes[saved.ID] = &Pane{emit: m.loop.Emit, id: saved.ID, name: saved.Name, dir: saved.Dir, command: saved.Command, imported: saved.Import}
+		m.panes[saved.ID] = &Pane{emit: m.loop.Emit, id: saved.ID, name: saved.Name, dir: saved.Dir, command: saved.Command, rcFiles: saved.RCFiles, imported: saved.Import}
 	}
 	m.findCheckouts(panes)
 }
@@ -126,7 +126,7 @@ func (m *Mux) Snapshot() snapshot.Layout {
 
 func (m *Mux) saved(p *Pane) snapshot.Pane {
 	s, _ := m.store.Carried(p.id)
-	saved := snapshot.Pane{ID: p.id, Name: p.name, Dir: p.dir, Command: p.command, Session: s.Key, Import: p.imported, Unread: p.unread}
+	saved := snapshot.Pane{ID: p.id, Name: p.name, Dir: p.dir, Command: p.command, RCFiles: p.rcFiles && p.command != nil, Session: s.Key, Import: p.imported, Unread: p.unread}
 	if p.state == Exited {
 		saved.Exited, saved.Exit, saved.ExitCode = true, p.problem, p.exitCode
 	}

@@ -30,6 +30,7 @@ type Pane struct {
 	name     string
 	dir      string
 	command  []string
+	rcFiles  bool     // the command needs them
 	env      []string // of the command line that asked for the pane, if one did
 	imported *snapshot.Import
 	unread   snapshot.Unread

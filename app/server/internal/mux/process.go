@@ -2,6 +2,7 @@ package mux
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,29 @@ func (m *Mux) Start(p *Pane, program machine.Program, done loop.Answer) {
 
 // StartShell is Start for the user's shell.
 func (m *Mux) StartShell(p *Pane) { m.Start(p, machine.Program{Role: machine.Shell}, loop.Ignore) }
+
+// Run is Start for a command that gets what the user's rc files and prompt hooks
+// set up, as if it had been typed. An agent that it starts is captured like any other.
+func (m *Mux) Run(p *Pane, argv []string, done loop.Answer) {
+	if !slices.Equal(p.command, argv) {
+		p.command = nil // package agents decides whether the new one is saved
+	}
+	p.rcFiles = true
+	m.Start(p, machine.Program{Role: machine.Command, Command: argv, RCFiles: true}, done)
+	m.loop.Emit(change.CommandStarted{Pane: p.id, Command: argv})
+}
+
+// RunAgain starts a pane's saved command in the way that it ran before, or a shell if it has none.
+func (m *Mux) RunAgain(p *Pane, done loop.Answer) {
+	switch {
+	case len(p.command) == 0:
+		m.Start(p, machine.Program{Role: machine.Shell}, done)
+	case p.rcFiles:
+		m.Run(p, p.command, done)
+	default:
+		m.Start(p, machine.Program{Role: machine.Command, Command: p.command}, done)
+	}
+}
 
 // start asks findDir, if it is set, for a better folder than the pane's at the last moment.
 func (m *Mux) start(p *Pane, program machine.Program, findDir func() string, done loop.Answer) {

@@ -44,10 +44,13 @@ func (m *Mux) Scan(p *Pane) {
 	}
 	m.loop.Emit(change.ScanDue{Pane: p.id})
 	screen, process, last, dir, keepsDir := p.screen, p.Process(), p.info, p.dir, p.keepsDir
+	// `cd web && npm start` has to run again from where it began.
+	pinned := p.role == machine.Command && p.rcFiles && p.command != nil
 	m.loop.Do(func() loop.Step {
 		hostname, _ := os.Hostname() // a laptop's changes with its network
 		now := info{cwd: foregroundDir(m.machine, screen.Screen, process), reported: screen.Terminal().DirOn(hostname)}
 		switch {
+		case pinned:
 		case now.reported != last.reported && posix.IsDir(now.reported):
 			dir = now.reported
 		case now.cwd != last.cwd && now.cwd != "" && !keepsDir && !sameDir(now.cwd, dir):

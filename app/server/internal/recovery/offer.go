@@ -104,7 +104,9 @@ func (o *Offer) examineLost(lost []journal.Session) {
 // examine puts sessions in the order in which they would start, with the titles that a list shows first.
 func (o *Offer) examine(sessions []journal.Session, then func([]survey.Finding)) {
 	o.findings.Examine(restore.StartOrder(sessions, o.resumes.OnScreen), func(found []survey.Finding) {
-		o.titles.Read(findings.Sessions(found[:min(len(found), findings.FirstTitles)]), func() { then(found) })
+		o.titles.Read(findings.Sessions(found[:min(len(found), findings.FirstTitles)]), func() {
+			o.resumes.commands.Examine(func() { then(found) }) // the picker lists them below
+		})
 	})
 }
 

@@ -33,6 +33,8 @@ func (r *Resumes) Visit(w *layout.Workspace) {
 		case p.State() != mux.Deferred, s.Agent != "" && r.undecided:
 		case s.Suspended:
 			r.pacer.Add(p.ID())
+		case s.Agent == "":
+			r.commands.Visit(p)
 		default:
 			if obstacle := r.findings.Of(s.Key).Obstacle; obstacle != nil {
 				r.mux.Explain(p, obstacle.Error())

@@ -6,6 +6,7 @@ package recovery
 import (
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/commands"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -49,6 +50,7 @@ type Resumes struct {
 	findings *findings.Findings
 	agents   *agents.Agents
 	imports  *imports.Imports
+	commands *commands.Commands
 
 	underway  map[string]State    // by pane: Planning, Starting or Claimed
 	held      map[string]bool     // see Hold
@@ -63,8 +65,8 @@ type Resumes struct {
 
 // NewResumes returns Resumes with none under way.
 func NewResumes(l *loop.Loop, m machine.Machine, s *settings.Settings, st *store.Store, lay *layout.Layout, v *viewers.Viewers,
-	mx *mux.Mux, f *findings.Findings, a *agents.Agents, im *imports.Imports) *Resumes {
-	return &Resumes{loop: l, machine: m, settings: s, store: st, layout: lay, viewers: v, mux: mx, findings: f, agents: a, imports: im,
+	mx *mux.Mux, f *findings.Findings, a *agents.Agents, im *imports.Imports, c *commands.Commands) *Resumes {
+	return &Resumes{loop: l, machine: m, settings: s, store: st, layout: lay, viewers: v, mux: mx, findings: f, agents: a, imports: im, commands: c,
 		underway: map[string]State{}, held: map[string]bool{}, notices: map[string][]string{}, postponed: map[string]bool{},
 		anyway: map[string]bool{}}
 }

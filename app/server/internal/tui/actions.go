@@ -115,6 +115,7 @@ func newActions(p Parts, w widgets) actions {
 
 		action.Snapshots:     awaited(snapshots.Open),
 		action.SaveSnapshot:  snapshots.AskToSave,
+		action.OpenProject:   dialogs.Project{Settings: p.Settings, Viewers: p.Viewers, Mux: p.Mux, Projects: p.Projects}.AskToOpen,
 		action.Import:        w.importer.Open,
 		action.ToggleSidebar: toggleSidebar,
 		action.NarrowSidebar: arrange.resizeSidebar(-2),

@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/arrange"
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/commands"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
@@ -20,6 +21,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
@@ -56,6 +58,8 @@ type Parts struct {
 	Named     *named.Names
 	Prompts   *prompts.Queue
 	History   *history.History
+	Commands  *commands.Commands
+	Projects  *projects.Projects
 	Shutdown  *shutdown.Shutdown
 	Build     wire.Build
 	LogPath   string
@@ -115,7 +119,7 @@ func newWidgets(p Parts) widgets {
 		Imports: p.Imports, Resumes: p.Resumes, Labels: w.labels, Hooks: dialogs.Hooks{Loop: p.Loop, Settings: p.Settings},
 		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}
 	w.picker = dialogs.Picker{Settings: p.Settings, Attention: p.Attention, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
-		Terminals: w.terminals, Notices: w.notices}
+		Commands: p.Commands, Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}
 	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, prompts: p.Prompts, labels: w.labels}
 	w.delivery = delivery{layout: p.Layout, inboxes: w.inboxes, mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}

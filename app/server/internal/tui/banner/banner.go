@@ -167,18 +167,14 @@ func (b Banners) startShellAtHome(p *mux.Pane) {
 
 // runAgain runs a pane's saved command, or else a shell.
 func (b Banners) runAgain(t *terminal.Terminal, p *mux.Pane) {
-	command := p.Command()
 	run := func() {
 		if !p.Closed() {
-			b.Mux.Start(p, machine.Program{Role: machine.Command, Command: command}, t.Answer)
+			b.Mux.RunAgain(p, t.Answer)
 		}
 	}
-	switch {
-	case len(command) == 0:
-		b.Mux.StartShell(p)
-	case p.Busy():
+	if p.Busy() {
 		t.Dialog.Confirm("Stop what runs here?", "The command replaces this pane's shell, which is busy.", run)
-	default:
+	} else {
 		run()
 	}
 }

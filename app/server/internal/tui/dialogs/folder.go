@@ -58,16 +58,21 @@ func (d Folder) choose(t *terminal.Terminal, f survey.Finding, chosen func(dir s
 	})
 }
 
-// check passes on a typed path if it is a folder. One that is not absolute is taken from the home folder.
+// check passes on a typed path if it is a folder.
 func (d Folder) check(t *terminal.Terminal, typed string, chosen func(dir string)) {
-	dir := filepath.Clean(typed)
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(d.Settings.Home(), strings.TrimPrefix(dir, "~"))
-	}
+	dir := typedFolder(typed, d.Settings.Home())
 	d.Loop.Do(func() loop.Step {
 		if typed == "" || !posix.IsDir(dir) {
 			return func() { t.Flash.WarnOf(fmt.Errorf("there is no folder %q; create it or choose another", typed)) }
 		}
 		return func() { chosen(dir) }
 	})
+}
+
+// typedFolder takes a path that is not absolute from the home folder.
+func typedFolder(typed, home string) string {
+	if filepath.IsAbs(typed) {
+		return filepath.Clean(typed)
+	}
+	return filepath.Join(home, strings.TrimPrefix(typed, "~"))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/commands"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -26,7 +27,7 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// Picker is the list of sessions to recover.
+// Picker is the list of sessions to recover, and below them of commands to run again.
 type Picker struct {
 	Settings  *settings.Settings
 	Layout    *layout.Layout
@@ -35,6 +36,7 @@ type Picker struct {
 	Attention *attention.Attention
 	Resumes   *recovery.Resumes
 	Offer     *recovery.Offer
+	Commands  *commands.Commands
 	Terminals *terminal.List
 	Notices   *notices.Board
 }
@@ -84,10 +86,15 @@ func (p Picker) open(t *terminal.Terminal, header string, found []survey.Finding
 	t.Dialog.Open(box, func(intent dialog.Intent) {
 		chosen, _ := intent.(dialog.Recover) // Cancel is "later" for all of them
 		var choices []recovery.Choice
+		var panes []string
 		for _, pick := range chosen.Picks {
-			choices = append(choices, recovery.Choice{Key: keyOfRow(pick.ID), ID: pick.SessionID, Dir: box.Folder(pick.ID)})
+			if pane, isCommand := strings.CutPrefix(pick.ID, commandRow); isCommand {
+				panes = append(panes, pane)
+			} else {
+				choices = append(choices, recovery.Choice{Key: keyOfRow(pick.ID), ID: pick.SessionID, Dir: box.Folder(pick.ID)})
+			}
 		}
-		if busy := p.Offer.Choose(found, choices); len(busy) > 0 {
+		if busy := append(p.Offer.Choose(found, choices), p.Commands.Choose(panes)...); len(busy) > 0 {
 			t.Flash.Warn("Busy, so left behind the banner: " + strings.Join(busy, ", "))
 		}
 	})
@@ -98,6 +105,9 @@ func (p Picker) open(t *terminal.Terminal, header string, found []survey.Finding
 		})
 	}
 }
+
+// commandRow and a pane's id are the ID of its command's row. No agent's name is empty.
+const commandRow = " "
 
 func rowID(key journal.Key) string { return key.Agent + " " + key.ID }
 
@@ -110,6 +120,13 @@ func (p Picker) rows(found []survey.Finding) []dialog.RecoverRow {
 	var rows []dialog.RecoverRow
 	for _, f := range p.Offer.StillLost(found) {
 		rows = append(rows, p.row(f))
+	}
+	for _, pane := range p.Commands.Offered() {
+		if _, carries := p.Resumes.Resumable(pane.ID()); carries { // an editor with an agent inside: only one can have the pane
+			continue
+		}
+		rows = append(rows, dialog.RecoverRow{ID: commandRow + pane.ID(), IsCommand: true, Workspace: p.Mux.WorkspaceName(p.Layout.Home(pane.ID())),
+			Agent: "command", Folder: pane.Dir(), Conversation: dialog.Conversation{Title: theme.Command(pane.Command()), Command: pane.Command()}})
 	}
 	return rows
 }
