@@ -269,7 +269,7 @@ linters:
         server-handover:
           list-mode: lax
           files: ["${base-path}/app/server/internal/handover/**"]
-          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *change, *machine, *store, *mux, *agents, *prompts, *recovery]
+          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *change, *loop, *machine, *store, *mux, *agents, *prompts, *recovery]
           deny: *server-and-ui
         server-shutdown:
           list-mode: lax

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -78,7 +77,7 @@ func eventsCommand() *cobra.Command {
 		if since < 0 {
 			return usage("--since takes the seq of an event, or 0")
 		}
-		lines, from := json.NewEncoder(e.out), &since
+		lines, from := newJSONEncoder(e.out), &since
 		if !cmd.Flags().Changed("since") {
 			from = nil
 		}

@@ -1,12 +1,15 @@
 package client
 
 import (
+	"context"
 	"net"
 	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 
-	"github.com/paneward/paneward/app/internal/remote"
+	"golang.org/x/sys/unix"
+
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/ui"
 )
@@ -18,6 +21,7 @@ const releasePatience = 2 * time.Second
 type ending struct {
 	goodbye wire.Goodbye
 	again   wire.Break // why to attach again, if at all
+	silent  bool       // the server did not answer
 }
 
 // attach lends the terminal to one server, and has it back, with the server's
@@ -30,9 +34,12 @@ func (c *client) attach(socket *net.UnixConn, after wire.Break) (ending, error) 
 		return ending{}, err
 	}
 	cwd, _ := os.Getwd() // if it is gone, the server picks one
+	if after == "" || after == wire.AfterSuspend {
+		c.since = time.Now()
+	}
 	hello := wire.Encode(wire.KindHello, wire.Hello{
 		Size: c.term.size(), TTY: c.term.path, PID: os.Getpid(), Build: c.Build,
-		Cwd: cwd, Env: os.Environ(), After: after, Bookmark: c.bookmark,
+		Cwd: cwd, Env: os.Environ(), After: after, Bookmark: c.bookmark, Since: c.since,
 	})
 	hello.File = tty
 	err = conn.Send(hello)
@@ -41,26 +48,26 @@ func (c *client) attach(socket *net.UnixConn, after wire.Break) (ending, error) 
 		_ = conn.CloseWrite() // the connection then ends, which counts as a crash below
 	}
 
+	var taken atomic.Bool
 	messages := make(chan wire.Message)
 	go func() {
 		defer close(messages)
 		for m, err := conn.Receive(); err == nil; m, err = conn.Receive() {
+			taken.Store(true)
 			messages <- m
 		}
 	}()
-	// A server that is stopped would leave the user a dead terminal, in raw mode.
-	silence := make(chan error, 1)
-	defer time.AfterFunc(remote.FirstProbe, func() {
-		if err := remote.At(c.Dir).Probe(socket); err != nil {
-			silence <- err
-		}
-	}).Stop()
-	end := c.forwardResizes(conn, messages, silence)
+	ctx, stopWatching := context.WithCancel(context.Background())
+	end := c.forwardResizes(conn, messages, c.watchServer(ctx, socket, &taken))
+	stopWatching()
 
 	// Wait until the server has stopped drawing: a frame after Restore would land on the user's shell.
 	_ = conn.CloseWrite()
 	_ = conn.SetReadDeadline(time.Now().Add(releasePatience))
 	for range messages { //nolint:revive // only the end matters
+	}
+	if end.silent {
+		discard(unix.TCIFLUSH) // what was typed for a pane must not run in the user's shell
 	}
 	if end.goodbye.Reason != wire.Refused {
 		c.term.write(ui.Restore)
@@ -73,7 +80,7 @@ func (c *client) forwardResizes(conn *wire.Conn, messages <-chan wire.Message, s
 	for {
 		select {
 		case err := <-silence:
-			return ending{goodbye: wire.Goodbye{Reason: wire.Detached, Code: 1, Message: err.Error()}}
+			return ending{goodbye: wire.Goodbye{Reason: wire.Detached, Code: 1, Message: err.Error()}, silent: true}
 		case sig := <-c.signals:
 			switch sig {
 			case syscall.SIGWINCH:

@@ -44,7 +44,9 @@ type client struct {
 	term      *terminal
 	signals   chan os.Signal
 	clipboard *clipboard
+	unread    <-chan struct{}
 	bookmark  string
+	since     time.Time
 }
 
 // Run starts or attaches to the server, and returns when the user leaves, after
@@ -63,6 +65,7 @@ func Run(options Options) error {
 	if err := term.makeRaw(); err != nil {
 		return err
 	}
+	c.unread = watchUnread()
 	goodbye, err := c.stayAttached()
 	term.restore()
 	switch {

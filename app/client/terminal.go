@@ -103,6 +103,6 @@ func (t *terminal) write(text string) {
 		if _, err := tty.WriteString(text); !errors.Is(err, os.ErrDeadlineExceeded) {
 			return
 		}
-		discardOutput()
+		discard(unix.TCOFLUSH)
 	}
 }

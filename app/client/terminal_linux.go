@@ -12,4 +12,4 @@ func stdinPath() string {
 	return path
 }
 
-func discardOutput() { _ = unix.IoctlSetInt(unix.Stdin, unix.TCFLSH, unix.TCOFLUSH) }
+func discard(queue int) { _ = unix.IoctlSetInt(unix.Stdin, unix.TCFLSH, queue) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 func expectHealthy(t *testing.T, m *rig.Machine) {
@@ -136,6 +137,7 @@ func TestAStoppedServerIsNamedByCommandsTerminalsAndDoctor(t *testing.T) {
 	m.Signal(server, syscall.SIGSTOP)
 
 	term := m.OpenWindow(rig.Window{Cols: 160, Rows: 24})
+	stays := m.OpenWindow(rig.Window{Argv: []string{"sh", "-c", "paneward; echo gave-up-$?; exec cat"}})
 	if r := m.Try("ls"); r.Code != 1 || !strings.Contains(r.Stderr, remedy) {
 		t.Errorf("ls: %+v", r)
 	}
@@ -144,9 +146,34 @@ func TestAStoppedServerIsNamedByCommandsTerminalsAndDoctor(t *testing.T) {
 	}
 	term.Expect(remedy)
 	term.ExpectRestored()
+	stays.Expect("gave-up-1")
+	drawn := stays.Raw()
 
 	m.Signal(server, syscall.SIGCONT)
 	expectHealthy(t, m)
+	m.Run("quit")
+	stays.Type("typed")
+	stays.Expect("typed")
+	if since := strings.TrimPrefix(stays.Raw(), drawn); strings.Contains(since, "\x1b") {
+		t.Errorf("a terminal that had given up was sent %q", since)
+	}
+}
+
+func TestAKeyContinuesAServerThatWasStoppedUnderItsTerminal(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	term := m.Start(rig.Window{})
+	term.Enter("sleep 1.2; echo idle-$?") // longer than a new terminal looks at its server unasked
+	term.Expect("idle-0")
+	server := m.ServerPID()
+	m.Signal(server, syscall.SIGSTOP)
+	rig.Eventually(t, "the server to stop", func() bool {
+		process, _ := proc.Lookup(server)
+		return process.Stopped
+	})
+	term.Enter("echo typed-$?")
+	term.Expect("typed-0")
+	expectOutput(t, m.Log(), "continuing the server")
 }
 
 func TestAHoleInTheLogIsToldAndWhatStillRunsIsFoundAgain(t *testing.T) {

@@ -121,3 +121,37 @@ func TestAnAgentThatAFullDiskAndADeadServerBothMissedIsFoundAgain(t *testing.T) 
 		t.Errorf("the launch is lost: %+v", plan)
 	}
 }
+
+func TestClosesAndNamesThatAFullDiskRefusedOutliveTheServer(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	closed := agentWorkspaces(m, 2)[1]
+	m.LimitServersFiles()
+	m.Try("close", "p2")
+	ada := m.Pane(strings.TrimSpace(m.Try("spawn", "ada").Stdout))
+	id := ada.SessionID()
+	ada.Say("MARK-a", "a")
+	m.Try("new") // the keeper starts this after it has taken the notes
+
+	m.AwaitNewServer(m.KillServer()) // the next one has no limit
+	if listed := m.Run("ls"); strings.Contains(listed, "p2") {
+		t.Errorf("the closed pane is back:\n%s", listed)
+	}
+	m.Crash()
+	m.ExpectSession(closed, "closed")
+	if s := m.Session(id); s.Name != "ada" {
+		t.Errorf("the named agent lists as %+v", s)
+	}
+}
+
+func TestThePaletteSaysWhyItCannotRestartOnAFullDisk(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	term := m.Start(rig.Window{})
+	m.LimitServersFiles()
+	m.Try("new")
+	term.Expect("Not saving")
+	term.Chord(":")
+	term.Enter("restart server")
+	term.Expect("cannot restart while nothing can be saved")
+}

@@ -185,6 +185,7 @@ func (k *Keeper) Shutdown() {
 
 // ask sends a request behind everything queued, and once more if the keeper died meanwhile.
 func (k *Keeper) ask(request wire.Message) answer {
+	defer continueIfStopped(k.dir).Stop()
 	k.exchanging.Lock()
 	defer k.exchanging.Unlock()
 	var a answer

@@ -303,3 +303,22 @@ func TestTheSoonerServersCrashTheFewerAreStarted(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoppedKeeperIsContinuedByWhoeverNeedsIt(t *testing.T) {
+	s := newServer(t)
+	keeper := s.keeperID()
+	stop := func() {
+		_ = proc.Signal(keeper, syscall.SIGSTOP)
+		eventually(t, "the keeper to stop", func() bool {
+			info, _ := proc.Lookup(keeper.PID)
+			return info.Stopped
+		})
+	}
+	stop()
+	expectOutput(t, s.spawn("p1", "echo ready; read line"), "ready")
+	stop()
+	s.crash()
+	if held := s.connect().Held; len(held) != 1 || s.keeperID() != keeper {
+		t.Errorf("keeper %d gave way to %d, which holds %+v", keeper.PID, s.PID(), held)
+	}
+}

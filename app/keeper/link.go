@@ -10,6 +10,7 @@ import (
 
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 // errLost means that the keeper died, or stopped answering, during an exchange.
@@ -32,6 +33,7 @@ type answer struct {
 
 // openLink reaches the folder's keeper, or starts one.
 func openLink(dir statedir.Dir) (*link, error) {
+	defer continueIfStopped(dir).Stop()
 	socket, err := dial(dir)
 	if err == nil {
 		var l *link
@@ -63,6 +65,15 @@ func dial(dir statedir.Dir) (*net.UnixConn, error) {
 			return socket, err
 		}
 	}
+}
+
+// continueIfStopped is for a wait on the keeper. Without it no pane opens, and a restart loses the screens.
+func continueIfStopped(dir statedir.Dir) *time.Timer {
+	return time.AfterFunc(time.Second, func() {
+		if keeper, err := proc.Lookup(dir.Owner(statedir.KeeperSocket)); err == nil && keeper.Stopped {
+			dir.Logger().Warn("continuing the keeper, which was stopped", "error", proc.Signal(keeper.ID, syscall.SIGCONT))
+		}
+	})
 }
 
 func silent(dir statedir.Dir) error {

@@ -21,9 +21,13 @@ type window struct {
 }
 
 func (d *desk) attach(cols, rows int) *window {
+	return d.attachWith(wire.Hello{Size: wire.Size{Cols: cols, Rows: rows}, Cwd: d.home})
+}
+
+func (d *desk) attachWith(hello wire.Hello) *window {
 	ours, theirs := net.Pipe()
-	w := &window{desk: d, tty: ours, screen: vt.New(cols, rows, 0), sizes: make(chan wire.Message), closed: make(chan struct{})}
-	go d.server.tui.Serve(w, theirs, wire.Hello{Size: wire.Size{Cols: cols, Rows: rows}, Cwd: d.home})
+	w := &window{desk: d, tty: ours, screen: vt.New(hello.Size.Cols, hello.Size.Rows, 0), sizes: make(chan wire.Message), closed: make(chan struct{})}
+	go d.server.tui.Serve(w, theirs, hello)
 	go func() {
 		buffer := make([]byte, 4<<10)
 		for n, err := ours.Read(buffer); err == nil; n, err = ours.Read(buffer) {

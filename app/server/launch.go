@@ -114,6 +114,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	if cold {
 		awaitDying(m, st.Sessions())
 	}
+	past.Layout = notes.RestoreCloses(past.Layout, w.left.Held)
 	if restored := notes.RestoreSessions(w.left.Held); restored > 0 {
 		l.Emit(change.SessionsRestored{Count: restored})
 	}

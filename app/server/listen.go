@@ -109,6 +109,11 @@ func (l *listener) serveTerminal(conn *wire.Conn, first wire.Message) {
 		terminal.NewLink(conn, first.File).Close(terminal.Goodbye(wire.Refused, "the server could not take this terminal; run `paneward restart`"))
 		return
 	}
-	defer l.sshAgent.Attach(hello.Env)()
+	// A client that gave up while the server was stopped is not there to undo the terminal's modes.
+	if conn.Send(wire.Encode(wire.KindBookmark, hello.Bookmark)) != nil {
+		terminal.NewLink(conn, first.File).Close(wire.Message{})
+		return
+	}
+	defer l.sshAgent.Attach(hello)()
 	l.tui.Serve(conn, first.File, hello)
 }

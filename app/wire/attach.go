@@ -27,6 +27,13 @@ type Hello struct {
 	Env      Verbatim `json:"env"`
 	After    Break    `json:"after,omitempty"`
 	Bookmark string   `json:"bookmark,omitempty"`
+	// Since is when the user attached this terminal, perhaps to an earlier server.
+	Since time.Time `json:"since,omitzero"`
+}
+
+// Predates reports whether a terminal has only come back to a new server, and is an older login than one that attached at since.
+func (h Hello) Predates(since time.Time) bool {
+	return (h.After == AfterCrash || h.After == AfterRestart) && h.Since.Before(since)
 }
 
 // Size is a terminal's size. Cols and Rows are at least 1; pixels are 0 if unknown.

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane/posix"
 )
 
@@ -24,8 +26,14 @@ type SSHAgent struct {
 	log *slog.Logger
 
 	mu       sync.Mutex
-	attached []*string // each terminal's socket, the newest last
-	last     string    // where the link was last known to point
+	attached []*attached // the newest last
+	last     string      // where the link was last known to point
+}
+
+// attached is one terminal's agent.
+type attached struct {
+	socket string
+	since  time.Time
 }
 
 // NewSSHAgent leaves the link as the last server did.
@@ -34,16 +42,20 @@ func NewSSHAgent(dir statedir.Dir, log *slog.Logger) *SSHAgent {
 }
 
 // Attach follows a terminal's agent until detach is called.
-func (a *SSHAgent) Attach(env []string) (detach func()) {
-	socket := realSocket(env)
+func (a *SSHAgent) Attach(hello wire.Hello) (detach func()) {
+	this := &attached{realSocket(hello.Env), hello.Since}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.attached = append(a.attached, &socket)
+	at := len(a.attached)
+	for at > 0 && hello.Predates(a.attached[at-1].since) {
+		at--
+	}
+	a.attached = slices.Insert(a.attached, at, this)
 	a.follow()
 	return func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		a.attached = slices.DeleteFunc(a.attached, func(other *string) bool { return other == &socket })
+		a.attached = slices.DeleteFunc(a.attached, func(other *attached) bool { return other == this })
 		a.follow()
 	}
 }
@@ -79,8 +91,8 @@ func (a *SSHAgent) Renew() {
 
 // follow leaves the link alone if no terminal has an agent: the last one's may outlast it.
 func (a *SSHAgent) follow() bool {
-	for _, socket := range slices.Backward(a.attached) {
-		if a.pointAt(*socket) {
+	for _, terminal := range slices.Backward(a.attached) {
+		if a.pointAt(terminal.socket) {
 			return true
 		}
 	}

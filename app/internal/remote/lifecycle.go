@@ -44,7 +44,7 @@ func (s Server) Restart(build wire.Build) (Notices, error) {
 
 // keeperReachable is about a keeper too old to make a new socket: the next server would start a second, and strand the panes.
 func (s Server) keeperReachable() error {
-	if !errors.Is(keeper.Expecting(s.dir), keeper.ErrNoKeeper) {
+	if s.keeperListens() || !errors.Is(keeper.Expecting(s.dir), keeper.ErrNoKeeper) {
 		return nil
 	}
 	got, _ := s.ask(wire.Message{Kind: wire.KindStatus}) // the restart itself will say what is wrong

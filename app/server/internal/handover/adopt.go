@@ -26,13 +26,17 @@ func (h *Handover) WithUnsaved(saved snapshot.Layout, running []keeper.Held) sna
 		if h.store.IsClosed(id) || slices.ContainsFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == id }) {
 			continue
 		}
-		number, _ := strconv.Atoi(strings.TrimPrefix(id, "p"))
-		saved.NextPane = max(saved.NextPane, number+1)
+		saved.NextPane = max(saved.NextPane, numberAfter(id))
 		saved.Panes = append(saved.Panes, snapshot.Pane{ID: id, Dir: h.machine.Cwd(held.Process.ID().PID)})
 		saved.Workspaces = append(saved.Workspaces,
 			snapshot.Workspace{ID: restore.NewWorkspaceID(&saved.NextWorkspace), Tree: split.Leaf(id), Focus: id})
 	}
 	return saved
+}
+
+func numberAfter(pane string) int {
+	number, _ := strconv.Atoi(strings.TrimPrefix(pane, "p"))
+	return number + 1
 }
 
 // Adopt takes over what the last server left, once the saved panes are in the layout.

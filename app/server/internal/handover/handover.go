@@ -26,6 +26,8 @@ type note struct {
 	agents.Handover
 	// Sessions are those that are live in the pane, in case the database has missed or lost them.
 	Sessions []journal.Session `json:"sessions,omitempty"`
+	// Closed lists other panes, whose closes the disk has refused. A closed pane has no note of its own.
+	Closed []string `json:"closed,omitempty"`
 	// Unsent is input that the process had not taken yet.
 	Unsent []byte `json:"unsent,omitempty"`
 	// Prompts were still waiting at a restart. A note that a crash leaves has none: it may be behind what was typed.
@@ -48,7 +50,8 @@ type Handover struct {
 	resumes *recovery.Resumes
 	prompts *prompts.Queue
 
-	outdated map[string]bool // panes whose notes are to be written again
+	outdated      map[string]bool // panes whose notes are to be written again
+	unsavedCloses []string
 }
 
 // New returns a Handover that has written no note yet.
@@ -75,6 +78,12 @@ func (h *Handover) Handle(c change.Change) {
 		h.outdated[c.Pane] = true
 	case change.AgentLeft:
 		h.outdated[c.Pane] = true
+	case change.PaneClosed:
+		h.noteCloseIfRefused(c.Pane)
+	case change.SaveErrorChanged:
+		if c.Err == nil {
+			h.unsavedCloses = nil // a note that still has them does no harm
+		}
 	}
 }
 
@@ -90,7 +99,7 @@ func (h *Handover) Settle() {
 
 func (h *Handover) note(p *mux.Pane, unsent []byte, waiting []string) []byte {
 	n := note{Role: p.Role(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Sessions: h.store.LiveIn(p.ID()),
-		Unsent: unsent, Prompts: waiting}
+		Closed: h.unsavedCloses, Unsent: unsent, Prompts: waiting}
 	line, _ := json.Marshal(n) // plain data cannot fail
 	return append(line, '\n')
 }

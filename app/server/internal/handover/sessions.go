@@ -25,6 +25,9 @@ func (h *Handover) RestoreSessions(running []keeper.Held) (restored int) {
 			stored, _ := h.store.Session(noted.Key)
 			if !noted.IsPlaceholder() && lastNews(noted).After(lastNews(stored)) && h.store.Record(retell(noted), machine.Dead(h.machine, stored)...) {
 				restored++
+				if noted.Name != (journal.Name{}) {
+					h.store.Record(journal.Event{Kind: journal.Named, Key: noted.Key, Name: noted.Name})
+				}
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -36,7 +37,8 @@ type attacher struct {
 	build     wire.Build
 	logPath   string
 
-	sidebar bool // as the config last had it
+	sidebar     bool      // as the config last had it
+	newestLogin time.Time // of the terminal whose variables new panes get
 }
 
 // serve runs outside Update, for as long as the terminal's client is connected.
@@ -61,7 +63,10 @@ func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) 
 		go link.Close(terminal.Goodbye(wire.Refused, why))
 		return nil
 	}
-	a.settings.SetEnv(hello.Env)
+	if !hello.Predates(a.newestLogin) {
+		a.newestLogin = hello.Since
+		a.settings.SetEnv(hello.Env)
+	}
 	if w := cmp.Or(a.layout.Workspace(hello.Bookmark), a.viewers.Unshown()); w != nil {
 		a.layout.SetCurrent(w)
 	}
