@@ -239,7 +239,7 @@ linters:
         server-prompts:
           list-mode: lax
           files: ["${base-path}/app/server/internal/prompts/**"]
-          allow: [&prompts github.com/paneward/paneward/app/server/internal/prompts, *change, *loop, *machine, *settings, *store, *mux, *agents]
+          allow: [&prompts github.com/paneward/paneward/app/server/internal/prompts, *change, *loop, *machine, *settings, *store, *mux, *agents, *recovery]
           deny: *server-and-ui
         server-feed:
           list-mode: lax

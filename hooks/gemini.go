@@ -91,7 +91,7 @@ func (gemini) hear(p payload, c circumstances) signal {
 		s.reply = strings.TrimSuffix(s.reply, "[no response text]") // as after an error
 	case e.Event == "Notification" && e.Notification == "ToolPermission":
 		s = e.means(journal.Active, Blocked)
-		s.question = labelled(strings.TrimPrefix(e.Details.Title, "Confirm "), e.Details.Command)
+		s.question = labelled(strings.TrimSuffix(strings.TrimPrefix(e.Details.Title, "Confirm "), " Command"), e.Details.Command)
 	case e.Event == "SessionEnd" && e.Reason == "clear":
 		s = e.means(journal.Quit, "")
 	case e.Event == "SessionEnd": // the same for /quit and for a hang-up

@@ -44,6 +44,37 @@ func (s Screen) InputBox() InputBox {
 	if rows == nil {
 		return InputBox{}
 	}
+	return boxOf(rows, framed)
+}
+
+// ScrolledBox finds a box whose first row, with the prompt's mark, is out of view.
+// That looks like any other text above a line, so it has to end as text does.
+func (s Screen) ScrolledBox(text string) InputBox {
+	var rows []string
+	inside := false
+	for _, row := range slices.Backward(s.Rows) {
+		line := strings.Trim(string(row), " │┃")
+		if !inside {
+			_, to := border(row)
+			inside = to > 0
+			continue
+		}
+		if strings.IndexAny(line, borders) == 0 { // Claude Code's reads "─── ↑ 9 more ───"
+			break
+		}
+		rows = slices.Insert(rows, 0, line)
+	}
+	box := boxOf(rows, true)
+	if box.Text == "" || !strings.HasSuffix(squeeze(text), squeeze(box.Text)) {
+		return InputBox{}
+	}
+	return box
+}
+
+// squeeze drops all white space, which agents change and wrap at.
+func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
+
+func boxOf(rows []string, framed bool) InputBox {
 	box := InputBox{Shown: true, Framed: framed, Text: strings.Join(strings.Fields(strings.Join(rows, " ")), " ")}
 	if slices.ContainsFunc(hints, func(hint string) bool { return strings.HasPrefix(box.Text, hint) }) {
 		box.Text = ""

@@ -68,7 +68,7 @@ func TestHooksPassOnTheQuestionAndTheFailure(t *testing.T) {
 		"claude/StopFailure":                     "API Error: 400 mock failure",
 		"codex/PermissionRequest":                "Bash: touch f1",
 		"codex/Interrupt":                        Cancelled,
-		"gemini/Notification.ToolPermission":     "Shell Command: env | grep GEMINI_CLI > /tmp/toolenv; gemini -p nested",
+		"gemini/Notification.ToolPermission":     "Shell: env | grep GEMINI_CLI > /tmp/toolenv; gemini -p nested",
 		"copilot/Notification.permission_prompt": "Run command: touch f9",
 	} {
 		name, _, _ := strings.Cut(file, "/")

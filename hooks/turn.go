@@ -32,7 +32,6 @@ const Cancelled = "the turn was cancelled"
 // Holds reports whether the turn's prompt is this text. Agents change its white
 // space and add to it, as with the contents of a file that it mentions.
 func (t Turn) Holds(text string) bool {
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	return strings.Contains(squeeze(t.Prompt), squeeze(text))
 }
 

@@ -91,7 +91,11 @@ func (s *Scene) inboxColumns() inboxColumns {
 	if c.ticks {
 		room -= len("[x] ")
 	}
-	c.workspace = min(c.workspace, room/5)
+	limit := room / 5
+	if width < detailWidth { // with no detail to make room for, it may have what the titles leave
+		limit = max(limit, room-c.title-c.wait-2*len(gap))
+	}
+	c.workspace = min(c.workspace, limit)
 	if width < workspaceWidth {
 		c.workspace = 0
 	}

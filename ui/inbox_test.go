@@ -36,9 +36,9 @@ func TestInboxAtADeskAndOnAPhone(t *testing.T) {
  Inbox  tab type into it · enter go there · p prompt · m mark read · esc close`)
 	wantScreen(t, show(inboxScene(45, 9)), `
 ━ Inbox ━━━━━━━━━━━━━━━━━━━━━━━━━━ !2 ✓1 ●9 ━
- > ! shop     Fix checkout rounding       4m
-   ! api      Paginate the orders        59m
-   ✓ rate-l…  Add a token bucket         now
+ > ! shop        Fix checkout rounding    4m
+   ! api         Paginate the orders     59m
+   ✓ rate-limit  Add a token bucket      now
 ─ p1 zsh ────────────────────────────────────
 
 

@@ -303,3 +303,43 @@ func TestARefusedPromptStaysInItsDraft(t *testing.T) {
 		w.want("keep this!")
 	})
 }
+
+func TestTheInboxResumesWhatWasCutOffWhenItIsSelectedOrPrompted(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		d.check(os.WriteFile(d.home+"/config.toml", []byte("[recovery]\nstart_now = 0\n"), 0o600))
+		d.newWorkspace()
+		first, second, third := d.working("alpha"), d.working("beta"), d.working("gamma")
+		d.crash()
+		w := d.attach(99, 30)
+		w.press("\r")
+		d.wantPanes("running", "deferred", "deferred", "deferred")
+		w.press(prefix + "i")
+		d.wantPanes("running", "running", "deferred", "deferred")
+
+		w.press(down + " k" + "k pgo on\r") // too fast for the second to be shown
+		d.pass(time.Second)
+		for _, before := range []*agent{first, second} {
+			a := &claude{agent: d.claim(before.Pane)}
+			a.hook(journal.Started)
+			a.report(hooks.Idle)
+			a.showBox("")
+			a.take("go on")
+		}
+		d.wantInbox(third.Pane + " cut_off")
+	})
+}
+
+func TestAPromptThatWaitsIsShownAndItsFailureOutlastsItsTerminal(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		phone := d.attach(80, 30)
+		a := d.startClaude()
+		a.becomes(hooks.Blocked)
+		phone.press(prefix + "iplater\r\r")
+		d.pass(time.Second)
+		phone.want("1 prompt waiting")
+		phone.press(prefix + "d")
+		a.exit(journal.Quit)
+		d.pass(time.Minute)
+		d.attach(160, 30).want("A prompt was not delivered")
+	})
+}

@@ -94,7 +94,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	folders := projects.New(l, st, lay, panes, approvals)
 	needs := attention.New(l, st, lay, view, panes, titles, running)
 	notifier := away.New(l, m, set, view, needs)
-	queue := prompts.New(l, m, set, st, panes, running)
+	queue := prompts.New(l, m, set, st, panes, running, resumes)
 	news := feed.New(needs, past.Launches, st.Sessions())
 	saver := autosave.New(l, st, panes)
 	notes := handover.New(m, st, panes, running, resumes, queue)

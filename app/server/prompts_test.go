@@ -219,6 +219,48 @@ func TestNoEnterGoesToAQuestionThatCameAfterThePaste(t *testing.T) {
 	})
 }
 
+func TestNoEnterGoesToAMenuThatReplacedABoxWithNoFrame(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		a := d.startClaude()
+		d.draw(a.Pane, "\x1b[?25h› ")
+		asked := a.ask("hello")
+		d.draw(a.Pane, "\x1b[?25lSwitch to a cheaper model?\n› 1. Yes")
+		d.pass(time.Hour)
+		a.wantInput(pasteOf("hello"))
+		asked.wantError("was not submitted")
+	})
+}
+
+func TestAnOverfullBoxIsKnownByTheEndOfThePrompt(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		rule := strings.Repeat("─", 20)
+		for _, top := range []string{"", "● Hello\n─── ↑ 1 more ───────\n"} { // as Gemini CLI and Claude Code draw it
+			a := d.startClaude()
+			a.ask("one two three")
+			d.draw(a.Pane, top+"  two questions\n"+rule+"\nAllow this?")
+			a.wantInput(pasteOf("one two three"))
+			d.draw(a.Pane, top+"  two\n  three\n"+rule+"\n ~/project")
+			a.wantInput("\r")
+		}
+	})
+}
+
+// A script goes on with `wait --status idle`, which must not end at once.
+func TestAnAskWithNoWaitReturnsOnlyWhenTheStatusHasCaughtUp(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		for _, status := range []hooks.Status{hooks.Working, hooks.Blocked} {
+			a := d.startClaude()
+			asked := a.askAs(wire.Ask{Text: "hello", NoWait: true})
+			a.showBox("hello")
+			a.record("user", "hello")
+			a.showBox("")
+			asked.wantWaiting()
+			a.becomes(status)
+			asked.wantOutcome(wire.Outcome{Delivered: true})
+		}
+	})
+}
+
 func TestAPromptThatTheAgentIgnoresFailsAndIsNotRepeated(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		a := d.startClaude()
@@ -275,10 +317,11 @@ func TestAnAskEndsWithItsAgentItsTurnOrItsSender(t *testing.T) {
 		d.pass(time.Minute)
 		cancelled.wantError("recorded no reply")
 
-		orphaned := a.ask("three")
+		orphaned, unsent := a.ask("three"), a.ask("four")
 		a.take("three")
 		a.exit("")
-		orphaned.wantError("has ended")
+		orphaned.wantError("the prompt was sent, but the agent in pane p1 has ended")
+		unsent.wantError("the prompt was not sent")
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane"
 )
 
 // The last rows of Copilot CLI.
@@ -99,6 +100,24 @@ func TestAnAgentsOwnReportsTellAnErrorFromACancelAndOutlastALateHook(t *testing.
 		a.report(hooks.Working)
 		d.pass(3 * time.Second)
 		d.wantStatus(hooks.Idle)
+	})
+}
+
+func TestWhatAProgramReportsEndsWithIt(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		job := d.machine.Pane(d.newWorkspace()).Run("deploy")
+		command := d.machine.Pane(d.newWorkspace("deploy"))
+		for _, id := range []string{"p1", "p2"} {
+			d.draw(id, "\x1b]7501;state=working\a\x1b]7501;state=blocked\a")
+		}
+		d.wantInbox("p1 blocked", "p2 blocked")
+		job.End(pane.Exit{Code: 130})
+		d.draw("p1", "$ ")
+		command.End(pane.Exit{Code: 1})
+		d.pass(time.Second)
+		d.wantInbox("p2 failed")
+		d.crash()
+		d.wantInbox("p2 failed")
 	})
 }
 

@@ -112,6 +112,27 @@ func TestAskNeedsNoHooks(t *testing.T) {
 	}
 }
 
+// The inbox leaves a pane this much of a phone's screen while its keyboard is up.
+func TestAskFindsTheBoxOfASmallPane(t *testing.T) {
+	for _, agent := range All {
+		t.Run(agent.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			term, p := m.Open(), m.Pane("p1")
+			agent.Start(term)
+			term.Resize(45, 14)
+			random := rand.New(rand.NewPCG(1, 2))
+			for _, mark := range []string{"a", "b", "c"} {
+				expectReply(t, p, ask(m, p, randomPrompt(random, mark)), mark)
+			}
+			// Too short to be folded, these overfill the box.
+			expectReply(t, p, ask(m, p, strings.Repeat("line\n", 4)+strings.Repeat("word ", 40)+"MARK-d"), "d")
+			expectReply(t, p, ask(m, p, strings.Repeat("word ", 95)+"MARK-e"), "e")
+			expectReply(t, p, ask(m, p, strings.Repeat("word ", 150)+"MARK-f"), "f")
+		})
+	}
+}
+
 func TestAskWaitsBehindADraft(t *testing.T) {
 	for _, agent := range All {
 		t.Run(agent.Name, func(t *testing.T) {

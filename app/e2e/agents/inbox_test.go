@@ -140,6 +140,36 @@ func TestADozenAgentsAreAnsweredFromTheInbox(t *testing.T) {
 	panes[3].Expect(script.Reply("all"))
 }
 
+func TestWhatACrashCutOffGoesOnWithOnePromptFromTheInbox(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	m.WriteFile(".config/paneward/config.toml", "[recovery]\nstart_now = 0\n")
+	m.NewWorkspace()
+	var panes []rig.Pane
+	for _, agent := range All {
+		p := launchHooked(m, agent)
+		expectReply(t, p, ask(m, p, "MARK-a"), "a")
+		m.Run("ask", p.ID, "HOLD-forever", "--no-wait")
+		m.AwaitBound(p.ID)
+		panes = append(panes, p)
+	}
+	m.AwaitSaved(1 + len(panes))
+	m.Crash()
+	m.Release("forever") // an agent may send that prompt again along with the next
+
+	term := m.Open()
+	term.Expect("Recover sessions")
+	term.Press("enter")
+	term.Expect("5 cut off")
+	term.Chord("i")
+	term.Type("     pGo on MARK-b")
+	term.Expect("To 5 agents")
+	term.Press("enter")
+	for _, p := range panes {
+		p.ExpectInbox("finished", script.Reply("a", "b"))
+	}
+}
+
 // The README's pictures are screen-dark, inbox-dark and recover-dark.
 func TestPicturesOfADozenAgents(t *testing.T) {
 	if os.Getenv("PANEWARD_TEST_SHOTS") == "" {

@@ -13,6 +13,7 @@ import (
 )
 
 // Each agent goes through every way that a turn can end, in a window that has lost the focus.
+// On a phone it has the room that the inbox leaves, where its dialogs and footers wrap.
 func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
@@ -27,12 +28,12 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 		{Copilot, "", "", "Do you want to run", []string{"esc", "esc"}},
 		{Opencode, "", "--pure", "Permission required", []string{"esc", "esc"}},
 	} {
-		for name, hooked := range map[string]bool{c.Name + "/hooks": true, c.Name + "/none": false} {
-			t.Run(name, func(t *testing.T) {
+		for _, way := range []string{"hooks", "none", "phone"} {
+			t.Run(c.Name+"/"+way, func(t *testing.T) {
 				t.Parallel()
 				m, args := New(t), c.args
 				m.WriteFile("project/opencode.json", `{"permission":{"bash":"ask"}}`)
-				if !hooked {
+				if way != "hooks" {
 					args += " " + c.noHooks
 				} else if c.noHooks == "" {
 					m.Run("hooks", "install", c.Name)
@@ -41,6 +42,10 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 				term.Expect(rig.Prompt)
 				term.Focus(false)
 				c.Start(term, args)
+				if way == "phone" {
+					term.Resize(45, 22)
+					settle(term)
+				}
 				expectSoon(p, "the start", "idle")
 				if reason := p.Info().Attention; reason != "" {
 					t.Errorf("before its first prompt, it is %s", reason)
@@ -109,7 +114,8 @@ func (m *Machine) expectPrompt(text string) {
 	})
 }
 
-// expectSoon holds a status to the five seconds that it may be wrong for.
+// expectSoon holds a status to the five seconds that it may be wrong for. It must then
+// last for longer than a hook's word does, so that the screen has had its say too.
 func expectSoon(p rig.Pane, after, status string) {
 	t := p.TB()
 	t.Helper()
@@ -126,6 +132,11 @@ func expectSoon(p rig.Pane, after, status string) {
 	t.Logf("%s after %s: within %v", status, after, time.Since(began).Round(10*time.Millisecond))
 	if wrong := lastWrong.Sub(began); wrong > 5*time.Second {
 		t.Errorf("%v after %s, it was not yet %s", wrong, after, status)
+	}
+	for right := time.Now(); time.Since(right) < 3*time.Second; time.Sleep(250 * time.Millisecond) {
+		if now := p.Info().Agent.Status; now != status {
+			t.Fatalf("after %s, it was %s and then %s", after, status, now)
+		}
 	}
 }
 

@@ -66,6 +66,9 @@ func (a *Agents) Handle(c change.Change) {
 		a.withPane(c.Pane, a.scan)
 		a.withPane(c.Pane, a.follow)
 		a.withPane(c.Pane, a.look)
+		a.withPane(c.Pane, a.dropStaleReport)
+	case change.ProcessExited:
+		a.withPane(c.Pane, a.dropStaleReport)
 	case change.AgentBound: // it may have drawn all that it will before it was found
 		a.withPane(c.Pane, a.look)
 	case change.StatusReported:

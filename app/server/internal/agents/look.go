@@ -35,8 +35,12 @@ func (a *Agents) look(p *mux.Pane) {
 			return nil
 		}
 		return func() {
-			if now := a.get(p.ID()).agent; !p.Closed() && now.owner == before.owner && now.statusAt.Equal(before.statusAt) {
+			switch now := a.get(p.ID()).agent; {
+			case p.Closed() || now.owner != before.owner:
+			case now.statusAt.Equal(before.statusAt):
 				a.believe(p, shown)
+			default: // what came between may have been a look at an older screen
+				a.look(p)
 			}
 		}
 	})

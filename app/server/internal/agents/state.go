@@ -46,6 +46,7 @@ type activity struct {
 	questionHooked bool
 
 	reported hooks.Status // by OSC 7501
+	byJob    bool         // that report came while a program had the terminal, and not the pane's shell
 	hookAt   time.Time    // of the last hook with a status
 	idleAt   time.Time    // when the screen first showed the turn to be over, until a second look agrees
 }

@@ -59,7 +59,17 @@ func (a *Agents) handleStatusReport(p *mux.Pane, report change.StatusReported) {
 		running.reported = n.status
 		a.changed(p.ID())
 	}
+	a.edit(p.ID()).agent.byJob = p.Busy()
 	a.setStatus(p, n)
+}
+
+// dropStaleReport is for a program that is no agent, and has ended without taking back its "working" or "blocked".
+func (a *Agents) dropStaleReport(p *mux.Pane) {
+	running := a.get(p.ID()).agent
+	if running.owner.PID == 0 && running.status != "" && running.status != hooks.Idle && (running.byJob && !p.Busy() || !p.HasProcess()) {
+		a.edit(p.ID()).agent.reported = ""
+		a.setStatus(p, news{})
+	}
 }
 
 // handleHookStatus takes a hook's word, until the terminal has had time to show the same.

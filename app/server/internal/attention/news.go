@@ -59,6 +59,8 @@ func (a *Attention) handleStatus(c change.StatusChanged) {
 		return
 	}
 	switch status := a.agents.Status(c.Pane); {
+	case c.Status == "" && !carried:
+		delete(a.midTurn, c.Pane)
 	case c.Status == "": // it clears its status on the way out, which ends no turn
 	case status == hooks.Idle:
 		if a.midTurn[c.Pane] {

@@ -1,6 +1,7 @@
 package prompts
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
@@ -61,6 +62,9 @@ func (d *delivery) answer(outcome Outcome) {
 	}
 }
 
+// attended reports whether a command waits for the outcome. Whoever wrote a prompt in the inbox may be long gone.
+func (d *delivery) attended() bool { return d.impatient || d.direct }
+
 func (d *delivery) abandoned() bool {
 	select {
 	case <-d.Gone:
@@ -77,6 +81,9 @@ func (d *delivery) deliver() Outcome {
 	}
 	for began := time.Now(); ; {
 		v, err := d.look()
+		if v.resuming { // of twenty, the last may wait long for its turn
+			began = time.Now()
+		}
 		if err == nil && v.owner.PID == 0 && time.Since(began) >= startTime {
 			err = noAgent(d.pane.ID())
 		}
@@ -84,7 +91,7 @@ func (d *delivery) deliver() Outcome {
 			err = errGone
 		}
 		if err != nil {
-			return Outcome{Err: err}
+			return Outcome{Err: fmt.Errorf("the prompt was not sent: %w", err)}
 		}
 		if d.impatient && v.asks() {
 			return Outcome{Blocked: true, Question: v.question}

@@ -26,18 +26,24 @@ func (d *delivery) follow(typed time.Time) Outcome {
 		if !delivered && err == nil {
 			delivered = d.taken(v, turns)
 		}
-		if v.status == hooks.Working || v.status == hooks.Blocked {
+		busy := v.status == hooks.Working || v.status == hooks.Blocked
+		if busy {
 			idleSince = time.Now()
 		}
 		outcome, over := conclude(v, turns)
 		switch {
+		case delivered && !d.WantsReply && (busy || over || err != nil || time.Since(idleSince) >= recordTime):
+			// Not sooner: a status may lag behind the transcript, and a `wait` for idle would end before the turn began.
+			return Outcome{Delivered: true}
 		case over:
 			return outcome
+		case err != nil && delivered:
+			return Outcome{Delivered: true, Err: fmt.Errorf("the prompt was sent, but %w", err)}
 		case err != nil:
-			return Outcome{Delivered: delivered, Err: err}
+			return Outcome{Err: fmt.Errorf("the prompt was typed, but %w", err)}
 		case d.impatient && v.asks():
 			return Outcome{Delivered: delivered, Blocked: true, Question: v.question}
-		case delivered && (isCommand(d.Text) || v.status == hooks.Working && (!d.WantsReply || d.abandoned())):
+		case delivered && (isCommand(d.Text) || busy && d.abandoned()):
 			return Outcome{Delivered: true} // from here on, the status holds the next prompt back
 		case delivered && time.Since(idleSince) >= recordTime:
 			return d.lastResort(v, typed)
@@ -52,24 +58,19 @@ func (d *delivery) follow(typed time.Time) Outcome {
 	}
 }
 
-// taken reports whether the agent shows that it has the prompt, and tells a sender who waits for no more.
+// taken reports whether the agent shows that it has the prompt.
 func (d *delivery) taken(v view, turns []hooks.Turn) bool {
 	if v.owner.PID == 0 {
 		return false
 	}
-	box := v.see().box
+	box := v.seeWith(d.Text).box
 	if !d.Typed.IsZero() && len(turns) == 0 {
 		d.finishTyping(v, box)
 	}
 	if len(turns) == 0 && (box.Text != "" || !v.worked && !isCommand(d.Text)) {
 		return false
 	}
-	d.queue.loop.Call(func() {
-		d.stage = entered
-		if !d.WantsReply {
-			d.answer(Outcome{Delivered: true})
-		}
-	})
+	d.queue.loop.Call(func() { d.stage = entered })
 	return true
 }
 

@@ -1,6 +1,7 @@
 package prompts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,7 @@ var (
 type view struct {
 	// owner is zero until the pane's agent has been found.
 	owner    journal.Process
+	resuming bool // its agent is yet to be started
 	session  journal.Session
 	screen   *mux.Screen
 	status   hooks.Status
@@ -43,6 +45,7 @@ func (d *delivery) view() view {
 	v := view{owner: q.agents.Owner(pane), screen: d.pane.Screen(), status: q.agents.Status(pane), since: q.agents.StatusSince(pane),
 		question: q.agents.Question(pane), typedAt: d.pane.TypedAt(), stage: d.stage, worked: d.worked, hookReply: d.hookReply}
 	v.session, _ = q.store.Carried(pane)
+	v.resuming = q.resumes.Expected(pane)
 	line := q.lines[pane]
 	for i, other := range line {
 		if other != d {
@@ -63,7 +66,7 @@ func (d *delivery) look() (v view, err error) {
 			err = fmt.Errorf("pane %s has been closed", d.pane.ID())
 		case d.owner.PID != 0 && v.owner != d.owner:
 			err = fmt.Errorf("the agent in pane %s has ended", d.pane.ID())
-		case v.owner.PID == 0 && d.pane.State() != mux.Running:
+		case v.owner.PID == 0 && d.pane.State() != mux.Running && !v.resuming:
 			err = noAgent(d.pane.ID())
 		}
 	})
@@ -96,12 +99,16 @@ func (d *delivery) hasKeyboard(v view) bool {
 
 // sight is what a pane's screen shows.
 type sight struct {
-	box  hooks.InputBox
-	text string
+	box    hooks.InputBox
+	text   string
+	cursor bool
 }
 
 // see may wait for the screen, so it is not for Update.
-func (v view) see() sight {
+func (v view) see() sight { return v.seeWith("") }
+
+// seeWith also finds a box that the text which was pasted has overfilled.
+func (v view) seeWith(pasted string) sight {
 	var frame vt.Frame
 	v.screen.Terminal().Read(&frame)
 	screen := hooks.Screen{CursorY: frame.Cursor.Y, CursorVisible: frame.Cursor.Visible}
@@ -110,7 +117,7 @@ func (v view) see() sight {
 		screen.Rows = append(screen.Rows, withoutHints(row.Cells))
 		text.WriteString(string(screen.Rows[len(screen.Rows)-1]))
 	}
-	return sight{box: screen.InputBox(), text: text.String()}
+	return sight{box: cmp.Or(screen.InputBox(), screen.ScrolledBox(pasted)), text: text.String(), cursor: frame.Cursor.Visible}
 }
 
 // withoutHints gives a rune for each cell, and blanks dim words. Claude Code draws its cursor on a hint's first letter.

@@ -19,6 +19,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/hooks"
@@ -35,13 +36,14 @@ type Queue struct {
 	store    *store.Store
 	mux      *mux.Mux
 	agents   *agents.Agents
+	resumes  *recovery.Resumes
 
 	lines map[string][]*delivery // by pane, oldest first
 }
 
 // New returns an empty queue.
-func New(l *loop.Loop, m machine.Machine, s *settings.Settings, st *store.Store, mx *mux.Mux, a *agents.Agents) *Queue {
-	return &Queue{loop: l, machine: m, settings: s, store: st, mux: mx, agents: a, lines: map[string][]*delivery{}}
+func New(l *loop.Loop, m machine.Machine, s *settings.Settings, st *store.Store, mx *mux.Mux, a *agents.Agents, r *recovery.Resumes) *Queue {
+	return &Queue{loop: l, machine: m, settings: s, store: st, mux: mx, agents: a, resumes: r, lines: map[string][]*delivery{}}
 }
 
 // Ask is a prompt whose sender waits, and would rather hear of a question than wait behind it.
@@ -106,13 +108,14 @@ func (q *Queue) start(pane string, d *delivery, run func(*delivery) Outcome) (er
 		return err
 	}
 	switch s, _ := q.store.Carried(pane); {
-	case !mayRunAgent(p):
+	case !mayRunAgent(p) && !q.resumes.Expected(pane):
 		return noAgent(pane)
 	case s.Inner:
 		return fmt.Errorf("the agent in pane %s runs inside tmux or an editor, which may be showing something else; `paneward send --raw` types there", pane)
 	case len(q.lines[pane]) >= longestQueue:
 		return fmt.Errorf("%d prompts are waiting for pane %s already", longestQueue, pane)
 	}
+	q.resumes.VisitPane(pane)
 	d.queue, d.pane, d.host, d.news = q, p, q.settings.Host(), make(chan struct{}, 1)
 	d.stage = waiting
 	if !d.Typed.IsZero() {
@@ -142,7 +145,7 @@ func (q *Queue) finish(d *delivery, outcome Outcome) {
 	if len(q.lines[pane]) == 0 {
 		delete(q.lines, pane)
 	}
-	if d.done == nil && outcome.Err != nil && !outcome.Delivered {
+	if !d.attended() && outcome.Err != nil && !outcome.Delivered {
 		q.loop.Emit(change.PromptFailed{Pane: pane, Err: outcome.Err})
 	}
 	d.answer(outcome)
@@ -162,7 +165,7 @@ func (q *Queue) Waiting(pane string) (count int, why string) {
 // Handover returns the prompts of a pane that are untyped and have no sender to bring them to the next server.
 func (q *Queue) Handover(pane string) (texts []string) {
 	for _, d := range q.lines[pane] {
-		if d.stage == waiting && !d.impatient && !d.direct {
+		if d.stage == waiting && !d.attended() {
 			texts = append(texts, d.Text)
 		}
 	}

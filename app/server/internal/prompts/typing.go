@@ -63,17 +63,19 @@ func (d *delivery) enter(pasted view, before sight) error {
 	for deadline := time.Now().Add(echoTime); time.Now().Before(deadline); d.pause(glance, nil) {
 		v, err := d.look()
 		if err != nil {
-			return err
+			return fmt.Errorf("the prompt was not sent: %w", err)
 		}
 		if !v.typedAt.Equal(pasted.typedAt) {
 			return fmt.Errorf("somebody typed at the same moment as the text"+leftInBox, d.pane.ID())
 		}
-		now := v.see()
+		now := v.seeWith(d.Text)
 		shown := now.box.Framed && now.box.Text != "" && now.box != before.box || !before.box.Framed && now.text != before.text
 		if !shown {
 			last.at = time.Now()
 		}
-		if last.since(now.box) >= stillTime && d.act(v, entered, d.pressEnter) {
+		// A box with no frame is not found once it has two rows. It still has the cursor then, which a dialog hides.
+		replaced := before.box.Shown && !before.box.Framed && !now.cursor
+		if last.since(now.box) >= stillTime && !replaced && d.act(v, entered, d.pressEnter) {
 			return d.awaitEnter(now.box)
 		}
 	}
@@ -111,7 +113,7 @@ func (d *delivery) awaitEnter(pressed hooks.InputBox) error {
 		if err != nil || !pressed.Framed {
 			return nil //nolint:nilerr // the text may have been /exit
 		}
-		switch box := v.see().box; {
+		switch box := v.seeWith(d.Text).box; {
 		case box.Shown && box.Text == "":
 			return nil
 		case last.since(box) < stillTime || box == pressed:

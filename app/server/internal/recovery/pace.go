@@ -45,6 +45,20 @@ func (r *Resumes) Visit(w *layout.Workspace) {
 	r.startQueued()
 }
 
+// VisitPane resumes one Queued pane in its turn, and leaves the rest of its workspace as it is.
+func (r *Resumes) VisitPane(pane string) {
+	if r.due(pane) && !r.undecided {
+		r.pacer.Add(pane)
+		r.startQueued()
+	}
+}
+
+// Expected reports whether a pane's agent will start with no more than a visit.
+func (r *Resumes) Expected(pane string) bool {
+	state, _ := r.State(pane)
+	return state == Planning || state == Starting || r.due(pane) && !r.undecided
+}
+
 // OnScreen reports whether a pane is in the current workspace or the Dock.
 func (r *Resumes) OnScreen(pane string) bool {
 	w := r.layout.Home(pane)

@@ -10,6 +10,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/prompts"
+	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/tui/inbox"
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
@@ -27,6 +28,7 @@ type inboxes struct {
 	viewers   *viewers.Viewers
 	mux       *mux.Mux
 	attention *attention.Attention
+	resumes   *recovery.Resumes
 	prompts   *prompts.Queue
 	labels    labels.Labels
 }
@@ -54,7 +56,9 @@ func (in inboxes) refresh(t *terminal.Terminal) time.Time {
 	for _, item := range in.attention.List() {
 		needing = append(needing, item.Pane)
 	}
-	return t.Inbox.Update(time.Now(), needing, in.describe)
+	due := t.Inbox.Update(time.Now(), needing, in.describe)
+	in.resumes.VisitPane(t.Inbox.Selected())
+	return due
 }
 
 func (in inboxes) describe(pane string) (inbox.Row, bool) {

@@ -95,7 +95,7 @@ func New(p Parts) *TUI {
 	actions := newActions(p, w)
 	keys := keyboard{loop: p.Loop, settings: p.Settings, viewers: p.Viewers, mux: p.Mux, actions: actions, delivery: w.delivery, arranging: w.arranging,
 		mouse: mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery, inboxes: w.inboxes, arranging: w.arranging}}
-	scenes := scene.Builder{Settings: p.Settings, Store: p.Store, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents,
+	scenes := scene.Builder{Settings: p.Settings, Store: p.Store, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents, Prompts: p.Prompts,
 		Imports: p.Imports, Offer: p.Offer, Labels: w.labels, Notices: w.notices, Banners: w.banners}
 	return &TUI{
 		terminals: w.terminals, notices: w.notices, picker: w.picker, importer: w.importer,
@@ -121,7 +121,7 @@ func newWidgets(p Parts) widgets {
 	w.picker = dialogs.Picker{Settings: p.Settings, Attention: p.Attention, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Resumes: p.Resumes, Offer: p.Offer,
 		Commands: p.Commands, Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}
-	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, prompts: p.Prompts, labels: w.labels}
+	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, resumes: p.Resumes, prompts: p.Prompts, labels: w.labels}
 	w.delivery = delivery{layout: p.Layout, inboxes: w.inboxes, mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}
 	return w
 }

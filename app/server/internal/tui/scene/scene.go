@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/store"
@@ -36,6 +37,7 @@ type Builder struct {
 	Agents   *agents.Agents
 	Imports  *imports.Imports
 	Offer    *recovery.Offer
+	Prompts  *prompts.Queue
 	Labels   labels.Labels
 	Notices  *notices.Board
 	Banners  banner.Banners
@@ -104,6 +106,9 @@ func (b Builder) pane(p *mux.Pane) ui.Pane {
 	}
 	if !b.Agents.Protected(p.ID()) {
 		view.Marks = []string{"not protected"}
+	}
+	if count, why := b.Prompts.Waiting(p.ID()); why != "" { // or it would be typed out of the blue
+		view.Marks = append(view.Marks, theme.Count(count, "prompt")+" waiting")
 	}
 	return view
 }
