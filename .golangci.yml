@@ -211,6 +211,16 @@ linters:
           files: ["${base-path}/app/server/internal/imports/**"]
           allow: [&imports github.com/paneward/paneward/app/server/internal/imports, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents]
           deny: *server-and-ui
+        server-jobs:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/jobs/**"]
+          allow: [*change, *loop, *machine, *mux, *agents]
+          deny: *server-and-ui
+        server-screens:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/screens/**"]
+          allow: [&screens github.com/paneward/paneward/app/server/internal/screens, *change, *loop, *machine, *settings, *viewers, *mux, github.com/paneward/paneward/ui/theme]
+          deny: *server-and-ui
         server-commands:
           list-mode: lax
           files: ["${base-path}/app/server/internal/commands/**"]
@@ -269,7 +279,7 @@ linters:
         server-handover:
           list-mode: lax
           files: ["${base-path}/app/server/internal/handover/**"]
-          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *change, *loop, *machine, *store, *mux, *agents, *prompts, *recovery]
+          allow: [&handover github.com/paneward/paneward/app/server/internal/handover, *screens, *change, *loop, *machine, *store, *mux, *agents, *prompts, *recovery]
           deny: *server-and-ui
         server-shutdown:
           list-mode: lax

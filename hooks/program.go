@@ -3,6 +3,7 @@ package hooks
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -71,6 +72,12 @@ func (p program) agent() *Agent {
 
 // Recognize says which agent an argv runs, or nil. It looks through interpreters.
 func Recognize(argv []string) *Agent { return programOf(argv).agent() }
+
+// IsBareShell reports whether an argv is a shell with neither a script nor code to run.
+func IsBareShell(argv []string) bool {
+	p := programOf(argv)
+	return shells.has(p.name()) && !slices.ContainsFunc(p.args, func(arg string) bool { return !isFlag(arg) })
+}
 
 // spelling says how to start the program again: by the given name if PATH
 // finds it so, which survives upgrades that move it, and else by its full path.

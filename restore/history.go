@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/split"
 	"github.com/paneward/paneward/snapshot"
 )
 
@@ -37,6 +39,68 @@ func OneWorkspace(l snapshot.Layout, ref, home string) (snapshot.Layout, error) 
 		return snapshot.Layout{}, fmt.Errorf("that snapshot has no workspace %q; it has %s", ref, strings.Join(names, ", "))
 	}
 	return l.Without(func(pane string) bool { return !tree.Has(pane) }), nil
+}
+
+// AlreadyOpen lists, by id, the workspaces of a saved layout that the present one has too, and DockID for its Dock.
+// One counts if it is that very workspace, or is of the same project, or is a copy that an earlier restore made.
+func AlreadyOpen(saved, present snapshot.Layout) map[string]bool {
+	known := map[string]bool{}
+	for _, marks := range workspaceMarks(present) {
+		for _, mark := range marks {
+			known[mark] = true
+		}
+	}
+	open := map[string]bool{}
+	for id, marks := range workspaceMarks(saved) {
+		if slices.ContainsFunc(marks, func(mark string) bool { return known[mark] }) {
+			open[id] = true
+		}
+	}
+	return open
+}
+
+// workspaceMarks gives each workspace the strings by which it is known again.
+func workspaceMarks(l snapshot.Layout) map[string][]string {
+	panes := make(map[string]snapshot.Pane, len(l.Panes))
+	for _, p := range l.Panes {
+		panes[p.ID] = p
+	}
+	content := func(name string, tree *split.Node) string {
+		words := []string{name}
+		for _, id := range tree.Panes() {
+			words = append(words, panes[id].Dir, panes[id].Session.ID, strings.Join(panes[id].Command, " "))
+		}
+		return fmt.Sprintf("%q", words)
+	}
+	marks := map[string][]string{}
+	for _, w := range l.Workspaces {
+		marks[w.ID] = []string{w.ID, content(w.Name, w.Tree)}
+		if w.Project != "" {
+			marks[w.ID] = append(marks[w.ID], w.Project)
+		}
+	}
+	if l.Dock.Tree != nil { // its id is always the same, so its panes' stand in
+		marks[DockID] = []string{DockID + content("", l.Dock.Tree)}
+		for _, id := range l.Dock.Tree.Panes() {
+			marks[DockID] = append(marks[DockID], DockID+id)
+		}
+	}
+	return marks
+}
+
+// NotOpen cuts a saved layout down to what is not AlreadyOpen.
+func NotOpen(saved, present snapshot.Layout) (snapshot.Layout, error) {
+	open, skipped := AlreadyOpen(saved, present), map[string]bool{}
+	for _, w := range append(slices.Clip(saved.Workspaces), snapshot.Workspace{ID: DockID, Tree: saved.Dock.Tree}) {
+		for _, id := range w.Tree.Panes() {
+			skipped[id] = open[w.ID]
+		}
+	}
+	saved = saved.Without(func(pane string) bool { return skipped[pane] })
+	if len(saved.Panes) == 0 {
+		return saved, errors.New("every workspace of that snapshot is open already")
+	}
+	return saved, nil
 }
 
 // SavedName is what a workspace of a saved layout is called.

@@ -27,6 +27,8 @@ type Config struct {
 	Launchers []hooks.Launcher
 	// NoKeptTranscripts is recovery.keep_transcripts = false.
 	NoKeptTranscripts bool
+	// SaveScreens is recovery.screens.
+	SaveScreens bool
 }
 
 // UI is the [ui] table.

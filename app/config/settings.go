@@ -52,6 +52,7 @@ func (d *draft) setters() map[string]setter {
 		"recovery":                  header(unstable.Table, "[recovery]"),
 		"recovery.mode":             oneOf(&d.Recovery.Mode, string(Ask), string(Auto), string(Off)),
 		"recovery.start_now":        number(&d.Recovery.StartNow, maxStartNow),
+		"recovery.screens":          boolean(&d.SaveScreens),
 		"recovery.keep_transcripts": negated(&d.NoKeptTranscripts),
 		"notify":                    header(unstable.Table, "[notify]"),
 		"notify.command":            command(&d.Notify.Command),

@@ -10,6 +10,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/screens"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/statedir"
@@ -47,6 +48,7 @@ type ending struct {
 	mux      *mux.Mux
 	offer    *recovery.Offer
 	handover *handover.Handover
+	screens  *screens.Screens
 	// closeTranscripts is nil on a fake machine, which has no files.
 	closeTranscripts func(saveError error)
 }
@@ -140,5 +142,6 @@ func (e ending) outlivesItsPane(s journal.Session) bool {
 
 func (e ending) saveLast(how journal.Ending) (saveError error) {
 	e.store.SaveLayout(e.mux.Snapshot())
+	e.screens.Finish()
 	return e.store.Finish(how)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/handover"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
+	"github.com/paneward/paneward/app/server/internal/jobs"
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
@@ -27,6 +28,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/screens"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
@@ -97,7 +99,8 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	queue := prompts.New(l, m, set, st, panes, running, resumes)
 	news := feed.New(needs, past.Launches, st.Sessions())
 	saver := autosave.New(l, st, panes)
-	notes := handover.New(m, st, panes, running, resumes, queue)
+	texts := screens.New(l, w.log, set, view, panes, w.dir.Path)
+	notes := handover.New(m, st, panes, running, resumes, queue, texts)
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
@@ -105,8 +108,8 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	requests := api.New(api.Parts{Loop: l, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
-	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), needs, notifier, queue, news, saver, notes, stop,
-		screens, requests)
+	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
+		texts, screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 
 	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
@@ -128,6 +131,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		notes.Adopt(w.left, saved.Panes)
 		offer.Continue()
 	}
+	texts.Restore()
 	needs.Restore(saved.Panes)
 	notifier.Start()
 	imported.PruneCaptures()
@@ -139,7 +143,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		}
 	})
 	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: screens,
-		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, machine: m, store: st, mux: panes, offer: offer, handover: notes}}
+		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, machine: m, store: st, mux: panes, offer: offer, handover: notes, screens: texts}}
 }
 
 func (w world) about() func() wire.Server {

@@ -122,6 +122,15 @@ func (t *Terminal) Bytes(withHistory bool) []byte {
 	return t.appendText(text, s)
 }
 
+// Tail is Text of the screen and of at most so many rows of history.
+func (t *Terminal) Tail(historyRows int) string {
+	defer t.unlock()
+	t.lock()
+	s := t.span()
+	s.First = max(s.First, s.Top-historyRows)
+	return string(t.appendText(nil, s))
+}
+
 // Bookmark is where a reader of a terminal's text has got to. The zero value is the top of the screen.
 type Bookmark struct{ line, cols, rows int }
 

@@ -13,6 +13,7 @@ type Workspace struct {
 	ID, Name string
 	Tree     *split.Node
 	Labels   map[string]string // by pane: its agent, command or folder
+	Open     bool              // the present layout has it too
 }
 
 const (
@@ -37,6 +38,10 @@ func drawPreview(th *theme.Theme, workspaces []Workspace, chosen, width, height 
 	}
 	for i := first; i < min(first+across, len(workspaces)); i++ {
 		w, style := workspaces[i], th.Muted
+		if w.Open {
+			const mark = " (open)"
+			w.Name = theme.Truncate(theme.Plain(w.Name), each-len("> "+mark)) + mark
+		}
 		name := th.Muted.Render(cell("  "+w.Name, each))
 		if i == chosen {
 			name, style = th.Key.Render(cell("> "+w.Name, each)), th.Accent

@@ -23,6 +23,9 @@ type SnapshotRow struct {
 // RestoreSnapshot asks for the workspace with the given ID, or for all if that is empty.
 type RestoreSnapshot struct{ ID, Workspace string }
 
+// RestoreNotOpen asks for the workspaces that are not Open.
+type RestoreNotOpen struct{ ID string }
+
 // SaveSnapshot asks for the present layout to be saved under a name that is not empty.
 type SaveSnapshot struct{ Name string }
 
@@ -30,11 +33,12 @@ type SaveSnapshot struct{ Name string }
 type DeleteSnapshot struct{ ID string }
 
 func (RestoreSnapshot) intent() {}
+func (RestoreNotOpen) intent()  {}
 func (SaveSnapshot) intent()    {}
 func (DeleteSnapshot) intent()  {}
 
 // Snapshots lists saved layouts and draws the one under the cursor. It ends in
-// RestoreSnapshot or Cancel. After SaveSnapshot and DeleteSnapshot it can stay
+// RestoreSnapshot, RestoreNotOpen or Cancel. After SaveSnapshot and DeleteSnapshot it can stay
 // open and be given the new list.
 type Snapshots struct {
 	menu
@@ -125,6 +129,8 @@ func (s *Snapshots) Update(msg tea.Msg) Intent {
 	case id == "":
 	case key == "enter":
 		return RestoreSnapshot{ID: id}
+	case key == "o":
+		return RestoreNotOpen{id}
 	case key == "d", key == "delete":
 		r := s.snapshots[s.current()]
 		s.toDelete = id
@@ -179,7 +185,11 @@ func (s *Snapshots) hints() []key.Binding {
 	if s.current() == noRow {
 		return []key.Binding{save, leave}
 	}
-	return []key.Binding{hint("enter", "restore all"), hint("w", "restore workspace"), save, hint("d", "delete"), leave}
+	all, remove := hint("enter", "restore all"), hint("d", "delete")
+	if slices.ContainsFunc(s.layouts[s.currentID()].workspaces, func(w Workspace) bool { return w.Open }) {
+		return []key.Binding{all, hint("o", "skip open"), hint("w", "restore workspace"), save, remove, leave}
+	}
+	return []key.Binding{all, hint("w", "restore workspace"), save, remove, leave}
 }
 
 func (r SnapshotRow) counts() string {

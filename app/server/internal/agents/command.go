@@ -52,9 +52,18 @@ func (a *Agents) handleCommand(p *mux.Pane, argv []string) {
 		return
 	}
 	a.loop.Do(func() loop.Step {
-		namesAgent := slices.ContainsFunc(mentions, func(word string) bool { return !isData(dir, word) })
-		return func() { decide(namesAgent) }
+		named := namesAgent(dir, mentions)
+		return func() { decide(named) }
 	})
+}
+
+// Savable reports whether a command that has run in dir for some seconds, and has started no agent, may be saved. It reads the disk.
+func Savable(dir string, argv []string) bool {
+	return hooks.Recognize(argv) == nil && !hooks.LooksSecret(argv) && (!hasPhrase(argv) || !namesAgent(dir, agentMentions(argv)))
+}
+
+func namesAgent(dir string, mentions []string) bool {
+	return slices.ContainsFunc(mentions, func(word string) bool { return !isData(dir, word) })
 }
 
 // agentMentions lists the words of a command that are an agent's name, or a path that ends in one.

@@ -75,13 +75,21 @@ func (h *Handover) adoptRunning(p *mux.Pane, held keeper.Held, crashes int) {
 		screen.Terminal().Write(dump)
 	} else {
 		if n.Owner.PID == 0 && !n.Modes.AltScreen { // agents and full-screen programs repaint
-			screen.Terminal().Write([]byte(textLost))
+			text := h.screens.Earlier(p.ID())
+			if text == nil {
+				text = []byte(textLost)
+			}
+			screen.Terminal().Write(text)
 		}
 		screen.Terminal().SetModes(n.Modes)
 	}
 	_, _ = screen.Write(n.Unsent) // it fitted before
 	p.SetRole(cmp.Or(n.Role, machine.Shell))
 	p.Attach(held.Process, h.machine.Device(held.Process.TTY()))
+	if n.Job.Command != nil {
+		p.SetJob(n.Job)
+		h.mux.Scan(p) // it may have ended while there was no server
+	}
 	h.agents.Adopt(p, n.Handover)
 	h.resumes.Adopt(p)
 	if crashes == 0 { // or a server that has crashed since may have typed them

@@ -13,6 +13,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/screens"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/vt"
@@ -24,6 +25,7 @@ type note struct {
 	Role  machine.Role `json:"role"`
 	Modes vt.Modes     `json:"modes"`
 	agents.Handover
+	Job mux.Job `json:"job,omitzero"`
 	// Sessions are those that are live in the pane, in case the database has missed or lost them.
 	Sessions []journal.Session `json:"sessions,omitempty"`
 	// Closed lists other panes, whose closes the disk has refused. A closed pane has no note of its own.
@@ -49,14 +51,15 @@ type Handover struct {
 	agents  *agents.Agents
 	resumes *recovery.Resumes
 	prompts *prompts.Queue
+	screens *screens.Screens
 
 	outdated      map[string]bool // panes whose notes are to be written again
 	unsavedCloses []string
 }
 
 // New returns a Handover that has written no note yet.
-func New(m machine.Machine, st *store.Store, mx *mux.Mux, a *agents.Agents, r *recovery.Resumes, q *prompts.Queue) *Handover {
-	return &Handover{machine: m, store: st, mux: mx, agents: a, resumes: r, prompts: q, outdated: map[string]bool{}}
+func New(m machine.Machine, st *store.Store, mx *mux.Mux, a *agents.Agents, r *recovery.Resumes, q *prompts.Queue, sc *screens.Screens) *Handover {
+	return &Handover{machine: m, store: st, mux: mx, agents: a, resumes: r, prompts: q, screens: sc, outdated: map[string]bool{}}
 }
 
 // Handle notes whose note a change has made out of date.
@@ -98,7 +101,7 @@ func (h *Handover) Settle() {
 }
 
 func (h *Handover) note(p *mux.Pane, unsent []byte, waiting []string) []byte {
-	n := note{Role: p.Role(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Sessions: h.store.LiveIn(p.ID()),
+	n := note{Role: p.Role(), Job: p.Job(), Modes: p.Screen().Terminal().Modes(), Handover: h.agents.Handover(p.ID()), Sessions: h.store.LiveIn(p.ID()),
 		Closed: h.unsavedCloses, Unsent: unsent, Prompts: waiting}
 	line, _ := json.Marshal(n) // plain data cannot fail
 	return append(line, '\n')

@@ -56,12 +56,34 @@ func (h *History) Delete(ref string, done loop.Answer) {
 // Restore adds a snapshot, or one workspace of it, after archiving the present layout.
 // The viewer shownTo, unless it is nil, goes there.
 func (h *History) Restore(ref, workspace string, shownTo *viewers.Viewer, then func(added snapshot.Richness, err error)) {
-	present, home := h.mux.Snapshot(), h.settings.Home()
+	home := h.settings.Home()
+	h.restore(ref, shownTo, then, func(saved, _ snapshot.Layout) (snapshot.Layout, error) {
+		if workspace == "" {
+			return saved, nil
+		}
+		return restore.OneWorkspace(saved, workspace, home)
+	})
+}
+
+// RestoreNotOpen is Restore for those of a snapshot's workspaces that are not open already.
+func (h *History) RestoreNotOpen(ref string, shownTo *viewers.Viewer, then func(added snapshot.Richness, err error)) {
+	h.restore(ref, shownTo, then, restore.NotOpen)
+}
+
+// AlreadyOpen lists what RestoreNotOpen would skip of a layout, by workspace id.
+func (h *History) AlreadyOpen(saved snapshot.Layout) map[string]bool {
+	return restore.AlreadyOpen(saved, h.mux.Snapshot())
+}
+
+// restore adds the part of a snapshot that pick returns.
+func (h *History) restore(ref string, shownTo *viewers.Viewer, then func(snapshot.Richness, error),
+	pick func(saved, present snapshot.Layout) (snapshot.Layout, error)) {
+	present := h.mux.Snapshot()
 	h.store.Write(func(disk store.Disk) loop.Step {
 		// Reading comes first, as archiving may rotate the entry out.
 		_, saved, err := disk.Snapshots.Get(ref)
-		if err == nil && workspace != "" {
-			saved, err = restore.OneWorkspace(saved, workspace, home)
+		if err == nil {
+			saved, err = pick(saved, present)
 		}
 		if err == nil {
 			err = disk.Snapshots.Archive(present, time.Now())

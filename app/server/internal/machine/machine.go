@@ -30,11 +30,14 @@ type Machine interface {
 	// Continue sends SIGCONT to the process group of a leader.
 	Continue(leader journal.Process)
 
-	// Lookup describes a running process. The next three return nothing if they cannot tell.
+	// Lookup describes a running process. The next four return nothing if they cannot tell.
 	Lookup(pid int) (proc.Info, error)
 	Cwd(pid int) string
 	Argv(pid int) []string
+	Environ(pid int) []string
 	Device(tty string) uint64
+	// Redirected reports whether a process is known to read from or write to something other than a terminal.
+	Redirected(pid int) bool
 	// FindAgent looks for an interactive agent at or below pid. It returns the zero Sighting if there is none.
 	FindAgent(host hooks.Host, pid int, last hooks.Sighting) hooks.Sighting
 	// LoginTrouble says what the panes lack in their login session for a user who logged in with env, if anything.

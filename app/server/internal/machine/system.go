@@ -69,6 +69,15 @@ func (*System) Argv(pid int) []string {
 	return argv
 }
 
+// Environ implements Machine.
+func (*System) Environ(pid int) []string {
+	env, _ := proc.Environ(pid)
+	return env
+}
+
+// Redirected implements Machine.
+func (*System) Redirected(pid int) bool { return proc.Redirected(pid) }
+
 // Device implements Machine.
 func (*System) Device(tty string) uint64 {
 	device, _ := proc.Device(tty)

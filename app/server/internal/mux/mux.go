@@ -127,6 +127,9 @@ func (m *Mux) Snapshot() snapshot.Layout {
 func (m *Mux) saved(p *Pane) snapshot.Pane {
 	s, _ := m.store.Carried(p.id)
 	saved := snapshot.Pane{ID: p.id, Name: p.name, Dir: p.dir, Command: p.command, RCFiles: p.rcFiles && p.command != nil, Session: s.Key, Import: p.imported, Unread: p.unread}
+	if p.job.Lasting {
+		saved.Dir, saved.Command, saved.RCFiles = p.job.Dir, p.job.Command, true
+	}
 	if p.state == Exited {
 		saved.Exited, saved.Exit, saved.ExitCode = true, p.problem, p.exitCode
 	}

@@ -30,7 +30,8 @@ type Pane struct {
 	name     string
 	dir      string
 	command  []string
-	rcFiles  bool     // the command needs them
+	rcFiles  bool // the command needs them
+	job      Job
 	env      []string // of the command line that asked for the pane, if one did
 	imported *snapshot.Import
 	unread   snapshot.Unread

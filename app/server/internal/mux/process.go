@@ -59,6 +59,7 @@ func (m *Mux) start(p *Pane, program machine.Program, findDir func() string, don
 	p.starts++
 	p.process, p.state, p.role, p.exited, p.problem = nil, Running, program.Role, false, ""
 	p.typedAt, p.mendsTTY, p.info.program, p.keepsDir = time.Time{}, false, "", program.Role == machine.Resume
+	p.job = Job{}
 	m.loop.Emit(change.ProcessStarting{Pane: p.id})
 	p.changed()
 
@@ -132,7 +133,7 @@ func (p *Pane) StopShell() {
 		p.screen.HangUp()
 	}
 	p.starts++
-	p.process, p.state = nil, Deferred
+	p.process, p.state, p.job = nil, Deferred, Job{}
 	p.changed()
 }
 

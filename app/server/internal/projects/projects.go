@@ -144,5 +144,8 @@ func (ps *Projects) describe(p *mux.Pane) snapshot.Pane {
 	if agent, err := hooks.Lookup(s.Agent); err == nil {
 		return snapshot.Pane{ID: p.ID(), Dir: cmp.Or(s.Launch.Dir, p.Dir()), Command: []string{agent.Executable}}
 	}
+	if job := p.Job(); job.Command != nil {
+		return snapshot.Pane{ID: p.ID(), Dir: job.Dir, Command: job.Command}
+	}
 	return snapshot.Pane{ID: p.ID(), Dir: p.Dir(), Command: p.Command()}
 }

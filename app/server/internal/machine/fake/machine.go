@@ -192,6 +192,17 @@ func (m *Machine) Argv(pid int) []string {
 	return nil
 }
 
+// Environ implements machine.Machine.
+func (m *Machine) Environ(pid int) []string {
+	if p := m.find(pid); p != nil {
+		return p.Host.Env
+	}
+	return nil
+}
+
+// Redirected implements machine.Machine. There are no pipes here.
+func (*Machine) Redirected(int) bool { return false }
+
 // Device implements machine.Machine.
 func (m *Machine) Device(tty string) uint64 {
 	m.slow()

@@ -47,12 +47,15 @@ func (d Snapshots) carryOut(t *terminal.Terminal, intent dialog.Intent) {
 		t.Flash.WarnOf(err)
 		d.Open(t)
 	}
+	report := func(added snapshot.Richness, err error) {
+		notice := fmt.Sprintf("Added %s with %s", theme.Count(added.Workspaces, "workspace"), theme.Count(added.Panes, "pane"))
+		t.Answer(loop.Result{Notices: []string{notice}, Err: err})
+	}
 	switch intent := intent.(type) {
 	case dialog.RestoreSnapshot:
-		d.History.Restore(intent.ID, intent.Workspace, t.Viewer, func(added snapshot.Richness, err error) {
-			notice := fmt.Sprintf("Added %s with %s", theme.Count(added.Workspaces, "workspace"), theme.Count(added.Panes, "pane"))
-			t.Answer(loop.Result{Notices: []string{notice}, Err: err})
-		})
+		d.History.Restore(intent.ID, intent.Workspace, t.Viewer, report)
+	case dialog.RestoreNotOpen:
+		d.History.RestoreNotOpen(intent.ID, t.Viewer, report)
 	case dialog.SaveSnapshot:
 		d.History.Save(intent.Name, func(_ string, err error) { reopen(err) })
 	case dialog.DeleteSnapshot:
@@ -63,7 +66,7 @@ func (d Snapshots) carryOut(t *terminal.Terminal, intent dialog.Intent) {
 func (d Snapshots) loadPreview(t *terminal.Terminal, list *dialog.Snapshots) {
 	if id, needed := list.Needs(); needed {
 		d.History.Get(id, func(saved snapshot.Layout, err error) {
-			list.SetLayout(id, preview(saved, d.Settings.Home()), err)
+			list.SetLayout(id, preview(saved, d.History.AlreadyOpen(saved), d.Settings.Home()), err)
 			t.Dialog.Refresh()
 		})
 	}
@@ -80,7 +83,7 @@ func snapshotRows(entries []snapshot.Entry) []dialog.SnapshotRow {
 	return rows
 }
 
-func preview(saved snapshot.Layout, home string) []dialog.Workspace {
+func preview(saved snapshot.Layout, open map[string]bool, home string) []dialog.Workspace {
 	labels := make(map[string]string, len(saved.Panes))
 	for _, p := range saved.Panes {
 		switch {
@@ -94,10 +97,10 @@ func preview(saved snapshot.Layout, home string) []dialog.Workspace {
 	}
 	var workspaces []dialog.Workspace
 	for _, w := range saved.Workspaces {
-		workspaces = append(workspaces, dialog.Workspace{ID: w.ID, Name: restore.SavedName(saved, w, home), Tree: w.Tree, Labels: labels})
+		workspaces = append(workspaces, dialog.Workspace{ID: w.ID, Name: restore.SavedName(saved, w, home), Tree: w.Tree, Labels: labels, Open: open[w.ID]})
 	}
 	if saved.Dock.Tree != nil {
-		workspaces = append(workspaces, dialog.Workspace{ID: restore.DockID, Name: "Dock", Tree: saved.Dock.Tree, Labels: labels})
+		workspaces = append(workspaces, dialog.Workspace{ID: restore.DockID, Name: "Dock", Tree: saved.Dock.Tree, Labels: labels, Open: open[restore.DockID]})
 	}
 	return workspaces
 }
