@@ -186,6 +186,11 @@ linters:
           files: ["${base-path}/app/server/internal/arrange/**"]
           allow: [&arrange github.com/paneward/paneward/app/server/internal/arrange, *layout, *viewers, *mux]
           deny: *server-and-ui
+        server-popups:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/popups/**"]
+          allow: [&popups github.com/paneward/paneward/app/server/internal/popups, *change, *loop, *machine, *store, *viewers, *mux]
+          deny: [*server]
         server-findings:
           list-mode: lax
           files: ["${base-path}/app/server/internal/findings/**"]
@@ -301,6 +306,16 @@ linters:
           files: ["${base-path}/app/server/internal/tui/arranging/**"]
           allow: [&arranging github.com/paneward/paneward/app/server/internal/tui/arranging, *arrange, *terminal]
           deny: [*server]
+        server-commands:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/custom/**"]
+          allow: [&custom github.com/paneward/paneward/app/server/internal/tui/custom, *loop, *machine, *settings, *viewers, *mux, *popups, *terminal]
+          deny: [*server]
+        server-navigation:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/navigation/**"]
+          allow: [&navigation github.com/paneward/paneward/app/server/internal/tui/navigation, *loop, *machine, *settings, *mux, *terminal]
+          deny: [*server]
         server-labels:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/labels/**"]
@@ -329,10 +344,10 @@ linters:
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *arrange, *arranging, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *arrange, *arranging, *popups, *custom, *navigation, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *arrange, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

@@ -11,6 +11,9 @@ const (
 	TTYVar = "PANEWARD_TTY"
 )
 
+// FromVar tells a process that is in no pane, such as a popup's, which pane it was started from.
+const FromVar = "PANEWARD_FROM_PANE"
+
 // foreignVars would tell a pane's programs that they run somewhere they do not.
 // A name that ends in * is a prefix.
 var foreignVars = []string{
@@ -19,7 +22,7 @@ var foreignVars = []string{
 	"CLAUDE_PID", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT",
 	// Another multiplexer, or another paneward's pane.
 	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_PANE_ID", "ZELLIJ_SESSION_NAME",
-	"CMUX_*", "SUPERSET_PANE_ID", "SUPERSET_TAB_ID", TTYVar,
+	"CMUX_*", "SUPERSET_PANE_ID", "SUPERSET_TAB_ID", TTYVar, FromVar,
 	// The outer terminal.
 	"TERM_PROGRAM_VERSION", "TERM_SESSION_ID", "TERM_FEATURES", "TERMCAP", "TERMINAL_EMULATOR", "COLUMNS", "LINES",
 	"WINDOWID", "LC_TERMINAL", "LC_TERMINAL_VERSION", "ITERM_*", "VTE_VERSION", "XTERM_VERSION", "WT_SESSION", "WT_PROFILE_ID",

@@ -9,9 +9,9 @@ import (
 	"github.com/paneward/paneward/ui/theme"
 )
 
-// backdrop returns what dims the screen behind a dialog or the panes' numbers, or nil.
+// backdrop returns what dims the screen behind a dialog, a popup or the panes' numbers, or nil.
 func (s *Scene) backdrop() func(vt.Style) vt.Style {
-	if s.Dialog == "" && len(s.Numbered) == 0 {
+	if s.Dialog == "" && len(s.Numbered) == 0 && s.Geometry.Popup.ID == "" {
 		return nil
 	}
 	var faint vt.Attrs

@@ -100,7 +100,8 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 		if due := view.read(now); !due.IsZero() && (next.IsZero() || due.Before(next)) {
 			next = due
 		}
-		view.draw(&c.grid, c.scene.Theme, c.stale)
+		covered := view.id == c.scene.Geometry.Popup.ID && c.scene.raisePopup(&c.grid) // it comes last
+		view.draw(&c.grid, c.scene.Theme, c.stale || covered)
 		rows += view.freshRows
 	}
 	c.stale, c.grid.Restyle = false, nil

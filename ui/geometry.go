@@ -39,9 +39,10 @@ type Layout struct {
 	Dock          *split.Node     // nil when empty or hidden
 	DockHeight    int             // rows, with its title line; 0 means a third of the screen
 	Banners       map[string]bool // the panes that have a banner line
+	Popup         Popup           // none if its ID is empty
 }
 
-// Geometry is a Layout worked out in cells. No two of its parts overlap, and
+// Geometry is a Layout worked out in cells. Only a popup overlaps other parts, and
 // a part without room is an empty rectangle. Treat it as read-only.
 type Geometry struct {
 	Width, Height int
@@ -50,7 +51,8 @@ type Geometry struct {
 	Inbox         split.Rect // its title line and its list
 	Workspace     Region
 	Dock          Region
-	Panes         []PaneBox // the panes in view: the workspace's, then the Dock's
+	Panes         []PaneBox // the panes in view: the workspace's, then the Dock's, then any popup
+	Popup         Popup
 }
 
 // Region is the part of the screen that one split tree fills.
@@ -72,11 +74,14 @@ type PaneBox struct {
 // Arrange works the layout out, at any size.
 func (l Layout) Arrange() Geometry {
 	g := l.arrange()
-	if _, shown := g.Pane(l.Focus); shown || l.Focus == "" {
-		return g
+	if _, shown := g.Pane(l.Focus); !shown && l.Focus != "" {
+		l.Tree, l.Dock = split.Leaf(l.Focus), nil
+		g = l.arrange()
 	}
-	l.Tree, l.Dock = split.Leaf(l.Focus), nil
-	return l.arrange()
+	if l.Popup.ID != "" {
+		g.Popup, g.Panes = l.Popup, append(g.Panes, PaneBox{ID: l.Popup.ID, Content: l.Popup.Content(g.Width, g.Height)})
+	}
+	return g
 }
 
 func (l Layout) arrange() Geometry {

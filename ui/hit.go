@@ -43,6 +43,10 @@ type Hit struct {
 func (s *Scene) HitTest(x, y int) Hit {
 	g := s.Geometry
 	switch {
+	case g.Popup.ID != "" && g.Popup.Content(g.Width, g.Height).Contains(x, y):
+		return Hit{Target: HitPane, Pane: g.Popup.ID}
+	case g.Popup.ID != "":
+		return Hit{}
 	case g.Sidebar.Contains(x, y):
 		return s.hitSidebar(y)
 	case g.Sidebar.Contains(x-1, y):

@@ -108,12 +108,16 @@ type Action struct {
 	Group string
 	// Keys are pressed after the prefix. With none, only the palette has the action.
 	Keys []string
+	// RootKeys are pressed with no prefix. Only the user gives any.
+	RootKeys []string
 	// Hint is the word shown beside the key while the prefix is pending, if any.
 	Hint string
 	// Repeats means that the key may be pressed again without the prefix.
 	Repeats bool
 	// Destructive means that it ends or discards something, so a slip in the palette must not find it.
 	Destructive bool
+	// OverPopup means that it works while a popup is open, which the rest would act behind.
+	OverPopup bool
 
 	family family
 }
@@ -166,7 +170,7 @@ func All() []Action {
 	add(SwapNext, "}", "Swap with next pane", Action{family: swap})
 	add(BreakPane, "!", "Pane to a new workspace", Action{})
 	add(MovePane, "m", "Move pane", Action{})
-	add(ClosePane, "x", "Close pane", Action{Hint: "close", Destructive: true})
+	add(ClosePane, "x", "Close pane", Action{Hint: "close", Destructive: true, OverPopup: true})
 	add(Reopen, "u", "Reopen last closed", Action{})
 	add(RenamePane, "T", "Name pane", Action{})
 	add(NumberPanes, "q", "Show pane numbers", Action{})
@@ -210,9 +214,9 @@ func All() []Action {
 	add(InstallHooks, "", "Install agent hooks", Action{})
 
 	group = "Scrollback"
-	add(CopyMode, "[", "Copy mode", Action{})
-	add(ScrollBack, "pgup", "Scroll back a page", Action{})
-	add(Paste, "]", "Paste", Action{})
+	add(CopyMode, "[", "Copy mode", Action{OverPopup: true})
+	add(ScrollBack, "pgup", "Scroll back a page", Action{OverPopup: true})
+	add(Paste, "]", "Paste", Action{OverPopup: true})
 
 	group = "General"
 	add(Snapshots, "s", "Snapshots", Action{})
@@ -224,12 +228,12 @@ func All() []Action {
 	add(WidenSidebar, ">", "Widen the sidebar", Action{Repeats: true, family: edge})
 	add(ToggleDock, "D", "Show or hide Dock", Action{})
 	add(NewDockPane, "", "New Dock pane", Action{})
-	add(Palette, ":", "Command palette", Action{Hint: "commands"})
-	add(Help, "?", "Help", Action{Hint: "help"})
-	add(ReloadConfig, "", "Reload config", Action{})
+	add(Palette, ":", "Command palette", Action{Hint: "commands", OverPopup: true})
+	add(Help, "?", "Help", Action{Hint: "help", OverPopup: true})
+	add(ReloadConfig, "", "Reload config", Action{OverPopup: true})
 	add(Restart, "", "Restart server", Action{})
-	add(SendPrefix, DefaultPrefix, "Send the prefix on", Action{})
-	add(Detach, "d", "Detach", Action{Hint: "detach"})
-	add(Quit, "Q", "Quit and stop every pane", Action{Destructive: true})
+	add(SendPrefix, DefaultPrefix, "Send the prefix on", Action{OverPopup: true})
+	add(Detach, "d", "Detach", Action{Hint: "detach", OverPopup: true})
+	add(Quit, "Q", "Quit and stop every pane", Action{Destructive: true, OverPopup: true})
 	return table
 }

@@ -93,8 +93,8 @@ func (p *percent) String() string { return strconv.Itoa(int(*p)) }
 
 func (p *percent) Set(text string) error {
 	n, err := strconv.Atoi(strings.TrimSuffix(text, "%"))
-	if err != nil || n < 1 || n > 99 {
-		return errors.New("give a percentage from 1% to 99%")
+	if err != nil || n < 1 || n > 100 {
+		return errors.New("give a percentage from 1% to 100%")
 	}
 	*p = percent(n)
 	return nil

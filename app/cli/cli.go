@@ -119,7 +119,7 @@ func Root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), layoutCommand(), renameCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand(), eventsCommand()}},
+		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), popupCommand(), layoutCommand(), renameCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand(), eventsCommand()}},
 		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), restoreCommand(), forgetCommand(), spawnCommand(), stopCommand(), hooksCommand(), hookCommand()}},
 		{"Layouts:", []*cobra.Command{openCommand(), projectCommand(), snapshotsCommand(), importCommand()}},
 		{"Server:", []*cobra.Command{quitCommand(), restartCommand(), doctorCommand()}},

@@ -83,15 +83,13 @@ func newCommand() *cobra.Command {
 func splitCommand() *cobra.Command {
 	var spec wire.NewPane
 	cmd := command("split [--pane P] [--down] [--size N%] [--dock] [--cwd D] [-- CMD...]", "Open a pane beside another, and print its id", afterDashes(0),
-		func(e *env, args []string) (err error) {
-			if spec.Dir != "" {
-				spec.Dir, err = folder(spec.Dir)
-				if err != nil {
-					return err
-				}
+		func(e *env, args []string) error {
+			if err := e.fillIn(&spec, args); err != nil {
+				return err
 			}
-			spec.Beside = cmp.Or(spec.Beside, e.ownPane())
-			spec.Command, spec.Env = args, os.Environ()
+			if spec.Size == 100 {
+				return usage("a size of 100% would leave no room for the pane that is split")
+			}
 			return e.printCreated(e.server.Split(spec))
 		})
 	cmd.Flags().StringVar(&spec.Beside, "pane", "", "the pane to split (default: this one, else the focused one)")
@@ -101,6 +99,34 @@ func splitCommand() *cobra.Command {
 	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: that of the pane split)")
 	completeFlag(cmd, "pane", anyPane)
 	return cmd
+}
+
+func popupCommand() *cobra.Command {
+	var spec wire.NewPane
+	cmd := command("popup [--size N%] [--cwd D] [-- CMD...]", "Run a command in a floating pane, and exit with its code", afterDashes(0),
+		func(e *env, args []string) error {
+			if err := e.fillIn(&spec, args); err != nil {
+				return err
+			}
+			code, err := e.server.Popup(spec)
+			if err == nil && code != 0 {
+				return exit{code, nil}
+			}
+			return err
+		})
+	cmd.Flags().Var((*percent)(&spec.Size), "size", "its share of the screen's width and height (default: 80%)")
+	cmd.Flags().StringVar(&spec.Dir, "cwd", "", "the folder to start in (default: that of this pane, else of the focused one)")
+	return cmd
+}
+
+// fillIn completes the description of a pane that opens from another.
+func (e *env) fillIn(spec *wire.NewPane, command []string) (err error) {
+	if spec.Dir != "" {
+		spec.Dir, err = folder(spec.Dir)
+	}
+	spec.Beside = cmp.Or(spec.Beside, e.ownPane())
+	spec.Command, spec.Env = command, os.Environ()
+	return err
 }
 
 // ownPane is the pane of this server that the command runs in, if any.

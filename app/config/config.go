@@ -17,6 +17,10 @@ import (
 // Config is the settings in force. Every value in it has been checked.
 type Config struct {
 	Keymap *action.Keymap
+	// Commands are the user's own actions.
+	Commands map[action.Name]Command
+	// PassTo names the programs that get the root focus keys themselves.
+	PassTo []string
 	// Shell is the path of the program for new panes; empty leaves the choice to the caller.
 	Shell string
 	// History is the lines of scrollback kept for each pane.

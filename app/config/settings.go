@@ -1,7 +1,7 @@
 package config
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -14,7 +14,6 @@ import (
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/hooks"
-	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -26,8 +25,8 @@ const (
 // draft is a Config being read.
 type draft struct {
 	Config
-	prefix   string
-	bindings map[action.Name][]string
+	keys     keys
+	commands commands
 	// launcher is the [[launchers]] table being read, which began at launcherLine.
 	launcher     hooks.Launcher
 	launcherLine int
@@ -40,7 +39,7 @@ func (d *draft) setters() map[string]setter {
 		agents = append(agents, agent.Name)
 	}
 	all := map[string]setter{
-		"prefix":                    d.setPrefix,
+		"prefix":                    d.keys.setPrefix,
 		"shell":                     d.setShell,
 		"history":                   number(&d.History, maxHistory),
 		"ui":                        header(unstable.Table, "[ui]"),
@@ -63,10 +62,12 @@ func (d *draft) setters() map[string]setter {
 		"launchers.executables":     list(&d.launcher.Executables),
 		"launchers.resume_prefix":   list(&d.launcher.ResumePrefix),
 		"keys":                      header(unstable.Table, "[keys]"),
+		"keys.root":                 header(unstable.Table, "[keys.root]"),
+		"navigation":                header(unstable.Table, "[navigation]"),
+		"navigation.pass_to":        programs(&d.PassTo),
 	}
-	for _, a := range action.All() {
-		all["keys."+string(a.Name)] = func(v value) error { return d.bind(a.Name, v) }
-	}
+	d.commands.addSetters(all)
+	d.keys.addSetters(all, append(action.All(), d.commands.actions()...))
 	return all
 }
 
@@ -75,7 +76,10 @@ func parse(data []byte) (Config, *Error) {
 	if problem != nil {
 		return Config{}, problem
 	}
-	d := draft{Config: defaults(), prefix: action.DefaultPrefix, bindings: map[action.Name][]string{}}
+	d := draft{Config: defaults(), keys: newKeys()}
+	if d.commands, problem = declaredCommands(all); problem != nil {
+		return Config{}, problem
+	}
 	setters := d.setters()
 	for _, e := range all {
 		set, ok := setters[e.key]
@@ -94,12 +98,18 @@ func parse(data []byte) (Config, *Error) {
 			return Config{}, &Error{Line: e.line, Problem: e.key + " belongs under a [[launchers]] line"}
 		}
 	}
-	d.Keymap = action.NewKeymap(d.prefix, d.bindings)
-	problem = d.finishLauncher()
-	return d.Config, problem
+	d.keys.Own = d.commands.actions()
+	d.Keymap, d.Commands = d.keys.Keymap(), d.commands.byName()
+	return d.Config, cmp.Or(d.keys.check(all), d.commands.check(), d.finishLauncher())
 }
 
 func unknownKey(key string, valid []string) string {
+	// A slip inside a command's table is about that command, and one in [keys.root] about a root key.
+	if table := key[:strings.LastIndexByte(key, '.')+1]; strings.Count(table, ".") == 2 && slices.Contains(valid, strings.TrimSuffix(table, ".")) {
+		if inside := slices.DeleteFunc(slices.Clone(valid), func(other string) bool { return !strings.HasPrefix(other, table) }); len(inside) > 0 {
+			valid = inside
+		}
+	}
 	meant := nearest(key, valid)
 	problem := fmt.Sprintf("unknown key %s; did you mean %q?", quote(key), meant)
 	if strings.HasSuffix(key, "."+meant) {
@@ -134,46 +144,6 @@ func (d *draft) setShell(v value) error {
 	}
 	d.Shell = path
 	return nil
-}
-
-func (d *draft) setPrefix(v value) (err error) {
-	if v.kind != unstable.String {
-		return errors.New(`must be one key in quotes, such as "ctrl+a"`)
-	}
-	d.prefix, err = normalKey(v.text)
-	return err
-}
-
-// bind takes one key or a list of keys. An empty one of either unbinds.
-func (d *draft) bind(name action.Name, v value) error {
-	var keys []string
-	if v.kind == unstable.String {
-		keys = slices.DeleteFunc([]string{v.text}, func(key string) bool { return key == "" })
-	} else if list(&keys)(v) != nil {
-		return errors.New(`must be a key such as "v", a list of keys, or [] for none`)
-	}
-	d.bindings[name] = nil
-	for _, written := range keys {
-		key, err := normalKey(written)
-		if err != nil {
-			return err
-		}
-		for other, taken := range d.bindings {
-			if slices.Contains(taken, key) {
-				return fmt.Errorf("cannot have %q, which keys.%s already has; remove one of the two", key, other)
-			}
-		}
-		d.bindings[name] = append(d.bindings[name], key)
-	}
-	return nil
-}
-
-func normalKey(written string) (string, error) {
-	key, err := input.NormalizeKey(written)
-	if err != nil {
-		return "", fmt.Errorf("has a bad key: %w", err)
-	}
-	return key, nil
 }
 
 // finishLauncher checks and keeps the launcher being read, if there is one.

@@ -25,6 +25,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/popups"
 	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
@@ -84,6 +85,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	lay := layout.New(l.Emit)
 	view := viewers.New(lay, l.Emit)
 	panes := mux.New(l, w.log, m, set, st, lay, view)
+	floating := popups.New(st, view, panes)
 	found, titles := findings.New(l, set, st), findings.NewTitles(l, set)
 	running := agents.New(l, m, set, st, view, panes, found)
 	imported := imports.New(l, m, set, st, lay, view, panes, running)
@@ -102,16 +104,17 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	texts := screens.New(l, w.log, set, view, panes, w.dir.Path)
 	notes := handover.New(m, st, panes, running, resumes, queue, texts)
 	stop := shutdown.New(l, st)
-	screens := tui.New(tui.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
+	screens := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
 		Commands: reruns, Projects: folders, Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
-	requests := api.New(api.Parts{Loop: l, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
+	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
-	l.Listen(view, panes, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
+	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
 		texts, screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 
+	w.left.Held = popups.EndLeftovers(w.left.Held)
 	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
 	cold := len(w.left.Held) == 0 && len(w.left.Parcel) == 0
 	if cold {

@@ -2,12 +2,13 @@ package wire
 
 import "github.com/paneward/paneward/pane/split"
 
-// The commands that arrange what is open.
+// The commands that arrange what is on screen.
 const (
 	KindFocusToward Kind = "focus-toward" // Toward
 	KindLayout      Kind = "layout"       // Arrangement
 	KindRename      Kind = "rename"       // Rename
 	KindRenumber    Kind = "renumber"     // Renumber
+	KindPopup       Kind = "popup"        // NewPane; the answer comes when it has closed
 	// KindSplitSized is apart from KindSplit, so that an older server refuses a size that it would ignore.
 	KindSplitSized Kind = "split-sized" // NewPane
 )

@@ -133,7 +133,9 @@ type Reply struct {
 	Seq     int64             `json:"seq,omitempty"`
 	Listing Listing           `json:"listing,omitzero"`
 	Inbox   []InboxItem       `json:"inbox,omitempty"`
-	Server  Server            `json:"server,omitzero"`
+	// ExitCode is that of a popup's command.
+	ExitCode int    `json:"exit_code,omitempty"`
+	Server   Server `json:"server,omitzero"`
 }
 
 // Server is how the server stands.

@@ -21,3 +21,9 @@ func (s Server) Rename(ref, name string) (Notices, error) {
 func (s Server) Renumber(workspace string, number int) (Notices, error) {
 	return noticesOf(s.ask(wire.Encode(wire.KindRenumber, wire.Renumber{Workspace: workspace, Number: number})))
 }
+
+// Popup runs a command in a popup, and returns its exit code when that has closed.
+func (s Server) Popup(spec wire.NewPane) (int, error) {
+	got, err := s.ask(wire.Encode(wire.KindPopup, spec))
+	return got.ExitCode, err
+}

@@ -19,6 +19,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/popups"
 	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
@@ -38,6 +39,7 @@ type Parts struct {
 	Layout    *layout.Layout
 	Viewers   *viewers.Viewers
 	Mux       *mux.Mux
+	Popups    *popups.Popups
 	Agents    *agents.Agents
 	Attention *attention.Attention
 	Imports   *imports.Imports
@@ -118,6 +120,7 @@ func New(p Parts) *API {
 		wire.KindFocusToward: {saved, withBody(arranging.focusToward)},
 		wire.KindLayout:      {saved, withBody(arranging.layout)},
 		wire.KindRename:      {saved, withBody(arranging.rename)},
+		wire.KindPopup:       {atOnce, withBody(popup{arranging, p.Popups}.open)},
 		wire.KindRenumber:    {saved, withBody(arranging.renumber)},
 
 		wire.KindSend:  {atOnce, withBody(typist.send)},

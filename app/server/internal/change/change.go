@@ -79,6 +79,13 @@ type (
 		Process journal.Process
 		Exit    pane.Exit
 	}
+	// PopupExited is ProcessExited for a popup.
+	PopupExited struct {
+		Pane string
+		Exit pane.Exit
+	}
+	// PopupClosed is PaneClosed for a popup.
+	PopupClosed struct{ Pane string }
 	// SuspendTyped means that Ctrl-Z was sent to a pane's own command.
 	SuspendTyped struct{ Pane string }
 	// ScanDue means that it is time to check what runs in a pane.
@@ -201,6 +208,8 @@ func (LastPaneClosed) isChange()      {}
 func (PaneChanged) isChange()         {}
 func (ProcessStarting) isChange()     {}
 func (ProcessExited) isChange()       {}
+func (PopupExited) isChange()         {}
+func (PopupClosed) isChange()         {}
 func (SuspendTyped) isChange()        {}
 func (ScanDue) isChange()             {}
 func (ModesChanged) isChange()        {}

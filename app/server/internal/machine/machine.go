@@ -24,6 +24,8 @@ type Machine interface {
 	Spawn(Spec) (pane.Process, error)
 	// Run runs a command outside any pane, with the host's environment, in the user's home and with no input or output.
 	Run(ctx context.Context, host hooks.Host, argv []string) error
+	// RunDetached runs a Spec's command with no terminal, input or output, and returns when it ends. It outlives the server.
+	RunDetached(Spec) error
 	// Wait returns nil when the process has ended, or else the context's error.
 	Wait(context.Context, journal.Process) error
 	Signal(journal.Process, syscall.Signal) error
@@ -38,6 +40,8 @@ type Machine interface {
 	Device(tty string) uint64
 	// Redirected reports whether a process is known to read from or write to something other than a terminal.
 	Redirected(pid int) bool
+	// JobPrograms names the programs at or below pid that are in a process group, such as git and the editor that it started.
+	JobPrograms(pid, group int) []string
 	// FindAgent looks for an interactive agent at or below pid. It returns the zero Sighting if there is none.
 	FindAgent(host hooks.Host, pid int, last hooks.Sighting) hooks.Sighting
 	// LoginTrouble says what the panes lack in their login session for a user who logged in with env, if anything.
@@ -83,11 +87,24 @@ type Program struct {
 type Spec struct {
 	Program
 	Pane string
+	// From is set for a process outside the layout: it is the pane that the user started it from.
+	From string
 	Dir  string
 	Host hooks.Host // its Env is what the pane's environment is made from
 	// Shell is the one in the config, if any.
 	Shell      string
 	Cols, Rows int
+}
+
+// PopupMark begins the name under which the keeper holds a popup's process, so that no later server takes it for a pane's.
+const PopupMark = "popup-"
+
+// KeeperName is what the keeper is to call the process.
+func (s Spec) KeeperName() string {
+	if s.From != "" {
+		return PopupMark + s.Pane
+	}
+	return s.Pane
 }
 
 // Alive reports whether that very process still runs.

@@ -45,7 +45,7 @@ func (s *System) Spawn(spec Spec) (pane.Process, error) {
 			argv = throughRCFiles(shell, argv...)
 		}
 	}
-	return s.keeper.Spawn(spec.Pane, pane.Spec{Argv: argv, Dir: spec.Dir, Env: env, Cols: spec.Cols, Rows: spec.Rows})
+	return s.keeper.Spawn(spec.KeeperName(), pane.Spec{Argv: argv, Dir: spec.Dir, Env: env, Cols: spec.Cols, Rows: spec.Rows})
 }
 
 func shellArgv(shell string, env []string) []string {
@@ -72,7 +72,11 @@ func (s *System) environ(spec Spec, shell string) []string {
 	host := spec.Host
 	// The last entry makes `paneward` work in a pane even if it was never installed.
 	path := posix.JoinPaths(cmp.Or(posix.Getenv(host.Env, "PATH"), "/usr/local/bin:/usr/bin:/bin"), filepath.Dir(host.Script))
-	env := pane.Environ(s.sshAgent.PaneEnv(host.Env), spec.Pane, "SHELL="+shell, statedir.EnvVar+"="+s.dir.Path, "PATH="+path, PathVar+"="+path)
+	id, ours := spec.Pane, []string{"SHELL=" + shell, statedir.EnvVar + "=" + s.dir.Path, "PATH=" + path, PathVar + "=" + path}
+	if spec.From != "" { // no command could find it by its own id, so they act on the focused pane
+		id, ours = "", append(ours, pane.FromVar+"="+spec.From)
+	}
+	env := pane.Environ(s.sshAgent.PaneEnv(host.Env), id, ours...)
 
 	s.pluginFiles.Lock()
 	defer s.pluginFiles.Unlock()

@@ -3,6 +3,8 @@ package machine
 import (
 	"context"
 	"log/slog"
+	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -82,6 +84,20 @@ func (*System) Redirected(pid int) bool { return proc.Redirected(pid) }
 func (*System) Device(tty string) uint64 {
 	device, _ := proc.Device(tty)
 	return device
+}
+
+// JobPrograms implements Machine. A program goes by the name that it was started under, and by
+// that of its file up to the first dot: git's "editor" is a link to vim.basic on Debian.
+func (s *System) JobPrograms(pid, group int) (names []string) {
+	if info, err := proc.Lookup(pid); err == nil && info.Group == group {
+		exe, _ := proc.Exe(pid)
+		file, _, _ := strings.Cut(filepath.Base(exe), ".")
+		names = append(names, info.Name, file)
+	}
+	for _, child := range proc.Children(pid) {
+		names = append(names, s.JobPrograms(child.ID.PID, group)...)
+	}
+	return names
 }
 
 // FindAgent implements Machine.

@@ -27,12 +27,13 @@ type Mux struct {
 	layout   *layout.Layout
 	viewers  *viewers.Viewers
 
-	panes map[string]*Pane
+	panes  map[string]*Pane
+	popups map[string]*Pane // these are in no layout, and are never saved
 }
 
 // New returns a Mux with no panes.
 func New(l *loop.Loop, log *slog.Logger, m machine.Machine, s *settings.Settings, st *store.Store, lay *layout.Layout, v *viewers.Viewers) *Mux {
-	return &Mux{loop: l, log: log, machine: m, settings: s, store: st, layout: lay, viewers: v, panes: map[string]*Pane{}}
+	return &Mux{loop: l, log: log, machine: m, settings: s, store: st, layout: lay, viewers: v, panes: map[string]*Pane{}, popups: map[string]*Pane{}}
 }
 
 // Pane returns the pane with that id, or nil.
@@ -55,9 +56,9 @@ func (m *Mux) byID(ids []string) []*Pane {
 	return panes
 }
 
-// OnTTY returns the pane whose process has that terminal device, or nil.
+// OnTTY returns the pane or popup whose process has that terminal device, or nil.
 func (m *Mux) OnTTY(device uint64) *Pane {
-	for _, p := range m.panes {
+	for p := range m.panesAndPopups {
 		if p.process != nil && p.tty == device {
 			return p
 		}

@@ -71,16 +71,7 @@ func (m *Mux) Split(w *layout.Workspace, dir split.Dir, spec Spec, done loop.Ans
 // startNew starts a new pane's first process. If that fails the pane goes
 // again, unless it is all that a terminal has to show.
 func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
-	program := machine.Program{Role: machine.Shell}
-	if len(spec.Command) > 0 {
-		program = machine.Program{Role: machine.Command, Command: spec.Command}
-	}
-	p.env = spec.Env
-	var findDir func() string
-	if p.dir == "" && spec.From != nil {
-		p.dir, p.info.checkout, findDir = spec.From.dir, spec.From.Checkout(), m.dirFinder(spec.From)
-	}
-	m.start(p, program, findDir, func(r loop.Result) {
+	m.startFirst(p, spec, func(r loop.Result) {
 		if r.Err != nil && !p.closed && !m.onlyThingShown(p) {
 			home := m.layout.Home(p.id)
 			m.remove(p)
@@ -89,6 +80,19 @@ func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
 		done(r)
 	})
 	m.loop.Emit(change.PaneOpened{Pane: p.id, Command: spec.Command})
+}
+
+func (m *Mux) startFirst(p *Pane, spec Spec, done loop.Answer) {
+	program := machine.Program{Role: machine.Shell}
+	if len(spec.Command) > 0 {
+		program = machine.Program{Role: machine.Command, Command: spec.Command}
+	}
+	p.env = spec.Env
+	var findDir func() string
+	if p.dir == "" && spec.From != nil {
+		p.dir, p.info.checkout, findDir = spec.From.dir, spec.From.Checkout(), m.DirFinder(spec.From)
+	}
+	m.start(p, program, findDir, done)
 }
 
 func (m *Mux) onlyThingShown(p *Pane) bool {
@@ -101,6 +105,6 @@ func (m *Mux) EnsureWorkspace(dir string) {
 	if len(m.layout.Workspaces()) == 0 {
 		p := m.newPane(dir)
 		m.layout.AddWorkspace("", p.id)
-		m.start(p, machine.Program{Role: machine.Shell}, m.dirFinder(p), loop.Ignore)
+		m.start(p, machine.Program{Role: machine.Shell}, m.DirFinder(p), loop.Ignore)
 	}
 }

@@ -84,14 +84,14 @@ func (m *Mux) Handle(c change.Change) {
 		lines := m.settings.Config().History
 		m.eachScreen(func(p *Pane) { p.screen.Terminal().SetHistoryLimit(lines) })
 	case change.SuspendTyped:
-		if p := m.panes[c.Pane]; p != nil {
+		if p := m.PaneOrPopup(c.Pane); p != nil {
 			m.undoSuspend(p)
 		}
 	}
 }
 
 func (m *Mux) eachScreen(use func(*Pane)) {
-	for _, p := range m.panes {
+	for p := range m.panesAndPopups {
 		if p.screen != nil {
 			p.screen.WhenFree(func() { use(p) })
 		}

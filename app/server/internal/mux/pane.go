@@ -36,6 +36,7 @@ type Pane struct {
 	imported *snapshot.Import
 	unread   snapshot.Unread
 	closed   bool
+	over     string // of a popup: the pane that it was opened from
 
 	screen   *Screen // nil until something runs
 	process  pane.Process

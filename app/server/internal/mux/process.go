@@ -63,7 +63,7 @@ func (m *Mux) start(p *Pane, program machine.Program, findDir func() string, don
 	m.loop.Emit(change.ProcessStarting{Pane: p.id})
 	p.changed()
 
-	spec := machine.Spec{Program: program, Pane: p.id, Dir: cmp.Or(p.dir, m.settings.Home()), Host: m.settings.Host(), Shell: m.settings.Config().Shell}
+	spec := machine.Spec{Program: program, Pane: p.id, From: p.over, Dir: cmp.Or(p.dir, m.settings.Home()), Host: m.settings.Host(), Shell: m.settings.Config().Shell}
 	if p.env != nil {
 		spec.Host.Env = p.env
 	}
@@ -145,8 +145,13 @@ func (p *Pane) MarkExited(why string, code *int) {
 
 // handleExit leaves the pane Exiting. Package exits decides what becomes of it.
 func (m *Mux) handleExit(p *Pane, process pane.Process, exit pane.Exit) {
-	if !p.closed && p.process == process {
-		p.process, p.exited = nil, true
+	if p.closed || p.process != process {
+		return
+	}
+	p.process, p.exited = nil, true
+	if p.over != "" {
+		m.loop.Emit(change.PopupExited{Pane: p.id, Exit: exit})
+	} else {
 		m.loop.Emit(change.ProcessExited{Pane: p.id, Process: journal.Process(process.ID()), Exit: exit})
 	}
 }

@@ -73,9 +73,9 @@ func (m *Mux) Scan(p *Pane) {
 	})
 }
 
-// dirFinder returns a function, for outside Update, that says which folder a
+// DirFinder returns a function, for outside Update, that says which folder a
 // pane is in at that very moment: the user may have typed `cd` since the last scan.
-func (m *Mux) dirFinder(p *Pane) func() string {
+func (m *Mux) DirFinder(p *Pane) func() string {
 	screen, process, known, scanned, home := p.screen, p.Process(), p.dir, p.info.cwd, m.settings.Home()
 	return func() string {
 		if process.PID != 0 {

@@ -3,7 +3,9 @@ package tui
 import (
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/tui/banner"
+	"github.com/paneward/paneward/app/server/internal/tui/custom"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
@@ -21,31 +23,49 @@ type actions struct {
 	sessions dialogs.Sessions
 	inboxes  inboxes
 	quit     dialogs.Quit
+	banners  bannerKeys
+	settings *settings.Settings
+	commands custom.Runner
 }
 
 // run does what a key, a palette entry or a click asked for.
-func (a actions) run(t *terminal.Terminal, name action.Name) {
+func (a actions) run(t *terminal.Terminal, name action.Name) { a.perform(t, name, false) }
+
+// runChosen is run for an entry of the palette, where Enter takes whatever a typing slip has put first.
+func (a actions) runChosen(t *terminal.Terminal, name action.Name) { a.perform(t, name, true) }
+
+func (a actions) perform(t *terminal.Terminal, name action.Name, chosen bool) {
 	picking := dialogs.Picking(t)
 	if name != action.Detach && name != action.Paste && name != action.SendPrefix {
 		t.Dialog.Cancel()
 	}
 	t.Flash.Clear()
 	t.Drag = nil
+	if t.InPopup() {
+		a.commands.OverPopup(t, a.settings.Config().Keymap.Action(name), func() { a.dispatch(t, name, chosen) })
+		return
+	}
 	a.inboxes.makeWayFor(t, name)
 	if picking && name == action.Sessions { // the key that opens the picker leads on to the whole list
 		a.sessions.Open(t)
 		return
 	}
-	a.handlers[name](t)
+	a.dispatch(t, name, chosen)
 }
 
-// runChosen is run for an entry of the palette.
-func (a actions) runChosen(t *terminal.Terminal, name action.Name) {
-	if name == action.Quit {
+func (a actions) dispatch(t *terminal.Terminal, name action.Name, chosen bool) {
+	switch command, own := a.settings.Config().Commands[name]; {
+	case own:
+		a.commands.Run(t, command, command.Confirm || chosen && command.AsksInPalette())
+	case chosen && name == action.Quit:
 		a.quit.AlwaysAsk(t)
-		return
+	case chosen && name == action.Dismiss:
+		a.banners.askToDismiss(t)
+	case a.handlers[name] == nil:
+		t.Flash.Say("The config no longer has " + string(name))
+	default:
+		a.handlers[name](t)
 	}
-	a.run(t, name)
 }
 
 func newActions(p Parts, w widgets) actions {
@@ -59,6 +79,8 @@ func newActions(p Parts, w widgets) actions {
 
 	a := actions{inboxes: w.inboxes, sessions: dialogs.Sessions{Labels: w.labels, Store: p.Store, Viewers: p.Viewers, Titles: p.Titles, Resumes: p.Resumes,
 		Folder: dialogs.Folder{Loop: p.Loop, Settings: p.Settings, Findings: p.Findings}}}
+	a.banners, a.settings = banners, p.Settings
+	a.commands = custom.Runner{Loop: p.Loop, Machine: p.Machine, Settings: p.Settings, Viewers: p.Viewers, Mux: p.Mux, Popups: p.Popups}
 	a.quit = dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}
 	a.handlers = map[action.Name]handler{
 		action.SplitRight:   arrange.split(split.Row),
@@ -177,4 +199,18 @@ func (b bannerKeys) dismiss(t *terminal.Terminal) {
 	} else {
 		b.notices.Dismiss()
 	}
+}
+
+// askToDismiss is dismiss after a question, since it may close the pane or give up its conversation.
+func (b bannerKeys) askToDismiss(t *terminal.Terminal) {
+	pane, shown := t.Front(), b.inFront(t)
+	if shown.Dismiss == nil {
+		b.notices.Dismiss()
+		return
+	}
+	t.Dialog.Confirm("Dismiss the banner?", shown.Headline+". This answers it with \""+shown.DismissVerb+"\".", func() {
+		if t.Front() == pane && b.inFront(t).Headline == shown.Headline {
+			b.dismiss(t)
+		}
+	})
 }

@@ -39,14 +39,14 @@ func (d delivery) route(t *terminal.Terminal, event input.Event, inCopyMode func
 	case t.InList():
 		d.inboxes.handle(t, event)
 	case t.Copy.Active(t.Front()):
-		d.toCopyMode(t, d.mux.Pane(t.Front()), inCopyMode)
+		d.toCopyMode(t, d.mux.PaneOrPopup(t.Front()), inCopyMode)
 	default:
 		d.toPane(t, event)
 	}
 }
 
 func (d delivery) toPane(t *terminal.Terminal, event input.Event) {
-	p := d.mux.Pane(t.Front())
+	p := d.mux.PaneOrPopup(t.Front())
 	if p == nil { // closed while the user typed into it from the inbox
 		return
 	}
@@ -81,7 +81,7 @@ func (d delivery) toCopyMode(t *terminal.Terminal, p *mux.Pane, use func(*copymo
 // copyModeEntry is the action that enters copy mode, and then presses keys in it.
 func (d delivery) copyModeEntry(keys ...string) handler {
 	return func(t *terminal.Terminal) {
-		p := d.mux.Pane(t.Front())
+		p := d.mux.PaneOrPopup(t.Front())
 		if p == nil || p.Screen() == nil {
 			return
 		}

@@ -2,12 +2,13 @@ package tui
 
 import (
 	"time"
-	"unicode/utf8"
 
+	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/tui/arranging"
+	"github.com/paneward/paneward/app/server/internal/tui/navigation"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/pane/input"
@@ -26,6 +27,7 @@ type keyboard struct {
 	delivery  delivery
 	mouse     mouse
 	arranging arranging.Actions
+	navigator navigation.Navigator
 }
 
 func (k keyboard) handle(t *terminal.Terminal, events []input.Event) {
@@ -89,8 +91,7 @@ func (k keyboard) reply(t *terminal.Terminal, reply input.Reply) {
 
 // text passes a run of characters on whole, once none of it can be meant for paneward.
 func (k keyboard) text(t *terminal.Terminal, text input.Text) {
-	prefix := k.settings.Config().Keymap.Prefix()
-	printable := utf8.RuneCountInString(prefix) == 1 || prefix == "space"
+	printable := k.settings.Config().Keymap.TakesText()
 	for text != "" && k.ready(t) && !t.Typeahead.Keep(text) {
 		if !printable && !t.Prefixed && t.Numbered == nil && t.Dialog.Current() == nil && !t.InList() && !t.Copy.Active(t.Front()) && !time.Now().Before(t.RepeatUntil) {
 			k.delivery.toPane(t, text)
@@ -124,8 +125,25 @@ func (k keyboard) key(t *terminal.Terminal, key input.Key) {
 		t.Prefixed = true
 		t.Redraw()
 	default:
-		k.delivery.key(t, key)
+		k.unprefixed(t, key)
 	}
+}
+
+func (k keyboard) unprefixed(t *terminal.Terminal, key input.Key) {
+	bound, isBound := k.settings.Config().Keymap.LookupRoot(key.Name)
+	if !isBound || !takesRootKey(t, key) {
+		k.delivery.key(t, key)
+		return
+	}
+	k.navigator.Route(t, bound.Name, func() { k.delivery.key(t, key) }, func() { k.actions.run(t, bound.Name) })
+}
+
+// takesRootKey leaves all keys to a popup, a dialog and a prompt being written, and characters to copy mode and the inbox.
+func takesRootKey(t *terminal.Terminal, key input.Key) bool {
+	if t.InPopup() || t.Dialog.Current() != nil || t.Inbox != nil && t.Inbox.Drafting() {
+		return false
+	}
+	return !action.Types(key.Name) || !t.InList() && !t.Copy.Active(t.Front())
 }
 
 func dropPrefix(t *terminal.Terminal) {

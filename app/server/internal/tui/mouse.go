@@ -70,7 +70,7 @@ func (m mouse) handle(t *terminal.Terminal, event input.Mouse) {
 }
 
 func (m mouse) click(t *terminal.Terminal, hit ui.Hit) {
-	if hit.Pane != "" && m.mux.Pane(hit.Pane) == nil { // closed since the scene was drawn
+	if hit.Pane != "" && m.mux.Pane(hit.Pane) == nil { // a popup, or closed since the scene was drawn
 		return
 	}
 	if t.Inbox != nil && m.inboxes.click(t, hit) {
@@ -125,7 +125,7 @@ func (m mouse) drag(t *terminal.Terminal, began ui.Hit, event input.Mouse) {
 // inPane gives an event to the pane's program if that wants it, and else to copy mode.
 func (m mouse) inPane(t *terminal.Terminal, id string, event input.Mouse) {
 	box, shown := t.Scene().Geometry.Pane(id)
-	p := m.mux.Pane(id)
+	p := m.mux.PaneOrPopup(id)
 	if !shown || p == nil || p.Screen() == nil {
 		return
 	}

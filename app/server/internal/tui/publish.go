@@ -44,13 +44,19 @@ func (p *publisher) handle(c change.Change) {
 	case change.TitleChanged:
 		p.stale = p.stale || slices.ContainsFunc(p.viewers.All(), func(v *viewers.Viewer) bool { return v.Shows(c.Pane) })
 	case change.PaneClosed:
-		for _, t := range p.terminals.All() {
-			delete(t.Copy, c.Pane)
-		}
-		p.stale = true
+		p.forget(c.Pane)
+	case change.PopupClosed:
+		p.forget(c.Pane)
 	default:
 		p.stale = true
 	}
+}
+
+func (p *publisher) forget(pane string) {
+	for _, t := range p.terminals.All() {
+		delete(t.Copy, pane)
+	}
+	p.stale = true
 }
 
 // settle first changes all that follows from what is in view, so that building the scenes changes nothing.
@@ -63,6 +69,9 @@ func (p *publisher) settle() {
 	var due []time.Time
 	p.readTitles()
 	for i, t := range terminals {
+		if t.InPopup() { // a command may open one at any time
+			t.Inbox, t.Numbered = nil, nil
+		}
 		due = append(due, p.inboxes.refresh(t))
 		geometries[i] = p.scenes.Geometry(t)
 		if t.Inbox != nil {
@@ -119,8 +128,10 @@ func (p *publisher) wakeAtFirst(times []time.Time) {
 }
 
 func (p *publisher) prepare(t *terminal.Terminal, box ui.PaneBox, setsSize bool) {
-	p.banners.Prepare(box.ID, p.offer.Undecided())
-	screen := p.mux.Pane(box.ID).Screen()
+	if box.ID != t.Popup().ID {
+		p.banners.Prepare(box.ID, p.offer.Undecided())
+	}
+	screen := p.mux.PaneOrPopup(box.ID).Screen()
 	if screen == nil {
 		return
 	}
@@ -143,7 +154,7 @@ func (p *publisher) assignPainters(terminals []*terminal.Terminal, geometries []
 	clear(p.painted)
 	for i, t := range terminals {
 		for _, box := range geometries[i].Panes {
-			if screen := p.mux.Pane(box.ID).Screen(); screen != nil {
+			if screen := p.mux.PaneOrPopup(box.ID).Screen(); screen != nil {
 				painters[screen], p.painted[screen] = append(painters[screen], t.Painter), true
 			}
 		}
@@ -157,7 +168,7 @@ func (p *publisher) assignPainters(terminals []*terminal.Terminal, geometries []
 func (p *publisher) tellFocus(terminals []*terminal.Terminal) {
 	now := map[*mux.Pane]bool{}
 	for _, t := range terminals {
-		if pane := p.mux.Pane(t.Front()); pane != nil && !t.Blurred() && !t.InList() {
+		if pane := p.mux.PaneOrPopup(t.Front()); pane != nil && !t.Blurred() && !t.InList() {
 			now[pane] = true
 		}
 	}

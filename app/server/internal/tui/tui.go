@@ -21,6 +21,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/named"
+	"github.com/paneward/paneward/app/server/internal/popups"
 	"github.com/paneward/paneward/app/server/internal/projects"
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
@@ -31,6 +32,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/banner"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
+	"github.com/paneward/paneward/app/server/internal/tui/navigation"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
 	"github.com/paneward/paneward/app/server/internal/tui/scene"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
@@ -48,6 +50,7 @@ type Parts struct {
 	Layout    *layout.Layout
 	Viewers   *viewers.Viewers
 	Mux       *mux.Mux
+	Popups    *popups.Popups
 	Findings  *findings.Findings
 	Titles    *findings.Titles
 	Agents    *agents.Agents
@@ -94,7 +97,8 @@ func New(p Parts) *TUI {
 	w := newWidgets(p)
 	actions := newActions(p, w)
 	keys := keyboard{loop: p.Loop, settings: p.Settings, viewers: p.Viewers, mux: p.Mux, actions: actions, delivery: w.delivery, arranging: w.arranging,
-		mouse: mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery, inboxes: w.inboxes, arranging: w.arranging}}
+		navigator: navigation.Navigator{Loop: p.Loop, Machine: p.Machine, Settings: p.Settings, Mux: p.Mux},
+		mouse:     mouse{layout: p.Layout, viewers: p.Viewers, mux: p.Mux, notices: w.notices, actions: actions, delivery: w.delivery, inboxes: w.inboxes, arranging: w.arranging}}
 	scenes := scene.Builder{Settings: p.Settings, Store: p.Store, Layout: p.Layout, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents, Prompts: p.Prompts,
 		Imports: p.Imports, Offer: p.Offer, Labels: w.labels, Notices: w.notices, Banners: w.banners}
 	return &TUI{

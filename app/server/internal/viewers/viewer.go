@@ -22,9 +22,10 @@ type Viewer struct {
 	inDock          bool
 	cols, rows      int
 	sidebar         ui.SidebarMode
+	popup           ui.Popup
 	palette         vt.Palette
 	blurred         bool        // its window has lost the focus
-	covered         bool        // by a dialog, or the inbox
+	covered         bool        // by a dialog, the inbox or a popup
 	drawn           ui.Geometry // as last handed to its painter
 }
 
@@ -60,6 +61,15 @@ func (v *Viewer) SetSidebar(mode ui.SidebarMode) {
 	v.emit(change.ViewersChanged{})
 }
 
+// Popup is the one that it shows. Its ID is empty if there is none.
+func (v *Viewer) Popup() ui.Popup { return v.popup }
+
+// SetPopup puts a popup in front of all its panes, or with the zero Popup takes it away.
+func (v *Viewer) SetPopup(popup ui.Popup) {
+	v.popup = popup
+	v.emit(change.ViewersChanged{})
+}
+
 // Blurred reports whether the user has gone to another window.
 func (v *Viewer) Blurred() bool { return v.blurred }
 
@@ -76,7 +86,9 @@ func (v *Viewer) Palette() vt.Palette { return v.palette }
 func (v *Viewer) SetPalette(p vt.Palette) { v.palette = p }
 
 // SetDrawn notes what its screen shows from now on, and whether a dialog or the inbox is in front of that.
-func (v *Viewer) SetDrawn(g ui.Geometry, covered bool) { v.drawn, v.covered = g, covered }
+func (v *Viewer) SetDrawn(g ui.Geometry, covered bool) {
+	v.drawn, v.covered = g, covered || v.popup.ID != ""
+}
 
 // Shows reports whether a pane is on its screen.
 func (v *Viewer) Shows(pane string) bool {
@@ -86,7 +98,7 @@ func (v *Viewer) Shows(pane string) bool {
 
 // Frame is what decides where things go on its screen, apart from the panes' banners.
 func (v *Viewer) Frame() ui.Layout {
-	frame := ui.Layout{Width: v.cols, Height: v.rows, Sidebar: v.sidebar, SidebarWidth: v.layout.SidebarWidth(), DockHeight: v.layout.DockRows()}
+	frame := ui.Layout{Width: v.cols, Height: v.rows, Sidebar: v.sidebar, SidebarWidth: v.layout.SidebarWidth(), DockHeight: v.layout.DockRows(), Popup: v.popup}
 	if v.layout.DockShown() {
 		frame.Dock = v.layout.Dock().Tree()
 	}

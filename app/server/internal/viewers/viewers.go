@@ -144,7 +144,7 @@ func (vs *Viewers) Arrange(w *layout.Workspace) ui.Geometry {
 	if vs.Any() {
 		frame = vs.Latest().Frame()
 	}
-	frame.Zoomed, frame.Focus = "", ""
+	frame.Zoomed, frame.Focus, frame.Popup = "", "", ui.Popup{}
 	if w.Kind() == layout.Dock {
 		frame.Tree, frame.Dock = cmp.Or(frame.Tree, split.Leaf("-")), w.Tree()
 	} else {

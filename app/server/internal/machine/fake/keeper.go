@@ -30,7 +30,7 @@ func (m *Machine) Handover() keeper.Handover {
 	left := keeper.Handover{Parcel: m.idle}
 	m.idle = nil
 	for _, p := range leaders {
-		left.Held = append(left.Held, keeper.Held{Pane: p.Pane, Process: p, Note: p.tty.note, Cols: p.Cols, Rows: p.Rows})
+		left.Held = append(left.Held, keeper.Held{Pane: p.KeeperName(), Process: p, Note: p.tty.note, Cols: p.Cols, Rows: p.Rows})
 	}
 	return left
 }

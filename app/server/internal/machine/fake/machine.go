@@ -211,6 +211,12 @@ func (m *Machine) Device(tty string) uint64 {
 	return device
 }
 
+// JobPrograms implements machine.Machine. Every job is one process.
+func (m *Machine) JobPrograms(_, group int) []string {
+	argv := m.Argv(group)
+	return argv[:min(len(argv), 1)]
+}
+
 // FindAgent implements machine.Machine. It knows an agent by its command, and never its id.
 func (m *Machine) FindAgent(_ hooks.Host, pid int, _ hooks.Sighting) hooks.Sighting {
 	p := m.find(pid)

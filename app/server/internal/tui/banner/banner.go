@@ -28,6 +28,7 @@ import (
 type Banner struct {
 	ui.Banner
 	Accept, Dismiss func(*terminal.Terminal)
+	DismissVerb     string // even if that has no key
 }
 
 // Banners has no state of its own, and For changes none.
@@ -55,7 +56,7 @@ func (b Banners) build(tone ui.Tone, headline, detail string, accept, dismiss ke
 	return Banner{
 		ui.Banner{Tone: tone, Headline: headline, Detail: detail,
 			Resume: b.Labels.Hint(action.Resume, accept.verb), Dismiss: b.Labels.Hint(action.Dismiss, dismiss.verb)},
-		accept.do, dismiss.do,
+		accept.do, dismiss.do, dismiss.verb,
 	}
 }
 

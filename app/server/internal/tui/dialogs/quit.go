@@ -29,7 +29,7 @@ func (d Quit) Ask(t *terminal.Terminal) {
 	d.AlwaysAsk(t)
 }
 
-// AlwaysAsk is for the palette, where Enter takes whatever a typing slip has put first.
+// AlwaysAsk is for the palette.
 func (d Quit) AlwaysAsk(t *terminal.Terminal) {
 	t.Dialog.Confirm("Quit paneward?", cmp.Or(d.losses(), "This stops every pane. They come back at the next launch."), d.quit)
 }
@@ -37,7 +37,7 @@ func (d Quit) AlwaysAsk(t *terminal.Terminal) {
 func (d Quit) quit() { d.Shutdown.Stop(shutdown.Quit) }
 
 func (d Quit) losses() string {
-	var working, programs int
+	working, programs := 0, d.Mux.Popups()
 	for _, p := range d.Mux.Panes() {
 		switch status := d.Agents.Status(p.ID()); {
 		case status == hooks.Working:

@@ -21,6 +21,15 @@ func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.Botto
 	if keys := ui.PaneKeys(len(t.Numbered)); len(keys) > 0 {
 		line.Hints = []ui.Hint{{Key: keys[0] + "-" + keys[len(keys)-1], Verb: "go to that pane"}, {Key: "esc", Verb: "cancel"}}
 	}
+	if t.InPopup() && t.Prefixed {
+		line.Hints = slices.DeleteFunc(line.Hints, func(hint ui.Hint) bool {
+			bound, _ := b.Settings.Config().Keymap.Lookup(hint.Key)
+			return !bound.OverPopup
+		})
+	}
+	if t.InPopup() {
+		line.Help, line.Inbox, line.Answer = b.Labels.Hint(action.ClosePane, "close"), ui.Hint{}, ui.Hint{}
+	}
 	line.Synced = t.Synced()
 	line.Message, line.Tone = t.Flash.Text()
 	drafting := t.Inbox != nil && t.Inbox.Drafting() // in this same line

@@ -74,6 +74,10 @@ func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
 		scene.Focus = ""
 	}
 	for _, box := range geometry.Panes {
+		if box.ID == geometry.Popup.ID {
+			scene.Panes[box.ID] = ui.Pane{Terminal: b.Mux.PaneOrPopup(box.ID).Screen().Terminal(), Copy: t.Copy.View(box.ID)}
+			continue
+		}
 		view := b.pane(b.Mux.Pane(box.ID))
 		view.Copy = t.Copy.View(box.ID)
 		view.Synced = t.Inbox == nil && b.Layout.Home(box.ID).Synced() && !box.Zoomed

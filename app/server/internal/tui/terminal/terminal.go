@@ -74,22 +74,28 @@ func (t *Terminal) Show(scene *ui.Scene) {
 	t.link.setBookmark(t.Workspace().ID())
 }
 
-// Front is the pane that the user's keys are about: the one selected in an open
-// inbox, which may be none or closed, and else the focused one.
+// Front is the pane that the user's keys are about: a popup, or else the one selected in
+// an open inbox, which may be none or closed, and else the focused one.
 func (t *Terminal) Front() string {
+	if t.InPopup() {
+		return t.Popup().ID
+	}
 	if t.Inbox != nil {
 		return t.Inbox.Selected()
 	}
 	return t.Focused()
 }
 
-// Synced reports whether typing goes to all the panes of its workspace. It never goes to those that a zoom or the inbox hides.
+// InPopup reports whether a popup is in front of its panes.
+func (t *Terminal) InPopup() bool { return t.Popup().ID != "" }
+
+// Synced reports whether typing goes to all the panes of its workspace. It never goes to those that a zoom, the inbox or a popup hides.
 func (t *Terminal) Synced() bool {
-	return t.Active().Synced() && !t.Active().Zoomed() && t.Inbox == nil
+	return t.Active().Synced() && !t.Active().Zoomed() && t.Inbox == nil && !t.InPopup()
 }
 
 // InList reports whether the inbox's list, and no pane, has the keyboard.
-func (t *Terminal) InList() bool { return t.Inbox != nil && !t.Inbox.Typing() }
+func (t *Terminal) InList() bool { return t.Inbox != nil && !t.Inbox.Typing() && !t.InPopup() }
 
 // SidebarScroll is where its sidebar begins.
 func (t *Terminal) SidebarScroll() ui.Scroll {
