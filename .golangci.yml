@@ -306,7 +306,7 @@ linters:
           files: ["${base-path}/app/server/internal/tui/arranging/**"]
           allow: [&arranging github.com/paneward/paneward/app/server/internal/tui/arranging, *arrange, *terminal]
           deny: [*server]
-        server-commands:
+        server-custom:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/custom/**"]
           allow: [&custom github.com/paneward/paneward/app/server/internal/tui/custom, *loop, *machine, *settings, *viewers, *mux, *popups, *terminal]

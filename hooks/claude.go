@@ -227,6 +227,8 @@ func (c claude) wiring(h Host, env vars) wiring {
 func (c claude) plug(h Host, env []string) ([]string, error) {
 	// The agent view would move a conversation out of its pane, into a daemon.
 	env = withDefault(env, claudeAgentViewVar, "1")
+	// It makes links of paths only in terminals that it knows by name.
+	env = withDefault(env, "FORCE_HYPERLINK", "1")
 	dir := filepath.Join(h.StateDir, claudePlugin)
 	if strings.ContainsRune(dir, filepath.ListSeparator) {
 		return env, errors.New("the state folder's path has a colon: run `paneward hooks install claude` instead")

@@ -34,6 +34,7 @@ type Pane struct {
 	link     *link           // nil between processes
 	lastRead <-chan struct{} // closed when the latest link's reader has stopped
 	input    []byte          // accepted, and not yet taken by the PTY
+	size     ptySize         // as of the last syncSize
 }
 
 // link is the time that one process spends attached to a pane.
@@ -126,22 +127,23 @@ func (p *Pane) unlink() (old *link, unsent []byte) {
 // interrupt wakes the link's reader and writer without closing the PTY.
 func (l *link) interrupt() { _ = l.process.Master().SetDeadline(time.Unix(1, 0)) }
 
-// Resize changes the size of the screen and the PTY. Rewrapping the text is
-// left to whoever next reads or writes the screen.
+// Resize changes the size of the screen and the PTY, which also gets the pixels of the
+// screen's palette. Rewrapping the text is left to whoever next reads or writes the screen.
 func (p *Pane) Resize(cols, rows int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if oldCols, oldRows := p.term.Size(); cols != oldCols || rows != oldRows {
 		p.term.ResizeLater(cols, rows)
+	}
+	if sizeOf(p.term) != p.size {
 		p.syncSize()
 	}
 }
 
 // syncSize needs p.mu.
 func (p *Pane) syncSize() {
-	if p.link != nil {
-		cols, rows := p.term.Size()
-		setSize(p.link.process.Master(), cols, rows)
+	if p.size = sizeOf(p.term); p.link != nil {
+		p.size.apply(p.link.process.Master())
 	}
 }
 
@@ -153,12 +155,11 @@ func (p *Pane) Nudge() {
 	if p.link == nil {
 		return
 	}
-	cols, rows := p.term.Size()
-	cols--
-	if cols < 1 {
-		cols = 2
+	wrong := sizeOf(p.term)
+	if wrong.cols--; wrong.cols < 1 {
+		wrong.cols = 2
 	}
-	setSize(p.link.process.Master(), cols, rows)
+	wrong.apply(p.link.process.Master())
 	time.AfterFunc(nudgeTime, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()

@@ -24,6 +24,8 @@ type Spec struct {
 	Dir        string
 	Env        []string // the whole environment; Start adds PANEWARD_TTY and PWD
 	Cols, Rows int
+	// CellWidth and CellHeight are in pixels, or 0 if unknown.
+	CellWidth, CellHeight int
 }
 
 // Start runs a child of this process as the leader of a new session on a new PTY.
@@ -32,7 +34,7 @@ func Start(spec Spec) (Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	master, slave, err := openPTY(spec.Cols, spec.Rows)
+	master, slave, err := openPTY(ptySize{spec.Cols, spec.Rows, spec.CellWidth, spec.CellHeight})
 	if err != nil {
 		return nil, fmt.Errorf("open a terminal for the pane: %w; close some panes, or raise the system's limit on PTYs or open files", err)
 	}
@@ -98,7 +100,7 @@ func findProgram(name string, env []string) (string, bool) {
 
 // openPTY wraps the master anew, non-blocking: on the one that pty.Open
 // returns, neither a deadline nor Close would end a Read.
-func openPTY(cols, rows int) (master, slave *os.File, err error) {
+func openPTY(size ptySize) (master, slave *os.File, err error) {
 	blocking, slave, err := pty.Open()
 	if err != nil {
 		return nil, nil, err
@@ -113,22 +115,13 @@ func openPTY(cols, rows int) (master, slave *os.File, err error) {
 		return nil, nil, err
 	}
 	master = os.NewFile(uintptr(fd), "master of "+slave.Name())
-	setSize(master, cols, rows)
+	size.apply(master)
 	// Without IUTF8, backspace in a line being read erases one byte of a character.
 	if modes, err := unix.IoctlGetTermios(int(slave.Fd()), getTermios); err == nil {
 		modes.Iflag |= unix.IUTF8
 		_ = unix.IoctlSetTermios(int(slave.Fd()), setTermios, modes)
 	}
 	return master, slave, nil
-}
-
-// setSize can fail only on a closed PTY, whose size no longer matters.
-func setSize(master *os.File, cols, rows int) {
-	const most = 1<<16 - 1
-	size := unix.Winsize{Col: uint16(min(max(cols, 1), most)), Row: uint16(min(max(rows, 1), most))}
-	if raw, err := master.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { _ = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &size) })
-	}
 }
 
 // child is a Process whose parent we are.

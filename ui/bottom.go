@@ -5,6 +5,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/paneward/paneward/ui/copymode"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -64,6 +65,9 @@ func (s *Scene) bottomLine() bottomRow {
 		return s.messageRow()
 	case s.Panes[s.Focus].Copy != nil:
 		hints := []Hint{{"q", "leave"}, {"v", "select"}, {"y", "copy"}, {"/ ?", "search"}, {"g G", "top, bottom"}}
+		if s.Panes[s.Focus].Copy.Keys() == copymode.Emacs {
+			hints = []Hint{{"q", "leave"}, {"ctrl+space", "select"}, {"alt+w", "copy"}, {"ctrl+r", "search"}}
+		}
 		lead := s.badge(t.Selected) + t.Title.Render("Copy mode") + gap
 		row := s.usualRow(lead + hints[0].String())
 		row.left = lead + fitHints(t, hints, width-theme.Width(lead+row.end())-1)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,7 @@ type compositor struct {
 	display grid.Display
 	mouse   vt.MouseMode
 	title   string
+	signals signals
 }
 
 // overlay is a dialog in cells.
@@ -130,7 +132,7 @@ func (c *compositor) cursor() vt.Cursor {
 	return vt.Cursor{}
 }
 
-// appendModes keeps the terminal's mouse mode and window title up to date.
+// appendModes keeps the terminal's mouse mode, window title and signals up to date.
 func (c *compositor) appendModes(out []byte) []byte {
 	mouse := vt.MouseOff
 	if c.scene.Mouse {
@@ -145,5 +147,17 @@ func (c *compositor) appendModes(out []byte) []byte {
 	if title := c.scene.WindowTitle; title != c.title {
 		out, c.title = append(out, setWindowTitle(title)...), title
 	}
-	return out
+	return c.signals.appendChange(out, c.wantedSignals())
+}
+
+// wantedSignals is the focused pane's, but for the progress of another in view if it reports none.
+func (c *compositor) wantedSignals() (s signals) {
+	for _, view := range c.panes {
+		if view.id == c.scene.Focus {
+			s = signals{view.frame.CursorColor, cmp.Or(view.frame.Progress, s.progress)}
+		} else {
+			s.progress = cmp.Or(s.progress, view.frame.Progress)
+		}
+	}
+	return s
 }

@@ -21,7 +21,7 @@ func anyOutput() *rapid.Generator[string] {
 		"\x1b[m", "\x1b[1;31m", "\x1b[2;3;9m", "\x1b[7m", "\x1b[44m", "\x1b[93m", "\x1b[38;5;200m", "\x1b[48;2;1;2;3m",
 		"\x1b[4:3;58;5;1m", "\x1b]8;;https://example.com\x1b\\", "\x1b]8;;\x1b\\",
 		"\x1b[H", "\x1b[2;4H", "\x1b[99;99H", "\x1b[K", "\x1b[2J", "\x1b[P", "\x1b[L", "\x1b[?25l", "\x1b[?25h", "\x1b[5 q",
-		"\x1b[?1049h", "\x1b[?1049l",
+		"\x1b[?1049h", "\x1b[?1049l", "\x1b]8;id=7;https://example.com\a", "ทำ", "काम", "ｶﾞ", "✌🏽",
 	})
 	return rapid.Map(rapid.SliceOfN(piece, 1, 25), func(s []string) string { return strings.Join(s, "") })
 }
@@ -29,13 +29,19 @@ func anyOutput() *rapid.Generator[string] {
 func sameScreen(t rapid.TB, got, want vt.Frame) {
 	t.Helper()
 	for y, row := range want.Rows {
+		if got.Rows[y].Wrapped && !row.Wrapped {
+			t.Fatalf("row %d should not run on into the next", y)
+		}
 		for x, cell := range row.Cells {
 			if got.Rows[y].Cells[x] != cell {
 				t.Fatalf("cell %d,%d is %+v, want %+v", x, y, got.Rows[y].Cells[x], cell)
 			}
 		}
 	}
-	if got.Cursor.Visible != want.Cursor.Visible || want.Cursor.Visible && got.Cursor != want.Cursor {
+	if !want.Cursor.Visible {
+		got.Cursor.Shape = want.Cursor.Shape
+	}
+	if got.Cursor != want.Cursor {
 		t.Fatalf("the cursor is %+v, want %+v", got.Cursor, want.Cursor)
 	}
 }

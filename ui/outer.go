@@ -51,6 +51,29 @@ func setMouse(mode vt.MouseMode) string {
 	return fmt.Sprintf("%s\x1b[?%dh\x1b[?1006h", mouseOff, mode)
 }
 
+// signals is what a pane's program shows on the user's terminal outside the cells. Restore leaves these alone:
+// a reset would undo a cursor colour that the user's shell set, and to some terminals OSC 9 is only a notification.
+type signals struct {
+	cursorColor vt.Color
+	progress    vt.Progress
+}
+
+// appendChange appends what turns s into to, and notes that.
+func (s *signals) appendChange(out []byte, to signals) []byte {
+	switch r, g, b, set := to.cursorColor.RGB(); {
+	case to.cursorColor == s.cursorColor:
+	case set:
+		out = fmt.Appendf(out, "\x1b]12;#%02x%02x%02x\a", r, g, b)
+	default:
+		out = append(out, ansi.ResetCursorColor...)
+	}
+	if to.progress != s.progress {
+		out = append(out, to.progress.Sequence()...)
+	}
+	*s = to
+	return out
+}
+
 // maxOuterText bounds a window title and each part of a notification, in characters.
 const maxOuterText = 250
 

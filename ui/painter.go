@@ -74,8 +74,8 @@ func (p *Painter) Notify(title, body string) { p.queue(notification(p.env, title
 // Query asks the terminal again for its colours and cell size.
 func (p *Painter) Query() { p.queue(queries()) }
 
-// Close stops the painter and returns at once. A write that is under way goes
-// on until it ends or the caller closes the terminal; see Done.
+// Close stops the painter and returns at once. It may still have a frame to finish and a cursor
+// colour to take back, which go on until they end or the caller closes the terminal; see Done.
 func (p *Painter) Close() { p.request(func(r *requests) { r.closed = true }) }
 
 // Done is closed when the painter will write no more, after Close or a failed write.
@@ -121,6 +121,9 @@ func (p *Painter) run(terminal io.Writer) {
 	for range p.wake {
 		r := p.takeRequests()
 		if r.closed {
+			if undo := p.compositor.signals.appendChange(nil, signals{}); undo != nil {
+				_, _ = terminal.Write(undo) // it may have gone
+			}
 			return
 		}
 		out = append(out[:0], r.queued...)

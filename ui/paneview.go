@@ -86,8 +86,17 @@ func (v *paneView) draw(to *grid.Grid, t *theme.Theme, all bool) {
 		if top+y >= len(v.frame.Rows) {
 			to.Put(r.X, r.Y+y, nil, r.W)
 		} else if row := &v.frame.Rows[top+y]; all || row.Changed {
-			to.Put(r.X, r.Y+y, row.Cells[min(left, len(row.Cells)):], r.W)
+			v.putRow(to, y, row, left)
 		}
+	}
+}
+
+// putRow draws a row from column left on. If it is as wide as the screen, the user's terminal can wrap it too.
+func (v *paneView) putRow(to *grid.Grid, y int, row *vt.Row, left int) {
+	r := v.rect
+	to.Put(r.X, r.Y+y, row.Cells[min(left, len(row.Cells)):], r.W)
+	if row.Wrapped && len(row.Cells) == r.W && r.W == to.Width() && y < r.H-1 {
+		to.Wrap(r.Y + y)
 	}
 }
 
@@ -99,7 +108,9 @@ func clip(r split.Rect, cursor vt.Cursor) (left, top int) {
 
 func (v *paneView) placeCursor(c vt.Cursor, left, top int) {
 	c.X, c.Y = v.rect.X+c.X-left, v.rect.Y+c.Y-top
-	c.Visible = c.Visible && v.rect.Contains(c.X, c.Y)
+	if !v.rect.Contains(c.X, c.Y) {
+		c = vt.Cursor{X: v.rect.X, Y: v.rect.Y}
+	}
 	v.cursor = c
 }
 
@@ -111,8 +122,8 @@ func (v *paneView) drawCopy(to *grid.Grid, t *theme.Theme) {
 		v.copyRows = make([]vt.Row, r.H)
 	}
 	page := v.copy.Fill(v.copyRows)
-	for y, row := range v.copyRows {
-		to.Put(r.X, r.Y+y, row.Cells[min(page.Left, len(row.Cells)):], r.W)
+	for y := range v.copyRows {
+		v.putRow(to, y, &v.copyRows[y], page.Left)
 	}
 	v.placeCursor(page.Cursor, page.Left, 0)
 	if label := grid.Parse(t.Banner.Render(page.Position)); len(label) <= r.W {

@@ -60,6 +60,10 @@ const (
 	ScrollBack Name = "scroll-back"
 	Paste      Name = "paste"
 
+	PreviousPrompt Name = "previous-prompt"
+	NextPrompt     Name = "next-prompt"
+	CopyOutput     Name = "copy-output"
+
 	NewWorkspace      Name = "new-workspace"
 	NextWorkspace     Name = "next-workspace"
 	PreviousWorkspace Name = "previous-workspace"
@@ -217,6 +221,9 @@ func All() []Action {
 	add(CopyMode, "[", "Copy mode", Action{OverPopup: true})
 	add(ScrollBack, "pgup", "Scroll back a page", Action{OverPopup: true})
 	add(Paste, "]", "Paste", Action{OverPopup: true})
+	add(PreviousPrompt, "", "Go to previous shell prompt", Action{OverPopup: true})
+	add(NextPrompt, "", "Go to next shell prompt", Action{OverPopup: true})
+	add(CopyOutput, "", "Copy last command's output", Action{OverPopup: true})
 
 	group = "General"
 	add(Snapshots, "s", "Snapshots", Action{})

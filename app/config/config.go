@@ -11,6 +11,7 @@ import (
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/snapshot/tomlfile"
+	"github.com/paneward/paneward/ui/copymode"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -40,6 +41,7 @@ type UI struct {
 	Sidebar       bool
 	Mouse         bool
 	Notifications bool
+	CopyKeys      copymode.Keys
 	// Theme leaves NoColor to the caller, since each client has its own environment.
 	Theme theme.Options
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/ui/copymode"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -46,6 +47,7 @@ func (d *draft) setters() map[string]setter {
 		"ui.sidebar":                boolean(&d.UI.Sidebar),
 		"ui.mouse":                  boolean(&d.UI.Mouse),
 		"ui.notifications":          boolean(&d.UI.Notifications),
+		"ui.copy_keys":              oneOf(&d.UI.CopyKeys, string(copymode.Vi), string(copymode.Emacs)),
 		"ui.theme":                  oneOf(&d.UI.Theme.Name, theme.Names()...),
 		"ui.accent":                 oneOf(&d.UI.Theme.Accent, theme.Accents()...),
 		"recovery":                  header(unstable.Table, "[recovery]"),

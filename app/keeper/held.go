@@ -36,7 +36,8 @@ func (d *daemon) spawn(m wire.Message) error {
 	if err != nil {
 		return err
 	}
-	process, err := pane.Start(pane.Spec{Argv: request.Argv, Dir: string(request.Dir), Env: request.Env, Cols: request.Cols, Rows: request.Rows})
+	process, err := pane.Start(pane.Spec{Argv: request.Argv, Dir: string(request.Dir), Env: request.Env, Cols: request.Cols, Rows: request.Rows,
+		CellWidth: request.CellWidth, CellHeight: request.CellHeight})
 	if err != nil {
 		return err
 	}

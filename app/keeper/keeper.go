@@ -128,7 +128,8 @@ func (k *Keeper) Spawn(paneID string, spec pane.Spec) (pane.Process, error) {
 	if err := descriptors.RoomForPane(running); err != nil {
 		return nil, err
 	}
-	a := k.ask(wire.Encode(kindSpawn, spawn{Pane: paneID, Argv: spec.Argv, Env: spec.Env, Dir: []byte(spec.Dir), Cols: spec.Cols, Rows: spec.Rows}))
+	a := k.ask(wire.Encode(kindSpawn, spawn{Pane: paneID, Argv: spec.Argv, Env: spec.Env, Dir: []byte(spec.Dir), Cols: spec.Cols, Rows: spec.Rows,
+		CellWidth: spec.CellWidth, CellHeight: spec.CellHeight}))
 	if a.err != nil {
 		return nil, a.err
 	}

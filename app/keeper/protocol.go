@@ -66,6 +66,9 @@ type spawn struct {
 	Dir  []byte        `json:"dir"`
 	Cols int           `json:"cols"`
 	Rows int           `json:"rows"`
+
+	CellWidth  int `json:"cell_width,omitempty"`
+	CellHeight int `json:"cell_height,omitempty"`
 }
 
 // record describes one process of a pane.

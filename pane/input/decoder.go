@@ -20,6 +20,7 @@ type Decoder struct {
 	held    []byte // part of a sequence, or of a paste
 	pasting bool
 	gaveEsc bool // the last byte fed was taken for the Esc key
+	layout  layout
 }
 
 // Feed returns the events that p completes. It keeps no reference to p.
@@ -54,7 +55,11 @@ func (d *Decoder) Feed(p []byte) []Event {
 		if string(buf[:n]) == pasteStart {
 			d.pasting, searched = true, 0
 		} else {
-			events = append(events, translate(buf[:n]))
+			event := translate(buf[:n])
+			if key, ok := event.(Key); ok {
+				event = d.layout.follow(key)
+			}
+			events = append(events, event)
 		}
 		buf, inBurst = buf[n:], buf[0] == esc && n > 2
 	}
@@ -102,7 +107,7 @@ func (d *Decoder) Pending() (wait time.Duration, ok bool) {
 // Flush gives up on the rest of a sequence, and returns what the held bytes mean as they are.
 func (d *Decoder) Flush() []Event {
 	held, pasting := d.held, d.pasting
-	*d = Decoder{}
+	*d = Decoder{layout: d.layout}
 	switch {
 	case len(held) == 0:
 		return nil

@@ -29,6 +29,7 @@ type Key struct {
 	Name string
 	Text string // what the key types, if anything
 	Raw  string // the bytes that the terminal sent
+	Base rune   // for a letter of another script, its key on the US layout, if the terminal has told; see Physical
 }
 
 // Text is two or more printable characters that arrived together, from fast typing

@@ -24,6 +24,12 @@ func encodeKey(k Key, m vt.Modes) []byte {
 	sequence := len(k.Raw) > 2 && (strings.HasPrefix(k.Raw, "\x1b[") || strings.HasPrefix(k.Raw, "\x1bO"))
 	fromKitty := sequence && strings.HasSuffix(k.Raw, "u")
 	s, err := parseStroke(k.Name)
+	// A shell knows Alt+B and not Alt+и. Only a program that asked for both can be told both.
+	if both := fromKitty && speaksKitty(m) && m.KittyFlags&kittyAlternates != 0; foreign(s.code) && s.mod&^Shift != 0 && !both {
+		if physical := k.Physical(); physical != k {
+			return encodeKey(physical, m)
+		}
+	}
 	switch {
 	case err != nil && fromKitty && !speaksKitty(m):
 		return nil

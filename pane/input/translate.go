@@ -38,8 +38,11 @@ func translate(b []byte) Event {
 			ev.ShiftedCode = ev.Code // modifyOtherKeys has applied Shift already, for the user's layout
 		}
 		s := strokeOf(uv.Key(ev))
+		if !foreign(ev.Code) {
+			ev.BaseCode = 0
+		}
 		if name := s.name(); name != "" {
-			return Key{Name: name, Text: s.text(), Raw: raw}
+			return Key{Name: name, Text: s.text(), Raw: raw, Base: ev.BaseCode}
 		}
 		return Key{Raw: raw}
 	case uv.MouseClickEvent:

@@ -56,12 +56,13 @@ type Style struct {
 	Attrs                  Attrs
 	Underline              Underline
 	Link                   string // the OSC 8 target, in printable ASCII
+	LinkID                 LinkID
 }
 
 // Cell is one column of a row. Text never holds a control character.
 // A cell of width 2 is always followed by one of width 0, with no text and the same style.
 type Cell struct {
-	Text  string // one grapheme cluster; a space where nothing is written
+	Text  string // a character with its marks, or an emoji sequence; a space where nothing is written
 	Width int
 	Style Style
 }
@@ -85,13 +86,15 @@ type Cursor struct {
 // Frame is one reader's copy of the screen. Start with the zero value and pass
 // the same Frame to every Read, which then copies only the rows that changed.
 type Frame struct {
-	Cols      int
-	Rows      []Row
-	Cursor    Cursor
-	Span      Span
-	AltScreen bool
-	source    *Terminal
-	epoch     int
+	Cols        int
+	Rows        []Row
+	Cursor      Cursor
+	Span        Span
+	AltScreen   bool
+	CursorColor Color // 0 unless the program chose one
+	Progress    Progress
+	source      *Terminal
+	epoch       int
 }
 
 // Span numbers a terminal's lines: history is [First, Top) and the screen [Top, End).

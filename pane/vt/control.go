@@ -1,5 +1,7 @@
 package vt
 
+import "slices"
+
 // cursor is what DECSC saves.
 type cursor struct {
 	x, y     int // x is one past the last column while a wrap is due
@@ -18,15 +20,14 @@ func (t *Terminal) control(b byte) {
 	case bel:
 		t.effects.Bell = true
 	case '\b':
-		if t.cur.x > 0 {
-			t.cur.x--
-		} else if t.cur.y > 0 && t.screen().rows[t.cur.y-1].wrapped {
-			t.cur.x, t.cur.y = t.cols-1, t.cur.y-1
-		}
+		t.moveLeft(1)
 	case '\t':
 		t.tab(1)
 	case '\n', '\v', '\f':
 		t.lineFeed(t.eraseStyle())
+		if t.newlineMode {
+			t.cur.x = 0
+		}
 	case '\r':
 		t.cur.x = 0
 	case 0x0e:
@@ -50,6 +51,7 @@ func (t *Terminal) escape(intermediates string, final byte) {
 	case "H":
 		t.setTab(true)
 	case "M":
+		t.cancelWrap()
 		if t.cur.y == t.top {
 			t.screen().scroll(shift{t.top, t.bottom, -1}, t.eraseStyle())
 		} else if t.cur.y > 0 {
@@ -59,6 +61,8 @@ func (t *Terminal) escape(intermediates string, final byte) {
 		t.reset()
 		t.eraseDisplay(2)
 		t.cur.x, t.cur.y = 0, 0
+	case "#8":
+		t.fillWithE()
 	case "=", ">":
 		t.modes.Keypad = final == '='
 	case "(0", "(B", "(A":
@@ -79,8 +83,8 @@ func (t *Terminal) csi(c *command) {
 		t.penKnown = false
 	case 'h', 'l':
 		for i := range c.n {
-			if c.arg(i) == 4 {
-				t.insertMode = c.final == 'h'
+			if flag := t.ansiFlag(c.arg(i)); flag != nil {
+				*flag = c.final == 'h'
 			}
 		}
 	case 'r':
@@ -129,6 +133,8 @@ func (t *Terminal) privateCSI(c *command) {
 		if c.arg(0) <= maxCursorShape {
 			t.modes.CursorShape = c.arg(0)
 		}
+	case id{'=', 0, 'w'}: // ours: see wrapDue
+		t.cur.x = t.cols
 	case id{0, '!', 'p'}:
 		t.softReset()
 	default:
@@ -141,12 +147,20 @@ func (t *Terminal) moveCursor(c *command) {
 	switch c.final {
 	case 'A':
 		t.moveRows(-n)
-	case 'B', 'e':
+	case 'B':
 		t.moveRows(n)
-	case 'C', 'a':
+	case 'e': // unlike B, it crosses the margin
+		t.cancelWrap()
+		if t.cur.origin {
+			n -= t.top
+		}
+		t.moveToRow(max(t.cur.y+n, 0))
+	case 'C':
 		t.cur.x = min(t.cur.x+n, t.cols-1)
+	case 'a':
+		t.moveToColumn(t.cur.x + n)
 	case 'D':
-		t.cur.x = max(t.cur.x-n, 0)
+		t.moveLeft(n)
 	case 'E':
 		t.cur.x = 0
 		t.moveRows(n)
@@ -154,11 +168,12 @@ func (t *Terminal) moveCursor(c *command) {
 		t.cur.x = 0
 		t.moveRows(-n)
 	case 'G', '`':
-		t.cur.x = min(n, t.cols) - 1
+		t.moveToColumn(n - 1)
 	case 'H', 'f':
 		t.cur.x = min(c.count(1), t.cols) - 1
 		t.moveToRow(n - 1)
 	case 'd':
+		t.cancelWrap()
 		t.moveToRow(n - 1)
 	case 'I':
 		t.tab(n)
@@ -170,6 +185,18 @@ func (t *Terminal) moveCursor(c *command) {
 			}
 		}
 	}
+}
+
+// moveLeft moves the cursor back n columns, and with reverse wrap on over the rows that wrapped.
+func (t *Terminal) moveLeft(n int) {
+	if !t.reverseWrap || t.noWrap {
+		t.cancelWrap()
+	} else {
+		for ; n > t.cur.x && t.cur.y > 0 && t.screen().rows[t.cur.y-1].wrapped; t.cur.y-- {
+			n, t.cur.x = n-t.cur.x, t.cols
+		}
+	}
+	t.cur.x = max(t.cur.x-n, 0)
 }
 
 // moveRows moves the cursor down n rows, stopping at a margin that it meets.
@@ -184,6 +211,13 @@ func (t *Terminal) moveRows(n int) {
 	t.cur.x, t.cur.y = min(t.cur.x, t.cols-1), clamp(t.cur.y+n, top, bottom)
 }
 
+func (t *Terminal) moveToColumn(x int) {
+	t.cur.x = min(x, t.cols-1)
+	if t.cur.origin { // it may have been restored above the margin
+		t.cur.y = max(t.cur.y, t.top)
+	}
+}
+
 func (t *Terminal) moveToRow(y int) {
 	if t.cur.origin {
 		t.cur.y = min(t.top+y, t.bottom)
@@ -193,7 +227,13 @@ func (t *Terminal) moveToRow(y int) {
 }
 
 func (t *Terminal) restoreCursor(c cursor) {
-	c.x, c.y = min(c.x, t.cols-1), min(c.y, t.rows-1)
+	c.y = min(c.y, t.rows-1)
+	if c.x > t.cols { // saved on a wider screen
+		c.x = t.cols - 1
+	}
+	if c.origin {
+		c.y = min(c.y, t.bottom)
+	}
 	t.cur, t.penKnown = c, false
 }
 
@@ -207,9 +247,7 @@ func (t *Terminal) tab(n int) {
 }
 
 func (t *Terminal) setTab(on bool) {
-	if t.cur.x < t.cols {
-		t.tabs[t.cur.x] = on
-	}
+	t.tabs[min(t.cur.x, t.cols-1)] = on
 }
 
 func defaultTabs(cols int) []bool {
@@ -231,7 +269,20 @@ func (t *Terminal) setMargins(top, bottom int) {
 	}
 }
 
+// fillWithE is DECALN, the test pattern.
+func (t *Terminal) fillWithE() {
+	t.cur.origin, t.top, t.bottom = false, 0, t.rows-1
+	for y := range t.rows {
+		t.screen().wipe(y, 0)
+		t.screen().rows[y].glyphs = slices.Repeat([]glyph{{'E', 0}}, t.cols)
+	}
+	t.cur.x, t.cur.y = 0, 0
+}
+
 func (t *Terminal) editScreen(c *command) {
+	if c.final != 'b' && c.final != 'S' && c.final != 'T' && c.final != 'L' && c.final != 'M' {
+		t.cancelWrap()
+	}
 	g, x, y, n, style := t.screen(), t.cur.x, t.cur.y, c.count(0), t.eraseStyle()
 	switch c.final {
 	case 'J':
@@ -250,6 +301,7 @@ func (t *Terminal) editScreen(c *command) {
 		}
 		if y >= t.top && y <= t.bottom {
 			g.scroll(shift{y, t.bottom, n}, style)
+			t.cur.x = 0
 			if y > 0 && g.rows[y-1].wrapped {
 				g.edit(y - 1).wrapped = false
 			}
@@ -257,18 +309,20 @@ func (t *Terminal) editScreen(c *command) {
 	case 'S':
 		t.scrollUp(n, style)
 	case 'T':
-		g.scroll(shift{t.top, t.bottom, -n}, style)
-	case 'b':
-		for i := 0; i < min(n, t.cols-x) && t.last != 0; i++ {
-			t.printRune(t.last)
+		if c.n == 0 || c.n == 1 && c.arg(0) > 0 { // any other form is about the mouse
+			g.scroll(shift{t.top, t.bottom, -n}, style)
 		}
+	case 'b':
+		t.repeat(n)
 	}
 }
 
 func (t *Terminal) eraseLine(part int) {
 	switch g, style := t.screen(), t.eraseStyle(); {
 	case part == 2 || part == 0 && t.cur.x == 0:
+		kept := g.rows[t.cur.y].marks // a shell marks the row, and then clears it for its prompt
 		g.wipe(t.cur.y, style)
+		g.rows[t.cur.y].marks = kept
 	case part == 0:
 		g.erase(t.cur.y, t.cur.x, t.cols, style)
 	case part == 1:
@@ -282,6 +336,10 @@ func (t *Terminal) eraseDisplay(part int) {
 	case part == 2 || part == 0 && t.cur.x == 0 && t.cur.y == 0:
 		t.archive(t.screen().usedRows()) // clearing the screen should not lose what was on it
 		to = t.rows
+		if part == 0 {
+			t.eraseLine(0)
+			from = 1
+		}
 	case part == 0:
 		t.eraseLine(0)
 		from, to = t.cur.y+1, t.rows

@@ -13,18 +13,18 @@ func (t *Terminal) Dump() []byte {
 	t.lock()
 	d := dumper{Terminal: t}
 	s := t.span()
+	d.savedCursors()
 	d.lines(t.main, s.First, s.End)
 	d.keyboard(t.keyboards[0])
 	if t.alt != nil {
 		d.cursor(t.mainCursor)
-		d.printf("\x1b[?1049h")
+		d.printf("\x1b[?1047h")
 		d.cursor(cursor{})
 		d.lines(t.alt, s.Top, s.End)
 		d.keyboard(t.keyboards[1])
 	}
 	d.tabStops()
-	d.cursor(t.saved)
-	d.printf("\x1b7\x1b[%d;%dr", t.top+1, t.bottom+1)
+	d.printf("\x1b[%d;%dr", t.top+1, t.bottom+1)
 	d.currentCursor()
 	d.settings()
 	if t.state != inText {
@@ -43,10 +43,7 @@ type dumper struct {
 func (d *dumper) printf(format string, args ...any) { d.out = fmt.Appendf(d.out, format, args...) }
 
 func (d *dumper) style(s Style) {
-	if s.Link != d.pen.Link {
-		d.printf("\x1b]8;;%s"+st, s.Link)
-		d.pen.Link = s.Link
-	}
+	d.out = d.pen.AppendLink(d.out, s)
 	if s != d.pen {
 		d.out, d.pen = s.appendSGR(append(d.out, "\x1b["...)), s
 	}
@@ -54,12 +51,18 @@ func (d *dumper) style(s Style) {
 
 func (d *dumper) lines(g *grid, from, to int) {
 	for n := from; n < to; n++ {
-		glyphs, wrapped := d.line(g, n)
+		glyphs, info := d.line(g, n)
 		d.glyphs(trimEmpty(glyphs))
 		d.style(Style{})
+		for m, x := range info.marks {
+			if x > 0 {
+				d.column(int(x) - 1)
+				d.printf("\x1b]133;%c"+st, markLetters[m])
+			}
+		}
 		switch {
 		case n == to-1:
-		case !wrapped:
+		case !info.wrapped:
 			d.out = append(d.out, "\r\n"...)
 		default: // a wide space does not fit the last column, so it wraps without touching the row
 			d.printf("\x1b[%dG\u3000\r\x1b[K", d.cols)
@@ -83,14 +86,34 @@ func (d *dumper) glyphs(row []glyph) {
 	}
 }
 
+// wrapDue puts the cursor past the last column. No standard sequence does that without writing there.
+const wrapDue = "\x1b[=w"
+
+func (d *dumper) column(x int) {
+	d.out = appendCSI(d.out, 'G', x+1)
+	if x == d.cols {
+		d.out = append(d.out, wrapDue...)
+	}
+}
+
+// savedCursors saves one on each screen, and ends on the main one, at home.
+func (d *dumper) savedCursors() {
+	main, alt := d.saved, d.otherSaved
+	if d.alt != nil {
+		main, alt = alt, main
+	}
+	d.cursor(alt)
+	d.printf("\x1b[?1047h\x1b7\x1b[?1047l")
+	d.cursor(main)
+	d.printf("\x1b7")
+	d.cursor(cursor{})
+}
+
 // cursor moves to c and takes on its state. The margins must be the whole screen, unless c.y allows for them.
 func (d *dumper) cursor(c cursor) {
 	d.mode(6, c.origin)
-	d.out = appendCSI(d.out, 'H', c.y+1, c.x+1)
-	d.penAndCharsets(c)
-}
-
-func (d *dumper) penAndCharsets(c cursor) {
+	d.out = appendCSI(d.out, 'd', c.y+1)
+	d.column(c.x)
 	d.style(c.pen)
 	for i, graphics := range c.graphics {
 		set := 'B'
@@ -103,21 +126,11 @@ func (d *dumper) penAndCharsets(c cursor) {
 }
 
 func (d *dumper) currentCursor() {
-	c := cursor{x: d.cur.x, y: d.cur.y, origin: d.cur.origin}
+	c := d.cur
 	if c.origin {
 		c.y = max(c.y-d.top, 0)
 	}
-	var last []glyph // only writing the last column again leaves a wrap due
-	if row := d.screen().peek(d.cur.y); c.x == d.cols && textLen(row) == d.cols {
-		c.x--
-		if row[c.x].r == spacer {
-			c.x--
-		}
-		last = row[c.x:]
-	}
 	d.cursor(c)
-	d.glyphs(last)
-	d.penAndCharsets(d.cur)
 }
 
 func (d *dumper) tabStops() {
@@ -145,11 +158,17 @@ func (d *dumper) mode(mode int, on bool) {
 }
 
 func (d *dumper) settings() {
-	for _, mode := range []int{1, 7, 25, 66, 1004, 1007, 2004, 2026, 2031, int(d.modes.Mouse), int(d.modes.MouseEncoding)} {
+	for _, mode := range []int{1, 7, 25, 45, 66, 1004, 1007, 2004, 2026, 2031, int(d.modes.Mouse), int(d.modes.MouseEncoding)} {
 		d.mode(mode, d.modeState(mode) == 1)
 	}
 	if d.insertMode {
 		d.printf("\x1b[4h")
+	}
+	if d.newlineMode {
+		d.printf("\x1b[20h")
+	}
+	if d.progress != (Progress{}) {
+		d.out = append(d.out, d.progress.Sequence()...)
 	}
 	d.printf("\x1b[>4;%dm\x1b[%d q", d.modes.ModifyOtherKeys, d.modes.CursorShape)
 	for i, c := range d.colors {

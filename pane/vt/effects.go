@@ -21,5 +21,5 @@ type Status struct {
 	Message string
 }
 
-// Notification is an OSC 9 or OSC 777 request. Its fields hold no control characters.
+// Notification is an OSC 9, 99 or 777 request. Its fields hold no control characters.
 type Notification struct{ Title, Body string }

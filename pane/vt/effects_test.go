@@ -17,7 +17,11 @@ func TestQuestionsAreAnswered(t *testing.T) {
 		"\n日\x1b[6n":                        "\x1b[2;3R",
 		"\x1b[2;4r\x1b[?6h\x1b[?6n":         "\x1b[?1;1R",
 		"\x1b[>5u\x1b[>1u\x1b[<u\x1b[?u":    "\x1b[?5u",
-		"\x1b[=3u\x1b[=1;3u\x1b[?u":         "\x1b[?2u",
+		"\x1b[=5u\x1b[=1;3u\x1b[?u":         "\x1b[?4u",
+		"\x1b[>7u\x1b[?u":                   "\x1b[?5u",
+		"\x1b[20h\x1b[20$p":                 "\x1b[20;1$y",
+		"\x1b]99;i=a b:p=?;\a":              "\x1b]99;i=ab:p=?;p=title,body\a",
+		"\x1b]99;i=a:p=?;p=title,body\a":    "",
 		"\x1b[>1u\x1b[?1049h\x1b[?u":        "\x1b[?0u",
 		"\x1b[>4;2m\x1b[?4m":                "\x1b[>4;2m",
 		"\x1b[?2026$p\x1b[?1007$p":          "\x1b[?2026;2$y\x1b[?1007;1$y",
@@ -50,6 +54,10 @@ func TestEffectsAreReported(t *testing.T) {
 		"\x1b]52;c;aGk=\a":                   {Clipboard: []byte("hi")},
 		"\x1b]52;c;?\a\x1b]9;4;1;50\a":       {},
 		"\x1b]9;hi\a\x1b]777;notify;T;a;b\a": {Notifications: []Notification{{Body: "hi"}, {"T", "a;b"}}},
+		"\x1b]99;;hi\a":                      {Notifications: []Notification{{Body: "hi"}}},
+		"\x1b]99;i=1:d=0;lost\a\x1b]99;i=2:d=0;T\a\x1b]99;i=2:d=0:p=icon;x\a\x1b]99;i=2:p=body:e=1;G2hp\a": {
+			Notifications: []Notification{{"T", "hi"}},
+		},
 		"\x1b]7501;state=blocked:app=x:kind=permission:msg=G2hp\a\x1b]7501;state=odd\a": {
 			Statuses: []Status{{"blocked", "x", "permission", "hi"}},
 		},
@@ -58,6 +66,15 @@ func TestEffectsAreReported(t *testing.T) {
 			t.Errorf("%q (-want +got):\n%s", output, diff)
 		}
 	}
+}
+
+func TestProgressAndCursorColourLastUntilTheProgramEnds(t *testing.T) {
+	term := after(t, 10, 2, "\x1b]12;#ff0000\a\x1b]9;4;1;250\a\x1b]9;4;2\a")
+	equal(t, frameOf(term).CursorColor, RGB(255, 0, 0))
+	equal(t, frameOf(term).Progress, Progress{2, 100})
+	term.ResetModes()
+	equal(t, frameOf(term).CursorColor, 0)
+	equal(t, frameOf(term).Progress, Progress{})
 }
 
 func TestAnOversizedStringIsDropped(t *testing.T) {

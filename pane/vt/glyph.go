@@ -2,10 +2,7 @@ package vt
 
 import (
 	"slices"
-	"sync/atomic"
 	"unicode/utf8"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // glyph is a cell in the form that vt10x can hold: one rune, and a style id that rides in
@@ -186,29 +183,4 @@ func (t *Terminal) reclaim() {
 	t.styles.sweep(styles)
 	t.clusters.sweep(clusters)
 	t.penKnown = false
-}
-
-// shapes caches shapeOf for all terminals: each entry is rune<<3 | solitary<<2 | width.
-var shapes [4096]atomic.Uint32
-
-// shapeOf returns the width of r alone, and whether it is solitary: two solitary
-// runes never form a cluster, which spares most text the segmenter.
-func shapeOf(r rune) (width int, solitary bool) {
-	if r < utf8.RuneSelf {
-		return 1, true
-	}
-	slot := &shapes[int(r)%len(shapes)]
-	entry := slot.Load()
-	if rune(entry>>3) != r {
-		s := string(r)
-		_, w := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
-		entry = uint32(r)<<3 | uint32(min(w, 2))
-		afterLetter, _ := ansi.FirstGraphemeCluster("a"+s, ansi.GraphemeWidth)
-		doubled, _ := ansi.FirstGraphemeCluster(s+s, ansi.GraphemeWidth)
-		if afterLetter == "a" && doubled == s {
-			entry |= 4
-		}
-		slot.Store(entry)
-	}
-	return int(entry & 3), entry&4 != 0
 }

@@ -27,9 +27,15 @@ type grid struct {
 type gridRow struct {
 	glyphs  []glyph // the row's content while staged; missing glyphs are empty
 	staged  bool
-	stored  int // the length of the row in store
-	wrapped bool
+	stored  int    // the length of the row in store
 	version uint64 // 0 from an edit until the next settle
+	rowInfo
+}
+
+// rowInfo is what a row has besides its glyphs.
+type rowInfo struct {
+	wrapped bool
+	marks   marks
 }
 
 // shift moves rows top to bottom, inclusive, up by n, or down if n is negative.
@@ -80,7 +86,7 @@ func (g *grid) load(y int, dst []glyph) []glyph {
 // wipe fills row y with erased cells of the given style.
 func (g *grid) wipe(y int, style uint32) {
 	r := g.rows[y]
-	r.glyphs, r.staged, r.wrapped, r.version = r.glyphs[:0], true, false, 0
+	r.glyphs, r.staged, r.rowInfo, r.version = r.glyphs[:0], true, rowInfo{}, 0
 	if style != 0 {
 		g.erase(y, 0, g.cols, style)
 	}
@@ -264,6 +270,15 @@ func (g *grid) send() {
 func (g *grid) usedRows() int {
 	n := len(g.rows)
 	for n > 0 && textLen(g.peek(n-1)) == 0 {
+		n--
+	}
+	return n
+}
+
+// visibleRows is usedRows, but a row of nothing but spaces does not count.
+func (g *grid) visibleRows() int {
+	n := len(g.rows)
+	for n > 0 && !slices.ContainsFunc(g.peek(n-1), func(c glyph) bool { return c.r > ' ' }) {
 		n--
 	}
 	return n

@@ -87,6 +87,18 @@ func picture(term *Terminal) string {
 	return fmt.Sprintf("%s@%d,%d", strings.Join(rows, "|"), f.Cursor.X, f.Cursor.Y)
 }
 
+// marksOf lists each mark with its column and line.
+func marksOf(term *Terminal) string {
+	var found []string
+	first := term.Span().First
+	for m := range OutputEnd + 1 {
+		for y, x, ok := term.FindMark(m, first, 1); ok; y, x, ok = term.FindMark(m, y+1, 1) {
+			found = append(found, fmt.Sprintf("%c%d,%d", markLetters[m], x, y-first))
+		}
+	}
+	return strings.Join(found, " ")
+}
+
 func equal[T comparable](t testing.TB, got, want T) {
 	t.Helper()
 	if got != want {
@@ -110,6 +122,9 @@ func sameTerminal(t testing.TB, got, want *Terminal) {
 	t.Helper()
 	sameRows(t, linesOf(got), linesOf(want))
 	equal(t, frameOf(got).Cursor, frameOf(want).Cursor)
+	equal(t, marksOf(got), marksOf(want))
+	equal(t, frameOf(got).CursorColor, frameOf(want).CursorColor)
+	equal(t, frameOf(got).Progress, frameOf(want).Progress)
 	equal(t, got.Modes(), want.Modes())
 	equal(t, got.Title(), want.Title())
 	equal(t, got.Dir(), want.Dir())
@@ -147,6 +162,8 @@ var (
 		"\b", "\x1b[#@", "\x1b[#L", "\x1b[#M", "\x1b[#;#r", "\x1b[r", "\x1b[2J", "\x1b[4h", "\x1b[4l", "\x1b[?7l", "\x1b[?7h",
 		"\x1b[?1049h", "\x1b[?1049l", "👨‍👩‍👧", "❤\ufe0f", "\x1b]8;;http://a/#\a", "\x1b]8;;\a", "\x1b]2;✳ #\a",
 		"\x1b[>#u", "\x1b[<u", "\x1b[?1002;1006;2004h", "\x1b[# q", "\x1b[?25l", "\x1b]7;file:///a b/#\a",
+		"\x1b[20h", "\x1b[20l", "\x1b[?45h", "\x1b[?1047h", "\x1b[?1047l", "\x1b]133;A\a", "\x1b]133;C\a", "\x1b]133;D;#\a",
+		"\x1b]8;id=#;http://b\a", "\x1b]9;4;#;#\a", "\x1b]12;rgb:#/#/#\a", "ทำ", "कि", "✌🏽", "🇳🇴",
 	})
 )
 

@@ -36,12 +36,25 @@ const (
 	packErased  = 1
 	packSpacer  = 2
 	packCluster = 3    // then a length byte and the text
-	packLink    = 4    // then two length bytes and the target
+	packLink    = 4    // then two length bytes and the target, and one and the id
+	packMarks   = 5    // first of all, if the row has any; then two bytes for each Mark
 	packStyle   = 0x10 // plus a bit for each of FG, BG, UnderlineColor and the attributes, which then follow
 )
 
 func (p packedRow) wrapped() bool { return p[0]&1 != 0 }
 func (p packedRow) len() int      { return int(binary.LittleEndian.Uint16(p) >> 1) }
+
+// split returns all that p holds but its glyphs, and then those.
+func (p packedRow) split() (info rowInfo, glyphs []byte) {
+	info.wrapped, glyphs = p.wrapped(), p[2:]
+	if len(glyphs) > 0 && glyphs[0] == packMarks {
+		glyphs = glyphs[1:]
+		for i := range info.marks {
+			info.marks[i], glyphs = binary.LittleEndian.Uint16(glyphs), glyphs[2:]
+		}
+	}
+	return info, glyphs
+}
 
 func (h *history) row(n int) packedRow {
 	b, i := &h.blocks[(n-h.base)/blockRows], (n-h.base)%blockRows
@@ -107,21 +120,28 @@ func emptyHistory(limit, n int) history {
 }
 
 // pack encodes row into buf.
-func (s *symbols) pack(buf packedRow, row []glyph, wrapped bool) packedRow {
+func (s *symbols) pack(buf packedRow, row []glyph, info rowInfo) packedRow {
 	row = trimEmpty(row)
 	header := uint16(len(row) << 1)
-	if wrapped {
+	if info.wrapped {
 		header |= 1
 	}
 	buf = binary.LittleEndian.AppendUint16(buf[:0], header)
-	id, link := uint32(0), ""
+	if info.marks != (marks{}) {
+		buf = append(buf, packMarks)
+		for _, x := range info.marks {
+			buf = binary.LittleEndian.AppendUint16(buf, x)
+		}
+	}
+	id, link, linkID := uint32(0), "", LinkID{}
 	for _, c := range row {
 		if c.style != id {
 			id = c.style
 			style := s.styles.value(id)
-			if style.Link != link {
-				link = style.Link
+			if style.Link != link || style.LinkID != linkID {
+				link, linkID = style.Link, style.LinkID
 				buf = append(binary.LittleEndian.AppendUint16(append(buf, packLink), uint16(len(link))), link...)
+				buf = append(append(buf, byte(len(linkID.String()))), linkID.String()...)
 			}
 			buf = packLook(buf, style)
 		}
@@ -183,9 +203,10 @@ func unpackLook(p []byte) (s Style, rest []byte) {
 }
 
 // unpack appends the glyphs of row to dst. They are valid until the next reclaim.
-func (s *symbols) unpack(dst []glyph, row packedRow) []glyph {
-	id, link := uint32(0), ""
-	for p := row[2:]; len(p) > 0; {
+func (s *symbols) unpack(dst []glyph, row packedRow) ([]glyph, rowInfo) {
+	info, p := row.split()
+	id, link, linkID := uint32(0), "", LinkID{}
+	for len(p) > 0 {
 		r, n := rune(p[0]), 1
 		switch {
 		case r >= utf8.RuneSelf:
@@ -200,16 +221,17 @@ func (s *symbols) unpack(dst []glyph, row packedRow) []glyph {
 			r = s.cluster(p[2:n])
 		case r == packLink:
 			n = 3 + int(binary.LittleEndian.Uint16(p[1:]))
-			link, p = string(p[3:n]), p[n:]
+			end := n + 1 + int(p[n])
+			link, linkID, p = string(p[3:n]), newLinkID(string(p[n+1:end])), p[end:]
 			continue
 		default:
 			var style Style
 			style, p = unpackLook(p)
-			style.Link = link
+			style.Link, style.LinkID = link, linkID
 			id = s.styles.id(style)
 			continue
 		}
 		dst, p = append(dst, glyph{r, id}), p[n:]
 	}
-	return dst
+	return dst, info
 }

@@ -72,6 +72,28 @@ func TestResizeRewraps(t *testing.T) {
 	}
 }
 
+func TestShrinkingDropsRowsOfSpacesBeforeText(t *testing.T) {
+	term := after(t, 10, 8, "one\r\ntwo\r\n$ \x1b7\x1b[8;1H \x1b8")
+	term.Resize(10, 6)
+	equal(t, picture(term), "one|two|$|||@2,2")
+}
+
+func TestTheSavedCursorMovesWithTheText(t *testing.T) {
+	term := after(t, 6, 3, "abcdefgh\r\n$ \x1b7")
+	term.Resize(10, 3)
+	write(t, term, "\x1b[H\x1b8x")
+	equal(t, picture(term), "abcdefgh|$ x|@3,1")
+}
+
+func TestMarksStayWithTheirCharacters(t *testing.T) {
+	const output = "\x1b]133;A\a\r\x1b[J$ a command\r\n\x1b]133;A;k=s\a> more\r\n\x1b]133;C\aoutput 日本\x1b]133;D;0\a\x1b]133;A\a$ \r\n\n\n\n"
+	term := after(t, 7, 3, output)
+	for _, cols := range []int{3, 11, 40} {
+		term.Resize(cols, 3)
+	}
+	equal(t, marksOf(term), "A0,0 A11,2 C0,2 D11,2")
+}
+
 func TestTheMainScreenRewrapsUnderTheAlternateOne(t *testing.T) {
 	term := after(t, 6, 3, "abcdefgh\x1b[?1049h\x1b[Hvim")
 	term.Resize(10, 3)
@@ -114,5 +136,32 @@ func TestADumpRebuildsTheTerminalWhereverOutputStopped(t *testing.T) {
 		r := seeded(seed)
 		output := randomOutput(r, 150, everyPiece)
 		check(15, 6, output, r.IntN(len(output)))
+	}
+}
+
+// A server that is restarted into this build hands over such a dump.
+func TestADumpOfCommitC09cfceRebuildsItsTerminal(t *testing.T) {
+	for _, c := range []struct{ output, dump string }{
+		{
+			"one\r\n\x1b[1;31ma line that wraps\x1b[m\r\n\x1b]8;;http://a\a日本\x1b]8;;\a\x1b7\r\n\x1b]2;title\a0123456789",
+			"one\r\n\x1b[0;1;38;5;1ma line tha\x1b[0m\x1b[10G\u3000\r\x1b[K\x1b[0;1;38;5;1mt wraps" +
+				"\x1b[0m\r\n\x1b]8;;http://a\x1b\\日本\x1b]8;;\x1b\\\r\n0123456789\x1b[=0u\x1b[3g\x1b[9G\x1bH\x1b[?6l\x1b[3;5H\x1b(B\x1b)B\x0f\x1b7" +
+				"\x1b[1;3r\x1b[?6l\x1b[3;10H\x1b(B\x1b)B\x0f9\x1b(B\x1b)B\x0f\x1b[?1l\x1b[?7h\x1b[?25h\x1b[?66l\x1b[?1004l\x1b[?1007h\x1b[?2004l" +
+				"\x1b[?2026l\x1b[?2031l\x1b[?0l\x1b[?0l\x1b[>4;0m\x1b[0 q\x1b]2;title\x1b\\",
+		},
+		{
+			"$ vim\r\n\x1b[?1049h\x1b[>1u\x1b[2;3r\x1b[?6h\x1b[44m👩\u200d💻\x1b[K\x1b7\x1b[?2004h\x1b[2;4H",
+			"$ vim\r\n\r\n\x1b[=0u\x1b[?6l\x1b[2;1H\x1b(B\x1b)B\x0f\x1b[?1049h\x1b[?6l\x1b[1;1H\x1b(B\x1b)B\x0f\r\n\x1b[0;48;5;4m👩\u200d💻\x1b[8X" +
+				"\x1b[8C\x1b[0m\r\n\x1b[=0u\x1b[>u\x1b[=1u\x1b[3g\x1b[9G\x1bH\x1b[?6h\x1b[2;3H\x1b[0;48;5;4m\x1b(B\x1b)B\x0f\x1b7\x1b[2;3r\x1b[?6h" +
+				"\x1b[2;4H\x1b[0m\x1b(B\x1b)B\x0f\x1b[0;48;5;4m\x1b(B\x1b)B\x0f\x1b[?1l\x1b[?7h\x1b[?25h\x1b[?66l\x1b[?1004l\x1b[?1007h\x1b[?2004h" +
+				"\x1b[?2026l\x1b[?2031l\x1b[?0l\x1b[?0l\x1b[>4;0m\x1b[0 q\x1b]2;\x1b\\",
+		},
+	} {
+		rebuilt, want := after(t, 10, 3, c.dump), after(t, 10, 3, c.output)
+		for _, next := range []string{"", "x", "\x1b8y", "\x1b[?1049lz"} {
+			write(t, rebuilt, next)
+			write(t, want, next)
+			sameTerminal(t, rebuilt, want)
+		}
 	}
 }

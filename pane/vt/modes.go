@@ -43,6 +43,7 @@ type Modes struct {
 const (
 	maxCursorShape = 6
 	allKittyFlags  = 31
+	kittyReleases  = 2  // the one flag that is never honoured, and so never reported
 	maxStack       = 16 // of keyboard flags, and of titles
 )
 
@@ -59,7 +60,7 @@ func (t *Terminal) currentModes() Modes {
 func (t *Terminal) SetModes(m Modes) {
 	defer t.unlock()
 	t.lock()
-	t.setMode(1049, m.AltScreen)
+	t.switchScreen(1049, m.AltScreen)
 	t.modes = m
 	t.kitty().flags = m.KittyFlags & allKittyFlags
 	t.publish()
@@ -85,16 +86,31 @@ func (t *Terminal) ResetModes() {
 func (t *Terminal) softReset() {
 	t.cur, t.saved, t.penKnown = cursor{x: t.cur.x, y: t.cur.y}, cursor{}, false
 	t.top, t.bottom = 0, t.rows-1
-	t.insertMode, t.noWrap, t.cursorHidden = false, false, false
+	t.insertMode, t.noWrap, t.reverseWrap, t.cursorHidden = false, false, false, false
 	t.modes.CursorKeys, t.modes.Keypad = false, false
 }
 
 // reset turns every mode off and leaves the main screen's text alone.
 func (t *Terminal) reset() {
-	t.setMode(1049, false)
+	if t.alt != nil {
+		t.switchScreen(1047, false)
+		t.restoreCursor(t.mainCursor)
+	}
 	t.softReset()
+	t.otherSaved, t.newlineMode, t.progress = cursor{}, false, Progress{}
 	t.modes, t.keyboards, t.synchronizing, t.tabs = Modes{}, [2]kittyStack{}, false, defaultTabs(t.cols)
 	t.setDefaultColors([3]Color{})
+}
+
+// ansiFlag returns the variable behind a mode that is set without a question mark.
+func (t *Terminal) ansiFlag(mode int) *bool {
+	switch mode {
+	case 4:
+		return &t.insertMode
+	case 20:
+		return &t.newlineMode
+	}
+	return nil
 }
 
 // flag returns the variable behind a DEC mode that is a plain switch, and whether it holds the opposite.
@@ -108,6 +124,8 @@ func (t *Terminal) flag(mode int) (flag *bool, inverted bool) {
 		return &t.noWrap, true
 	case 25:
 		return &t.cursorHidden, true
+	case 45:
+		return &t.reverseWrap, false
 	case 66:
 		return &t.modes.Keypad, false
 	case 1004:
@@ -129,6 +147,9 @@ func (t *Terminal) setMode(mode int, on bool) {
 		*flag = on != inverted
 	}
 	switch mode {
+	case 3: // the width is the user's to choose, but a program counts on the rest
+		t.setMargins(1, 0)
+		t.eraseDisplay(2)
 	case 6:
 		t.cur.x = 0
 		t.moveToRow(0)
@@ -150,14 +171,30 @@ func (t *Terminal) setMode(mode int, on bool) {
 			t.restoreCursor(t.saved)
 		}
 	case 47, 1047, 1049:
-		if on && t.alt == nil {
-			t.alt, t.mainCursor = newGrid(t.cols, t.rows), t.cur
-		} else if !on && t.alt != nil {
-			t.alt = nil
-			if mode == 1049 {
-				t.restoreCursor(t.mainCursor)
-			}
+		t.switchScreen(mode, on)
+	}
+}
+
+// switchScreen enters or leaves the alternate screen. Each screen has a saved
+// cursor of its own, and mode 1049 uses the main one's.
+func (t *Terminal) switchScreen(mode int, alt bool) {
+	if mode == 1049 && alt {
+		t.saved = t.cur
+	}
+	switch {
+	case alt && t.alt == nil:
+		t.alt, t.mainCursor = newGrid(t.cols, t.rows), t.cur
+		t.saved, t.otherSaved = t.otherSaved, t.saved
+	case !alt && t.alt != nil:
+		t.alt = nil
+		t.saved, t.otherSaved = t.otherSaved, t.saved
+		if mode == 1049 {
+			t.restoreCursor(t.saved)
 		}
+	}
+	if mode == 1049 && alt {
+		t.cancelWrap()
+		t.eraseDisplay(2)
 	}
 }
 

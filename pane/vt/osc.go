@@ -30,8 +30,12 @@ func (t *Terminal) osc(data string, endsInBell bool) {
 	case n == 7:
 		t.setDir(rest)
 	case n == 8:
-		_, target, _ := strings.Cut(rest, ";")
-		t.cur.pen.Link, t.penKnown = linkTarget(target), false
+		t.cur.pen.setLink(rest)
+		t.penKnown = false
+	case n == 99:
+		t.notifyInParts(rest, end)
+	case n == 133:
+		t.mark(rest)
 	case n == 9 || n == 777:
 		t.notify(n, rest)
 	case n >= 10 && n <= 12:
@@ -108,21 +112,6 @@ func (t *Terminal) setDir(address string) {
 	}
 }
 
-func (t *Terminal) notify(command int, data string) {
-	first, rest, _ := strings.Cut(data, ";")
-	_, err := strconv.Atoi(first)
-	var n Notification
-	if command == 777 && first == "notify" {
-		title, body, _ := strings.Cut(rest, ";")
-		n = Notification{label(title), label(body)}
-	} else if command == 9 && err != nil { // a number selects something else, such as a progress bar
-		n.Body = label(data)
-	}
-	if n != (Notification{}) {
-		t.effects.Notifications = push(t.effects.Notifications, n)
-	}
-}
-
 func (t *Terminal) status(data string) {
 	var s Status
 	for field := range strings.SplitSeq(data, ":") {
@@ -170,8 +159,8 @@ func (t *Terminal) defaultColorsCommand(n int, data, end string) {
 }
 
 func (t *Terminal) setDefaultColors(colors [3]Color) {
-	if colors != t.colors {
-		t.colors = colors
+	if colors[0] != t.colors[0] || colors[1] != t.colors[1] {
 		t.epoch++
 	}
+	t.colors = colors
 }

@@ -22,6 +22,7 @@ func (t *Terminal) SetPalette(p Palette) []byte {
 	defer t.mu.Unlock()
 	old := t.palette
 	t.palette = p
+	t.cellSize.Store(&[2]int{p.CellWidth, p.CellHeight})
 	if !t.modes.ColorScheme || old.schemeReport() == p.schemeReport() {
 		return nil
 	}

@@ -1,10 +1,6 @@
 package vt
 
-import (
-	"unicode/utf8"
-
-	"github.com/charmbracelet/x/ansi"
-)
+import "unicode/utf8"
 
 // lineDrawing is the DEC special graphics set, from '_' to '~'.
 var lineDrawing = [...]rune{
@@ -53,63 +49,67 @@ func (t *Terminal) printASCII(text []byte) {
 }
 
 func (t *Terminal) printRune(r rune) {
-	if r >= 0x80 && r < 0xa0 { // C1 controls
-		return
-	}
 	if r >= storedErased && r <= lastCluster {
 		r = utf8.RuneError
 	}
-	width, solitary := shapeOf(r)
-	if !t.join(r, solitary) && width > 0 {
+	s := shapeOf(r)
+	if ordinary := s == 1 || s == 2; ordinary || s&unwanted == 0 && !t.join(r, s) && s.width() > 0 {
 		t.last = r
-		t.put(glyph{r, t.penStyle()}, width)
+		t.put(glyph{r, t.penStyle()}, s.width())
 	}
 }
 
-// join adds r to the cluster before the cursor, if it belongs there.
+// join adds r to the cell before the cursor, if it belongs there.
 // Going by the grid makes the result the same wherever the output is cut.
-func (t *Terminal) join(r rune, solitary bool) bool {
+func (t *Terminal) join(r rune, s shape) bool {
 	row := t.screen().edit(t.cur.y).glyphs
 	x := t.cur.x - 1
-	if x < 0 || x >= len(row) || row[x].r == erased || r < utf8.RuneSelf {
+	if x < 0 || x >= len(row) || row[x].r == erased {
 		return false
 	}
 	if row[x].r == spacer {
 		x--
 	}
 	base := row[x]
-	if solitary && !isCluster(base.r) {
-		if _, solitary := shapeOf(base.r); solitary {
-			return false
-		}
-	}
-	t.joined = utf8.AppendRune(append(t.joined[:0], t.text(base.r)...), r)
-	cluster, width := ansi.FirstGraphemeCluster(t.joined, ansi.GraphemeWidth)
-	if len(cluster) < len(t.joined) {
+	if s&pictograph != 0 && !isCluster(base.r) { // no joiner came before it
 		return false
 	}
-	if len(cluster) > maxClusterBytes {
+	text := t.text(base.r)
+	emoji := continuesEmoji(text, r)
+	if !emoji && s.width() > 0 {
+		return false
+	}
+	t.joined = utf8.AppendRune(append(t.joined[:0], text...), r)
+	wide := x+1 < len(row) && row[x+1].r == spacer
+	if noRoom := emoji && !wide && t.noWrap && x == t.cols-1; noRoom || len(t.joined) > maxClusterBytes {
 		return true
 	}
-	base.r, width = t.cluster(cluster), clamp(width, 1, 2)
-	if x+width == t.cur.x || x+1 < len(row) && row[x+1].r == spacer && width == 2 {
+	base.r = t.cluster(t.joined)
+	if wide || !emoji {
 		row[x] = base
 		return true
 	}
-	// A variation selector has changed the width.
-	sever(row, x+1)
-	row[x], t.cur.x = glyph{}, x
-	t.put(base, width)
+	// The cell has become an emoji, and needs a second.
+	if t.insertMode {
+		t.screen().remove(t.cur.y, x, 1, 0)
+	} else {
+		row[x] = glyph{}
+	}
+	t.cur.x = x
+	t.put(base, 2)
 	return true
 }
 
 // put writes one glyph at the cursor.
 func (t *Terminal) put(c glyph, width int) {
-	if t.cur.x+width > t.cols {
-		if t.noWrap {
-			return
-		}
+	switch {
+	case t.cur.x+width <= t.cols:
+	case !t.noWrap:
 		t.wrap()
+	case width == 1:
+		t.cancelWrap()
+	default:
+		return
 	}
 	if t.insertMode {
 		t.screen().insert(t.cur.y, t.cur.x, width, 0)
@@ -119,10 +119,25 @@ func (t *Terminal) put(c glyph, width int) {
 	if width == 2 {
 		cells[1] = glyph{spacer, c.style}
 	}
-	if t.noWrap {
-		t.cur.x = min(t.cur.x, t.cols-1)
+}
+
+// repeat prints the last character n times more. Whole rows beyond a screenful
+// are left out, so that a few bytes cannot ask for much work.
+func (t *Terminal) repeat(n int) {
+	if t.last == 0 {
+		return
+	}
+	perRow := t.cols / shapeOf(t.last).width()
+	if most := perRow * (t.rows + 1); n > most {
+		n = most + (n-most)%perRow
+	}
+	for range n {
+		t.printRune(t.last)
 	}
 }
+
+// cancelWrap puts a cursor that is due to wrap back on the last column, as almost every control does in xterm.
+func (t *Terminal) cancelWrap() { t.cur.x = min(t.cur.x, t.cols-1) }
 
 // claim moves the cursor over n cells, which the caller must fill.
 func (t *Terminal) claim(n int) []glyph {
@@ -142,6 +157,7 @@ func (t *Terminal) wrap() {
 
 // lineFeed moves down a row, scrolling in one of the given style at the bottom margin.
 func (t *Terminal) lineFeed(style uint32) {
+	t.cancelWrap()
 	if t.cur.y == t.bottom {
 		t.scrollUp(1, style)
 	} else if t.cur.y < t.rows-1 {
@@ -163,7 +179,7 @@ func (t *Terminal) archive(n int) {
 		return
 	}
 	for y := range n {
-		t.packed = t.pack(t.packed, t.main.peek(y), t.main.rows[y].wrapped)
+		t.packed = t.pack(t.packed, t.main.peek(y), t.main.rows[y].rowInfo)
 		t.history.add(t.packed)
 	}
 	t.history.trim()

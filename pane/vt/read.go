@@ -42,6 +42,7 @@ func (t *Terminal) read(f *Frame) {
 	}
 	f.source, f.epoch = t, t.epoch
 	f.Cols, f.Span, f.AltScreen = t.visibleCols, t.span(), t.alt != nil
+	f.CursorColor, f.Progress = t.colors[2], t.progress
 	f.Cursor = Cursor{min(t.cur.x, t.visibleCols-1), t.cur.y, !t.cursorHidden, t.modes.CursorShape}
 }
 
@@ -88,20 +89,19 @@ func (t *Terminal) Line(n int, row *Row) bool {
 		t.export(row, nil, false)
 		return false
 	}
-	glyphs, wrapped := t.line(t.screen(), n)
-	t.export(row, glyphs, wrapped)
+	glyphs, info := t.line(t.screen(), n)
+	t.export(row, glyphs, info.wrapped)
 	return true
 }
 
 // line returns line n of the history, or of g below it. The glyphs are valid until the next call.
-func (t *Terminal) line(g *grid, n int) (glyphs []glyph, wrapped bool) {
+func (t *Terminal) line(g *grid, n int) (glyphs []glyph, info rowInfo) {
 	if y := n - t.history.end; y >= 0 {
-		return g.peek(y), g.rows[y].wrapped
+		return g.peek(y), g.rows[y].rowInfo
 	}
 	t.reclaim()
-	row := t.history.row(n)
-	t.unpacked = t.unpack(t.unpacked[:0], row)
-	return t.unpacked, row.wrapped()
+	t.unpacked, info = t.unpack(t.unpacked[:0], t.history.row(n))
+	return t.unpacked, info
 }
 
 // Text returns the screen, after the history if asked, as lines that each end in a newline.
@@ -149,11 +149,11 @@ func (t *Terminal) TextSince(last Bookmark) (string, Bookmark) {
 
 func (t *Terminal) appendText(text []byte, s Span) []byte {
 	for n := s.First; n < s.End; n++ {
-		glyphs, wrapped := t.line(t.screen(), n)
+		glyphs, info := t.line(t.screen(), n)
 		for _, c := range glyphs[:textLen(glyphs)] {
 			text = append(text, t.text(c.r)...)
 		}
-		if !wrapped || n == s.Top-1 && t.alt != nil {
+		if !info.wrapped || n == s.Top-1 && t.alt != nil {
 			text = append(bytes.TrimRight(text, " "), '\n')
 		}
 	}

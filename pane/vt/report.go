@@ -30,7 +30,7 @@ func (t *Terminal) report(c *command) {
 		t.reportStatus(n, c.prefix == '?')
 	case id{'?', 0, 'u'}:
 		if c.n == 0 {
-			t.reply("\x1b[?%du", t.kitty().flags)
+			t.reply("\x1b[?%du", t.kitty().flags&^kittyReleases)
 		}
 	case id{'?', 0, 'm'}:
 		if n == 4 {
@@ -40,8 +40,8 @@ func (t *Terminal) report(c *command) {
 		t.reply("\x1b[?%d;%d$y", n, t.modeState(n))
 	case id{0, '$', 'p'}:
 		state := 0
-		if n == 4 {
-			state = setOrReset(t.insertMode)
+		if flag := t.ansiFlag(n); flag != nil {
+			state = setOrReset(*flag)
 		}
 		t.reply("\x1b[%d;%d$y", n, state)
 	}

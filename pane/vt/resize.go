@@ -26,9 +26,9 @@ func (t *Terminal) catchUp() {
 	t.setSize(wanted)
 	t.epoch++
 	if t.alt == nil {
-		t.reflow(&t.cur)
+		t.reflow(&t.cur, &t.saved)
 	} else {
-		t.reflow(&t.mainCursor)
+		t.reflow(&t.mainCursor, &t.otherSaved)
 		t.cropAlt()
 	}
 	t.reclaim()
@@ -47,11 +47,12 @@ func (t *Terminal) cropAlt() {
 
 // reflow rebuilds the main screen and history at the new size, keeping cur on its character.
 // The screen joins the history, all of that is wrapped anew, and its end becomes the screen.
-func (t *Terminal) reflow(cur *cursor) {
+// The saved cursor keeps its distance from cur.
+func (t *Terminal) reflow(cur, saved *cursor) {
 	old, oldTop := t.main, t.history.end
-	used := max(old.usedRows(), cur.y+1)
+	used := max(old.visibleRows(), cur.y+1)
 	for y := range used {
-		t.packed = t.pack(t.packed, old.peek(y), old.rows[y].wrapped && y < used-1)
+		t.packed = t.pack(t.packed, old.peek(y), rowInfo{old.rows[y].wrapped && y < used-1, old.rows[y].marks})
 		t.history.add(t.packed)
 	}
 	top, at := place{oldTop, 0}, place{oldTop + cur.y, cur.x}
@@ -67,10 +68,16 @@ func (t *Terminal) reflow(cur *cursor) {
 	first = min(first, at.line)
 	t.main = newGrid(t.cols, t.rows)
 	for y, r := range t.main.rows[:min(t.rows, h.end-first)] {
-		row := h.row(first + y)
-		r.glyphs, r.wrapped = t.unpack(nil, row), row.wrapped()
+		r.glyphs, r.rowInfo = t.unpack(nil, h.row(first+y))
 	}
+	was := *cur
 	cur.x, cur.y = min(at.x, t.cols), at.line-first
+	if saved.x == was.x && saved.y == was.y {
+		saved.x = cur.x
+	}
+	if saved.y > 0 || saved.x > 0 { // home stays home
+		saved.y = max(saved.y+cur.y-was.y, 0)
+	}
 	h.truncate(first)
 	h.trim()
 }
@@ -81,22 +88,27 @@ type place struct{ line, x int }
 func (t *Terminal) rewrap(top, at *place) {
 	old, oldTop, oldAt := t.history, *top, *at
 	t.history = emptyHistory(old.limit, old.first)
-	var line []glyph // the new row so far
+	var (
+		line      []glyph // the new row so far
+		lineMarks marks
+	)
 	endRow := func(wrapped bool) {
-		t.packed = t.pack(t.packed, line, wrapped)
+		t.packed = t.pack(t.packed, line, rowInfo{wrapped, lineMarks})
 		t.history.add(t.packed)
-		line = line[:0]
+		line, lineMarks = line[:0], marks{}
 	}
 	for n := old.first; n < old.end; n++ {
 		row := old.row(n)
 		if n == oldTop.line {
 			top.line = t.history.end
 		}
-		if len(line) == 0 && !row.wrapped() && row.len() <= t.cols && n != oldAt.line {
+		info, _ := row.split()
+		watched := n == oldAt.line || info.marks != marks{} // something has to follow its characters
+		if len(line) == 0 && !info.wrapped && row.len() <= t.cols && !watched && lineMarks == (marks{}) {
 			t.history.add(row)
 			continue
 		}
-		t.unpacked = t.unpack(t.unpacked[:0], row)
+		t.unpacked, _ = t.unpack(t.unpacked[:0], row)
 		glyphs, text := t.unpacked, textLen(t.unpacked)
 		if n == oldAt.line {
 			glyphs, text = extend(glyphs, oldAt.x), max(text, oldAt.x)
@@ -106,15 +118,19 @@ func (t *Terminal) rewrap(top, at *place) {
 			if len(line) == t.cols || wide && len(line) == t.cols-1 {
 				endRow(true)
 			}
-			if (place{n, x}) == oldAt {
-				*at = place{t.history.end, len(line)}
+			if watched {
+				info.marks.carry(x, x+1, &lineMarks, len(line))
+				if (place{n, x}) == oldAt {
+					*at = place{t.history.end, len(line)}
+				}
 			}
 			line = append(line, c)
 		}
+		info.marks.carry(text, maxCols+1, &lineMarks, len(line))
 		if (place{n, text}) == oldAt {
 			*at = place{t.history.end, len(line)}
 		}
-		if !row.wrapped() {
+		if !info.wrapped {
 			// A background that runs past the text is kept as far as it fits.
 			line = append(line, glyphs[text:min(len(glyphs), text+t.cols-len(line))]...)
 			endRow(false)

@@ -31,7 +31,7 @@ func (s *Style) apply(c *command) {
 func (s *Style) applyCode(code int) {
 	switch code {
 	case 0:
-		*s = Style{Link: s.Link}
+		*s = Style{Link: s.Link, LinkID: s.LinkID}
 	case 4:
 		s.Underline = SingleUnderline
 	case 6:

@@ -22,9 +22,10 @@ const (
 // Terminal is safe for concurrent use. No output makes it panic, hang or grow without bound.
 // It does no I/O and keeps no time: replies and effects are the caller's to deliver.
 type Terminal struct {
-	// These two are read without the lock, so that a keystroke does not wait for a reflow.
-	wanted  atomic.Pointer[size]
-	summary atomic.Pointer[summary]
+	// These three are read without the lock, so that a keystroke does not wait for a reflow.
+	wanted   atomic.Pointer[size]
+	summary  atomic.Pointer[summary]
+	cellSize atomic.Pointer[[2]int] // the palette's
 
 	mu sync.Mutex
 	parser
@@ -38,6 +39,7 @@ type Terminal struct {
 	epoch       int    // changes when every row must be read again
 
 	cur, saved  cursor
+	otherSaved  cursor // of the screen that is not showing
 	mainCursor  cursor // while alt is showing
 	penID       uint32
 	penKnown    bool // penID is the id of cur.pen
@@ -48,16 +50,20 @@ type Terminal struct {
 	modes         Modes // but for AltScreen and KittyFlags; see currentModes
 	keyboards     [2]kittyStack
 	insertMode    bool
+	newlineMode   bool
 	noWrap        bool
+	reverseWrap   bool
 	cursorHidden  bool
 	synchronizing bool
 
-	title   string
-	dir     location
-	titles  []string
-	palette Palette
-	colors  [3]Color // the program's own choice for OSC 10, 11 and 12
-	effects Effects
+	title    string
+	dir      location
+	titles   []string
+	palette  Palette
+	colors   [3]Color // the program's own choice for OSC 10, 11 and 12
+	progress Progress
+	draft    kittyDraft
+	effects  Effects
 
 	// Scratch space.
 	packed   packedRow
@@ -78,6 +84,7 @@ func New(cols, rows, history int) *Terminal {
 	t.ResizeLater(cols, rows)
 	t.setSize(*t.wanted.Load())
 	t.main = newGrid(t.cols, t.rows)
+	t.cellSize.Store(new([2]int))
 	t.publish()
 	return t
 }
@@ -149,6 +156,12 @@ func (t *Terminal) write(p []byte) {
 func (t *Terminal) Size() (cols, rows int) {
 	wanted := t.wanted.Load()
 	return wanted.cols, wanted.rows
+}
+
+// CellSize returns the pixels of one cell, or zeros if the Palette does not say. It never waits.
+func (t *Terminal) CellSize() (width, height int) {
+	cell := t.cellSize.Load()
+	return cell[0], cell[1]
 }
 
 // SetHistoryLimit changes how many lines of scrollback are kept.

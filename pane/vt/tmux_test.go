@@ -92,7 +92,7 @@ func (o *oracle) compare(t *testing.T, cols, rows int, output string, withHistor
 		}
 		for i, c := range row.Cells[:min(row.Len, want[n].Len)] {
 			w := want[n].Cells[i]
-			if c.Style.Link, w.Style.Link = "", ""; c != w { // older versions of tmux drop links
+			if c.Style.Link, c.Style.LinkID = w.Style.Link, w.Style.LinkID; c != w { // older versions of tmux drop links
 				t.Fatalf("after %q, line %d, column %d:\ngot  %+v\ntmux %+v", output, n, i, c, w)
 			}
 		}
@@ -117,15 +117,26 @@ func TestRecordedProgramsLookAsTheyDoInTmux(t *testing.T) {
 	}
 }
 
+// undisputed keeps controls away from the cases in which tmux differs from xterm, which
+// TestControlsActAsInXterm has: a wrap that is due, a repeat past the edge, and a scroll by 0.
+func undisputed(controls ...string) []string {
+	level := strings.NewReplacer("x\x1b[#b", "\rx\x1b[#b", "\x1b[#T", "\x1b[2T")
+	var pieces []string
+	for _, control := range controls {
+		pieces = append(pieces, "\x1b[C"+level.Replace(control), "\r"+level.Replace(control))
+	}
+	return pieces
+}
+
 func TestRandomOutputLooksAsItDoesInTmux(t *testing.T) {
 	for name, c := range map[string]struct {
 		pieces  []string
 		history bool
 	}{
 		"wide text": {slices.Concat(textPieces, widePieces), true},
-		"editing":   {slices.Concat(textPieces, cursorPieces, []string{"\x1b[L", "\x1b[M", "\x1b[2J", "\r\x1b[#@"}), false},
-		"scrolling": {slices.Concat(textPieces, []string{"\x1b[#S", "\x1b[#T", "\x1b[#;#H", "\x1b[2J", "\x1bD", "\x1bM"}), true},
-		"margins":   {slices.Concat(textPieces, cursorPieces, []string{"\x1b[#;8r", "\x1b[2;5r", "\x1b[r"}), false},
+		"editing":   {slices.Concat(textPieces, undisputed(cursorPieces...), undisputed("\x1b[L\r", "\x1b[M\r", "\x1b[2J", "\r\x1b[#@")), false},
+		"scrolling": {slices.Concat(textPieces, undisputed("\x1b[#S", "\x1b[#T", "\x1b[#;#H", "\x1b[2J", "\x1bD", "\x1bM")), true},
+		"margins":   {slices.Concat(textPieces, undisputed(cursorPieces...), []string{"\x1b[#;8r", "\x1b[2;5r", "\x1b[r"}), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := newOracle(t)

@@ -17,6 +17,7 @@ type Intent struct {
 type Mode struct {
 	text          reader
 	width, height int
+	keys          Keys
 	clicks        clicks
 	state
 }
@@ -29,6 +30,11 @@ type state struct {
 	anchor    position // the other end of the selection
 	unit      unit
 	search    search
+	pending   pending
+	lastSeek  seek
+	goal      goal
+	edge      position // a character in the last column that the cursor has been put after; see movePast
+	problem   string   // why the last key did nothing
 }
 
 // entry is how the mode became active, which decides how it ends.
@@ -46,13 +52,16 @@ func New(terminal *vt.Terminal, width, height int) *Mode {
 	return &Mode{text: reader{terminal: terminal}, width: max(width, 1), height: max(height, 1)}
 }
 
+// SetKeys chooses the keys that it takes from now on.
+func (m *Mode) SetKeys(keys Keys) { m.keys = keys }
+
 // Active reports whether the pane is in copy mode, and so should get no keys.
 func (m *Mode) Active() bool { return m.entry != inactive }
 
 // Enter starts copy mode at the terminal's cursor.
 func (m *Mode) Enter() {
 	m.begin(byKey)
-	m.entry = byKey
+	m.entry, m.pending, m.search.typing = byKey, pending{}, false
 }
 
 // Resize follows a change in the size at which the pane is shown. A selection
@@ -74,7 +83,7 @@ func (m *Mode) begin(how entry) {
 	}
 	var frame vt.Frame
 	m.text.terminal.Read(&frame)
-	m.state = state{entry: how, top: frame.Span.Top, cursor: position{frame.Span.Top + frame.Cursor.Y, frame.Cursor.X}}
+	m.state = state{entry: how, edge: position{line: -1}, top: frame.Span.Top, cursor: position{frame.Span.Top + frame.Cursor.Y, frame.Cursor.X}}
 	m.refresh()
 	m.reveal()
 }

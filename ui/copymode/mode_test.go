@@ -39,7 +39,7 @@ func numbered(lines int) string {
 func press(m *Mode, keys string) (last Intent) {
 	for name := range strings.FieldsSeq(keys) {
 		key := input.Key{Name: name}
-		if len(name) == 1 {
+		if len([]rune(name)) == 1 {
 			key.Text = name
 		}
 		last = m.Key(key)
@@ -162,7 +162,7 @@ func TestDragStaysInThePaneAndScrollsPastItsTop(t *testing.T) {
 }
 
 func TestCursorStaysInViewWhateverHappens(t *testing.T) {
-	keys := strings.Fields("h j k l w b e 0 $ ^ g G H M L v V o n N / ? enter esc t pgup pgdown ctrl+u ctrl+e ctrl+y y")
+	keys := strings.Fields("h j k l w b e 0 $ ^ g G H M L v V o n N / ? enter esc t pgup pgdown ctrl+u ctrl+e ctrl+y y ctrl+v 3 9 f T ; , W B E { } [ ] O alt+f ctrl+space R")
 	rapid.Check(t, func(t *rapid.T) {
 		m := over(sample)
 		terminal := m.text.terminal
@@ -170,10 +170,12 @@ func TestCursorStaysInViewWhateverHappens(t *testing.T) {
 		size := rapid.IntRange(1, 25)
 		t.Repeat(map[string]func(*rapid.T){
 			"print": func(t *rapid.T) {
-				terminal.Write([]byte(rapid.SampledFrom([]string{sample, "\x1b[?1049h", "\x1b[?1049l", "\x1b[3J"}).Draw(t, "text")))
+				terminal.Write([]byte(rapid.SampledFrom([]string{sample, session, "\x1b[?1049h", "\x1b[?1049l", "\x1b[3J"}).Draw(t, "text")))
 			},
 			"rewrap": func(t *rapid.T) { terminal.Resize(size.Draw(t, "cols"), size.Draw(t, "rows")) },
 			"resize": func(t *rapid.T) { m.Resize(size.Draw(t, "w"), size.Draw(t, "h")) },
+			"keys":   func(t *rapid.T) { m.SetKeys(rapid.SampledFrom([]Keys{Vi, Emacs}).Draw(t, "keys")) },
+			"output": func(*rapid.T) { _, _ = LastOutput(terminal) },
 			"mouse": func(t *rapid.T) {
 				ev := left(input.Action(rapid.IntRange(0, 2).Draw(t, "action")), size.Draw(t, "x")-3, size.Draw(t, "y")-3)
 				ev.Button = rapid.SampledFrom([]input.Button{input.Left, input.WheelUp, input.WheelDown}).Draw(t, "button")

@@ -16,7 +16,10 @@ func (p position) before(q position) bool {
 }
 
 // stretch is the cells from one position to another, both included.
-type stretch struct{ from, to position }
+type stretch struct {
+	from, to position
+	block    bool // they are the corners of a rectangle
+}
 
 // reader walks over a terminal's text. Call refresh before each walk.
 type reader struct {
@@ -69,6 +72,14 @@ func (r *reader) at(p position) rune {
 	return c
 }
 
+// width returns the columns of the character at p.
+func (r *reader) width(p position) int {
+	if cells := r.row(p.line).Cells; p.col < len(cells) {
+		return max(cells[p.col].Width, 1)
+	}
+	return 1
+}
+
 // lastCol is the last place on a line that a walk visits: the final character
 // of a wrapped line, else the line break after it.
 func (r *reader) lastCol(line int) int {
@@ -85,7 +96,7 @@ func (r *reader) step(p position, dir int) (position, bool) {
 	last := r.lastCol(p.line)
 	switch {
 	case dir > 0 && p.col < last:
-		return position{p.line, p.col + max(r.row(p.line).Cells[p.col].Width, 1)}, true
+		return position{p.line, p.col + r.width(p)}, true
 	case dir > 0 && p.line+1 < r.span.End:
 		return position{p.line + 1, 0}, true
 	case dir < 0 && p.col > last:
@@ -112,11 +123,14 @@ func viClass(c rune) class {
 	switch {
 	case unicode.IsSpace(c):
 		return space
-	case unicode.IsLetter(c), unicode.IsDigit(c), c == '_':
+	case unicode.IsLetter(c), unicode.IsMark(c), unicode.IsDigit(c), c == '_':
 		return letter
 	}
 	return punctuation
 }
+
+// spaceClass divides words as vi's W does.
+func spaceClass(c rune) class { return min(viClass(c), letter) }
 
 // clickClass keeps a path or an address in one piece, for a double click.
 func clickClass(c rune) class {
@@ -169,7 +183,7 @@ func (r *reader) copy(s stretch) string {
 		for _, cell := range row.Cells[from:to] {
 			line.WriteString(cell.Text)
 		}
-		if !row.Wrapped && n < s.to.line {
+		if (s.block || !row.Wrapped) && n < s.to.line {
 			text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 			line.Reset()
 		}
@@ -183,10 +197,10 @@ func (s stretch) columns(line, width int) (from, to int) {
 		return 0, 0
 	}
 	from, to = 0, width
-	if line == s.from.line {
+	if s.block || line == s.from.line {
 		from = min(s.from.col, width)
 	}
-	if line == s.to.line {
+	if s.block || line == s.to.line {
 		to = min(s.to.col+1, width)
 	}
 	return from, max(from, to)

@@ -20,7 +20,6 @@ type search struct {
 	draft    string // what is being typed
 	typing   bool
 	backward bool
-	failed   bool
 }
 
 // Paste adds text to the search that is being typed, if there is one.
@@ -33,11 +32,11 @@ func (m *Mode) Paste(text string) {
 
 func (m *Mode) typeSearch(k input.Key) {
 	s := &m.search
-	switch k.Name {
-	case "esc", "ctrl+c":
+	switch name := k.Physical().Name; name {
+	case "esc", "ctrl+c", "ctrl+g":
 		s.typing = false
-	case "enter":
-		s.typing = false
+	case "enter", "ctrl+s", "ctrl+r":
+		s.typing, s.backward = false, name == "ctrl+r" || name == "enter" && s.backward
 		if s.draft != "" {
 			s.query = s.draft
 		}
@@ -49,6 +48,17 @@ func (m *Mode) typeSearch(k input.Key) {
 		s.draft = ""
 	default:
 		m.Paste(k.Text)
+	}
+}
+
+// findNth is find count times over. It goes round the text twice at most, however few the matches.
+func (m *Mode) findNth(backward bool, count int) {
+	m.find(backward)
+	first := m.cursor
+	for done := 1; done < count && m.problem == ""; done++ {
+		if m.find(backward); m.cursor == first {
+			count = done + 1 + (count-1)%done
+		}
 	}
 }
 
@@ -77,7 +87,7 @@ func (m *Mode) find(backward bool) {
 			}
 		}
 	}
-	m.search.failed = true
+	m.problem = "not found: " + m.search.query
 }
 
 // jump moves the cursor, to the middle of the view if that has to scroll.
@@ -121,7 +131,7 @@ func (r *reader) matches(query string, first, end int) []stretch {
 				break
 			}
 			at += i + len(query)
-			found = append(found, stretch{places[at-len(query)], places[at-1]})
+			found = append(found, stretch{from: places[at-len(query)], to: places[at-1]})
 		}
 		text, places = text[:0], places[:0]
 	}

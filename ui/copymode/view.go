@@ -10,6 +10,7 @@ import (
 type View struct {
 	terminal  *vt.Terminal
 	selection stretch
+	keys      Keys
 	state
 }
 
@@ -29,8 +30,11 @@ func (m *Mode) View() *View {
 	}
 	m.refresh()
 	selection, _ := m.selection()
-	return &View{m.text.terminal, selection, m.state}
+	return &View{m.text.terminal, selection, m.keys, m.state}
 }
+
+// Keys returns the set of keys in use, for hints.
+func (v *View) Keys() Keys { return v.keys }
 
 // Fill copies the lines in view into rows, with matches and selection marked.
 func (v *View) Fill(rows []vt.Row) Page {
@@ -48,14 +52,19 @@ func (v *View) Fill(rows []vt.Row) Page {
 	if last := text.lastTop(len(rows)); v.entry != byDrag {
 		page.Position = fmt.Sprintf(" copy %d/%d ", last-top, last-text.span.First)
 	}
+	if v.pending.seek != "" {
+		page.Position = " " + v.pending.seek + " ·" + page.Position
+	} else if v.pending.count > 0 {
+		page.Position = fmt.Sprintf(" %d ·%s", v.pending.count, page.Position)
+	}
 	query := v.search.query
 	switch {
 	case v.search.typing && v.search.backward:
 		query, page.Prompt = v.search.draft, " search up: "+v.search.draft
 	case v.search.typing:
 		query, page.Prompt = v.search.draft, " search down: "+v.search.draft
-	case v.search.failed:
-		page.Prompt = " not found: " + query
+	case v.problem != "":
+		page.Prompt = " " + v.problem
 	}
 	if query != "" {
 		for _, match := range text.matches(query, top-1, top+len(rows)) {

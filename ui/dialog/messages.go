@@ -89,7 +89,7 @@ func pressed(msg tea.Msg) string {
 	case key.Type == tea.KeySpace:
 		return "space"
 	}
-	return key.String()
+	return input.Key{Name: key.String()}.Physical().Name
 }
 
 // clicked says where the left button went down, if that is what msg is.

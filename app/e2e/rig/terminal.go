@@ -193,8 +193,14 @@ func (t *Terminal) Find(text string) (x, y int) {
 // Resize changes the window's size.
 func (t *Terminal) Resize(cols, rows int) {
 	t.t.Helper()
+	t.Zoom(cols, rows, 0, 0)
+}
+
+// Zoom is Resize with the pixels of a cell, as when the font changes.
+func (t *Terminal) Zoom(cols, rows, cellWidth, cellHeight int) {
+	t.t.Helper()
 	t.vt.Resize(cols, rows)
-	size := unix.Winsize{Col: uint16(cols), Row: uint16(rows)}
+	size := unix.Winsize{Col: uint16(cols), Row: uint16(rows), Xpixel: uint16(cols * cellWidth), Ypixel: uint16(rows * cellHeight)}
 	check(t.t, must(t.master.SyscallConn())(t.t).Control(func(fd uintptr) {
 		check(t.t, unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &size))
 	}))

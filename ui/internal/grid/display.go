@@ -2,6 +2,7 @@ package grid
 
 import (
 	"strconv"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/colorprofile"
@@ -23,6 +24,7 @@ type Display struct {
 	Profile colorprofile.Profile
 
 	shown   Grid
+	ends    []rowEnd // one for each row
 	cursor  vt.Cursor
 	pen     vt.Style
 	reduced map[vt.Color]vt.Color
@@ -37,16 +39,19 @@ func (d *Display) Show(out []byte, g *Grid, cursor vt.Cursor) []byte {
 	d.body = d.body[:0]
 	if d.shown.width != g.width || d.shown.height != g.height {
 		d.shown.Reset(g.width, g.height)
+		d.ends = make([]rowEnd, g.height)
 		d.cursor, d.pen = vt.Cursor{X: unknown, Y: unknown, Shape: unknown}, vt.Style{}
 		d.body = append(d.body, ansi.HideCursor+ansi.ResetStyle+ansi.EraseEntireScreen...)
 	}
+	d.unwrap(g)
 	for y, touched := range g.touched {
 		if touched.hi > 0 {
 			d.showRow(y, g.row(y), touched)
 			g.touched[y] = span{}
 		}
 	}
-	d.setLink("")
+	d.wrap(g)
+	d.body = d.pen.AppendLink(d.body, vt.Style{})
 	large := len(d.body) > smallFrame
 	if large {
 		out = append(out, ansi.SetModeSynchronizedOutput...)
@@ -54,6 +59,7 @@ func (d *Display) Show(out []byte, g *Grid, cursor vt.Cursor) []byte {
 	if d.cursor.Visible && (large || !cursor.Visible) {
 		out, d.cursor.Visible = append(out, ansi.HideCursor...), false
 	}
+	d.moveTo(cursor.X, cursor.Y) // even a hidden one: an input method draws there
 	if cursor.Visible {
 		d.showCursor(cursor)
 	}
@@ -65,7 +71,6 @@ func (d *Display) Show(out []byte, g *Grid, cursor vt.Cursor) []byte {
 }
 
 func (d *Display) showCursor(c vt.Cursor) {
-	d.moveTo(c.X, c.Y)
 	if c.Shape != d.cursor.Shape {
 		d.csi(c.Shape, " q")
 	}
@@ -85,11 +90,13 @@ func (d *Display) showRow(y int, want []vt.Cell, touched span) {
 		if n := countBlanks(want[x:touched.hi]); n >= minErase {
 			d.setPen(vt.Style{})
 			d.csi(n, "X")
+			d.overwritten(x, x+n, y)
 			x += copy(have[x:x+n], want[x:]) - 1
 			continue
 		}
 		next := x + want[x].Width
 		copy(have[x:next], want[x:])
+		d.overwritten(x, next, y)
 		// Redraw whatever a terminal that does not join this cluster spills over.
 		spill := min(next+d.write(want[x]), len(have))
 		clear(have[next:spill])
@@ -110,6 +117,7 @@ func countBlanks(cells []vt.Cell) int {
 func (d *Display) approach(x, y int, row []vt.Cell) {
 	if d.cursor.Y == y && d.cursor.X != unknown && x-d.cursor.X <= maxRewrite {
 		for ; d.cursor.X < x && len(row[d.cursor.X].Text) == 1 && row[d.cursor.X].Style == d.pen; d.cursor.X++ {
+			d.overwritten(d.cursor.X, x, y)
 			d.body = append(d.body, row[d.cursor.X].Text...)
 		}
 	}
@@ -132,8 +140,8 @@ func (d *Display) moveTo(x, y int) {
 func (d *Display) write(c vt.Cell) (spill int) {
 	d.setPen(c.Style)
 	disputed := len(c.Text) > 1 && !agreedWidth(c.Text)
-	if disputed && c.Width == 2 {
-		d.csi(2, "X") // in case it is drawn narrow
+	if disputed && (c.Width == 2 || clings(c.Text)) {
+		d.csi(c.Width, "X") // in case it is drawn narrow
 	}
 	d.cursor.X += c.Width
 	atEdge := d.cursor.X >= d.shown.width
@@ -154,10 +162,23 @@ func (d *Display) write(c vt.Cell) (spill int) {
 }
 
 // agreedWidth reports whether all terminals give text the same width: it is
-// one character, and from none of the blocks that hold emoji.
+// one character, and from none of the blocks that hold emoji or that Unicode has widened.
 func agreedWidth(text string) bool {
 	r, n := utf8.DecodeRuneInString(text)
-	return n == len(text) && (r < 0x2300 || r >= 0x2500 && r < 0x25fd || r >= 0x2800 && r < 0x2900 || r >= 0x3041 && r < 0xd7a4)
+	return n == len(text) && (r < 0x2300 && !clings(text) || r >= 0x2500 && r < 0x25fd || r >= 0x2800 && r < 0x2900 ||
+		r >= 0x3041 && r < 0x3248 || r >= 0x3250 && r < 0x4dc0 || r >= 0x4e00 && r < 0xd7a4)
+}
+
+// clings reports whether text has a cell of its own by the C library's widths, and none on a terminal
+// that goes by graphemes, such as a Hindi vowel sign.
+func clings(text string) bool {
+	const softHyphen, firstArabic = '\u00ad', '\u0600'
+	switch r, _ := utf8.DecodeRuneInString(text); r {
+	case softHyphen, 'ำ', 'ຳ', 'ൎ', 'ﾞ', 'ﾟ':
+		return true
+	default:
+		return r >= firstArabic && unicode.In(r, unicode.Mc, unicode.Prepended_Concatenation_Mark)
+	}
 }
 
 func (d *Display) csi(n int, final string) {

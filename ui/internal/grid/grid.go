@@ -15,6 +15,7 @@ type Grid struct {
 	width, height int
 	cells         []vt.Cell
 	touched       []span // one for each row
+	wrapped       []bool // the row's text runs on into the next
 }
 
 // span is the columns from lo up to, but not including, hi.
@@ -23,9 +24,10 @@ type span struct{ lo, hi int }
 // Reset blanks the grid and gives it a size.
 func (g *Grid) Reset(width, height int) {
 	if width != g.width || height != g.height {
-		*g = Grid{g.Restyle, width, height, make([]vt.Cell, width*height), make([]span, height)}
+		*g = Grid{g.Restyle, width, height, make([]vt.Cell, width*height), make([]span, height), make([]bool, height)}
 	}
 	fill(g.cells, blank())
+	clear(g.wrapped)
 	for y := range g.touched {
 		g.touched[y] = span{0, width}
 	}
@@ -42,6 +44,9 @@ func fill(cells []vt.Cell, with vt.Cell) {
 }
 
 func (g *Grid) row(y int) []vt.Cell { return g.cells[y*g.width : (y+1)*g.width] }
+
+// Width returns the number of columns.
+func (g *Grid) Width() int { return g.width }
 
 // Touched reports whether row y was written since it was last shown.
 func (g *Grid) Touched(y int) bool { return y < g.height && g.touched[y].hi > 0 }
@@ -80,7 +85,14 @@ func (g *Grid) Put(x, y int, cells []vt.Cell, width int) {
 	if was := g.touched[y]; was.hi > 0 {
 		x, end = min(x, was.lo), max(end, was.hi)
 	}
-	g.touched[y] = span{x, end}
+	g.touched[y], g.wrapped[y] = span{x, end}, false
+}
+
+// Wrap says that the text of row y runs on into the next, until something else is put on it.
+func (g *Grid) Wrap(y int) {
+	if y+1 < g.height {
+		g.wrapped[y] = true
+	}
 }
 
 func erase(c *vt.Cell) { c.Text, c.Width = " ", 1 }

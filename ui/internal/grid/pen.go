@@ -20,15 +20,8 @@ const (
 // maxReduced bounds the cache of colours reduced to the terminal's profile.
 const maxReduced = 4096
 
-func (d *Display) setLink(link string) {
-	if link != d.pen.Link {
-		d.body = append(append(append(d.body, "\x1b]8;;"...), link...), "\x1b\\"...)
-		d.pen.Link = link
-	}
-}
-
 func (d *Display) setPen(s vt.Style) {
-	d.setLink(s.Link)
+	d.body = d.pen.AppendLink(d.body, s)
 	if s == d.pen {
 		return
 	}

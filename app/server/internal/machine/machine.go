@@ -94,6 +94,8 @@ type Spec struct {
 	// Shell is the one in the config, if any.
 	Shell      string
 	Cols, Rows int
+
+	CellWidth, CellHeight int // in pixels
 }
 
 // PopupMark begins the name under which the keeper holds a popup's process, so that no later server takes it for a pane's.

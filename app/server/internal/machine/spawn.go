@@ -45,7 +45,8 @@ func (s *System) Spawn(spec Spec) (pane.Process, error) {
 			argv = throughRCFiles(shell, argv...)
 		}
 	}
-	return s.keeper.Spawn(spec.KeeperName(), pane.Spec{Argv: argv, Dir: spec.Dir, Env: env, Cols: spec.Cols, Rows: spec.Rows})
+	return s.keeper.Spawn(spec.KeeperName(), pane.Spec{Argv: argv, Dir: spec.Dir, Env: env, Cols: spec.Cols, Rows: spec.Rows,
+		CellWidth: spec.CellWidth, CellHeight: spec.CellHeight})
 }
 
 func shellArgv(shell string, env []string) []string {

@@ -68,12 +68,13 @@ func (m *Mux) Explain(p *Pane, text string) {
 	screen.WhenFree(func() { screen.Terminal().Write([]byte("paneward: " + theme.Plain(text) + "\r\n")) })
 }
 
-// SetPalette tells every pane the colours of the terminal that the user is at.
+// SetPalette tells every pane the colours and the cell size of the terminal that the user is at.
 func (m *Mux) SetPalette(palette vt.Palette) {
 	m.eachScreen(func(p *Pane) {
 		if news := p.screen.Terminal().SetPalette(palette); len(news) > 0 && p.process != nil {
 			_, _ = p.screen.Write(news) // a program that reads nothing needs no news
 		}
+		p.screen.Resize(p.screen.Terminal().Size()) // its cells may have other pixels
 	})
 }
 

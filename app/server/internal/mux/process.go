@@ -95,6 +95,7 @@ type spawned struct {
 
 func spawn(m machine.Machine, spec machine.Spec, terminal *vt.Terminal) spawned {
 	spec.Cols, spec.Rows = terminal.Size()
+	spec.CellWidth, spec.CellHeight = terminal.CellSize()
 	process, err := m.Spawn(spec)
 	if err != nil {
 		return spawned{err: err, blank: strings.TrimSpace(terminal.Text(false)) == ""}

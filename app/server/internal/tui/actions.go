@@ -112,6 +112,10 @@ func newActions(p Parts, w widgets) actions {
 		action.ScrollBack: w.delivery.copyModeEntry("pgup"),
 		action.Paste:      w.delivery.pasteBuffer,
 
+		action.PreviousPrompt: w.delivery.copyModeEntry("["),
+		action.NextPrompt:     w.delivery.copyModeEntry("]"),
+		action.CopyOutput:     w.delivery.copyOutput,
+
 		action.NewWorkspace:      arrange.newWorkspace,
 		action.NextWorkspace:     arrange.cycleWorkspace(+1),
 		action.PreviousWorkspace: arrange.cycleWorkspace(-1),

@@ -53,7 +53,12 @@ func (a *attacher) serve(link *terminal.Link, hello wire.Hello) {
 	}
 	device := a.machine.Device(hello.TTY)
 	a.loop.Post(func() { t = a.attach(link, hello, device) })
-	link.ReadSizes(func(size wire.Size) { whileAttached(func() { t.Resize(size.Cols, size.Rows) }) })
+	link.ReadSizes(func(size wire.Size) {
+		whileAttached(func() {
+			t.Resize(size.Cols, size.Rows)
+			a.measureCell(t, size) // the font may have been zoomed
+		})
+	})
 	whileAttached(func() { a.detach(t, wire.Message{}) })
 }
 
@@ -71,6 +76,7 @@ func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) 
 		a.layout.SetCurrent(w)
 	}
 	t := a.terminals.Attach(link, hello)
+	a.measureCell(t, hello.Size)
 	t.SetSidebar(sidebarMode(a.sidebar))
 	a.mux.EnsureWorkspace(hello.Cwd)
 	t.Typeahead.OnReplay(func(events []input.Event) { a.keyboard.handle(t, events) })
@@ -81,6 +87,13 @@ func (a *attacher) attach(link *terminal.Link, hello wire.Hello, device uint64) 
 	a.greet(t, hello)
 	a.login.Check(hello.Env)
 	return t
+}
+
+// measureCell takes a window's pixels, if its tty has them, as the terminal's word on the size of a cell.
+func (a *attacher) measureCell(t *terminal.Terminal, size wire.Size) {
+	if size.Cols > 0 && size.Rows > 0 && size.Width >= size.Cols && size.Height >= size.Rows {
+		a.keyboard.reply(t, input.Reply{Kind: input.CellSize, Width: size.Width / size.Cols, Height: size.Height / size.Rows})
+	}
 }
 
 func (a *attacher) detach(t *terminal.Terminal, last wire.Message) {

@@ -6,6 +6,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/layout"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/recovery"
+	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/ui/copymode"
@@ -14,6 +15,7 @@ import (
 // delivery takes input that is not meant for paneward itself to whatever has a
 // terminal's keyboard: its dialog, its inbox, its copy mode, or the pane in front.
 type delivery struct {
+	settings  *settings.Settings
 	layout    *layout.Layout
 	mux       *mux.Mux
 	resumes   *recovery.Resumes
@@ -70,7 +72,9 @@ func (d delivery) receivers(t *terminal.Terminal, front *mux.Pane) []*mux.Pane {
 
 func (d delivery) toCopyMode(t *terminal.Terminal, p *mux.Pane, use func(*copymode.Mode) copymode.Intent) {
 	t.WithScreen(p.Screen(), func() {
-		if intent := use(t.Copy.In(p)); intent.Copy != "" {
+		mode := t.Copy.In(p)
+		mode.SetKeys(d.settings.Config().UI.CopyKeys)
+		if intent := use(mode); intent.Copy != "" {
 			d.terminals.Copy(t, intent.Copy)
 			t.Flash.Say("Copied")
 		}
@@ -92,6 +96,16 @@ func (d delivery) copyModeEntry(keys ...string) handler {
 				mode.Key(input.Key{Name: key})
 			}
 			return copymode.Intent{}
+		})
+	}
+}
+
+func (d delivery) copyOutput(t *terminal.Terminal) {
+	if p := d.mux.Pane(t.Front()); p != nil && p.Screen() != nil {
+		d.toCopyMode(t, p, func(*copymode.Mode) copymode.Intent {
+			output, err := copymode.LastOutput(p.Screen().Terminal())
+			t.Flash.WarnOf(err)
+			return copymode.Intent{Copy: output}
 		})
 	}
 }

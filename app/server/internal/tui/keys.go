@@ -109,6 +109,9 @@ func (k keyboard) key(t *terminal.Terminal, key input.Key) {
 	}
 	keymap := k.settings.Config().Keymap
 	bound, isBound := keymap.Lookup(key.Name)
+	if !isBound { // on a Russian layout the key marked c types с
+		bound, isBound = keymap.Lookup(key.Physical().Name)
+	}
 	chord := t.Prefixed || isBound && bound.Repeats && time.Now().Before(t.RepeatUntil)
 	dropPrefix(t)
 	switch {
@@ -121,7 +124,7 @@ func (k keyboard) key(t *terminal.Terminal, key input.Key) {
 		if key.Name != "esc" && key.Name != "ctrl+c" && key.Name != "" {
 			t.Flash.Say(keymap.Prefix() + " " + key.Name + " does nothing")
 		}
-	case key.Name == keymap.Prefix():
+	case key.Name == keymap.Prefix(), key.Text == "" && key.Physical().Name == keymap.Prefix():
 		t.Prefixed = true
 		t.Redraw()
 	default:

@@ -126,7 +126,7 @@ func newWidgets(p Parts) widgets {
 		Commands: p.Commands, Terminals: w.terminals, Notices: w.notices}
 	w.importer = dialogs.Import{Loop: p.Loop, Settings: p.Settings, Store: p.Store, Layout: p.Layout, History: p.History, Notices: w.notices}
 	w.inboxes = inboxes{store: p.Store, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, attention: p.Attention, resumes: p.Resumes, prompts: p.Prompts, labels: w.labels}
-	w.delivery = delivery{layout: p.Layout, inboxes: w.inboxes, mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}
+	w.delivery = delivery{settings: p.Settings, layout: p.Layout, inboxes: w.inboxes, mux: p.Mux, resumes: p.Resumes, terminals: w.terminals}
 	return w
 }
 

@@ -95,7 +95,7 @@ func (in *Inbox) Handle(now time.Time, event input.Event) Intent {
 	in.list.touch(now)
 	key, _ := event.(input.Key)
 	if in.draft == nil {
-		return in.listKey(key.Name)
+		return in.listKey(key.Physical().Name)
 	}
 	switch key.Name {
 	case "esc", "ctrl+c":

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"sync"
+	"time"
 
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/settings"
@@ -46,7 +47,7 @@ func (ts *List) Detach(t *Terminal, last wire.Message) {
 		return
 	}
 	ts.drop(t)
-	go t.link.Close(last)
+	go t.hangUp(last)
 }
 
 // DetachAll is Detach for after the last Update. It returns when every terminal has had its message.
@@ -54,9 +55,20 @@ func (ts *List) DetachAll(last wire.Message) {
 	var closing sync.WaitGroup
 	for _, t := range ts.All() {
 		ts.drop(t)
-		closing.Go(func() { t.link.Close(last) })
+		closing.Go(func() { t.hangUp(last) })
 	}
 	closing.Wait()
+}
+
+// painterPatience is how long a stalled terminal may keep its painter from tidying up.
+const painterPatience = 100 * time.Millisecond
+
+func (t *Terminal) hangUp(last wire.Message) {
+	select {
+	case <-t.Painter.Done():
+	case <-time.After(painterPatience):
+	}
+	t.link.Close(last)
 }
 
 func (ts *List) drop(t *Terminal) {
