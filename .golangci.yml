@@ -120,6 +120,25 @@ linters:
             - github.com/paneward/paneward/app/wire
             - github.com/paneward/paneward/pane/posix
           deny: *ours
+        git:
+          list-mode: lax
+          files: ["${base-path}/app/internal/git/**"]
+          allow: [github.com/paneward/paneward/pane/posix]
+          deny: *ours
+        tarball:
+          list-mode: lax
+          files: ["${base-path}/app/internal/tarball/**"]
+          allow: [github.com/paneward/paneward/pane/posix]
+          deny: *ours
+        task:
+          list-mode: lax
+          files: ["${base-path}/app/internal/task/**"]
+          allow: [github.com/paneward/paneward/app/internal/git, github.com/paneward/paneward/app/internal/tarball, github.com/paneward/paneward/journal, github.com/paneward/paneward/snapshot, github.com/paneward/paneward/pane/posix]
+          deny: *ours
+        tmuxkeys:
+          list-mode: lax
+          files: ["${base-path}/app/internal/tmuxkeys/**"]
+          deny: [{pkg: github.com/paneward/paneward/app/server, desc: it runs in the command line}]
         vt10x:
           list-mode: lax
           files: [$all, "!${base-path}/pane/vt/**"]
@@ -266,6 +285,16 @@ linters:
           files: ["${base-path}/app/server/internal/history/**"]
           allow: [&history github.com/paneward/paneward/app/server/internal/history, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *imports, *recovery]
           deny: *server-and-ui
+        server-tasks:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tasks/**"]
+          allow: [&tasks github.com/paneward/paneward/app/server/internal/tasks, *change, *loop, *machine, *settings, *store, *layout, *mux, *projects, *prompts, *history]
+          deny: *server-and-ui
+        server-linecounts:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/linecounts/**"]
+          allow: [&linecounts github.com/paneward/paneward/app/server/internal/linecounts, *change, *loop, *settings, *viewers, *mux]
+          deny: *server-and-ui
         server-autosave:
           list-mode: lax
           files: ["${base-path}/app/server/internal/autosave/**"]
@@ -319,7 +348,12 @@ linters:
         server-labels:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/labels/**"]
-          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *machine, *settings, *store, *layout, *mux, *findings, *agents, *attention]
+          allow: [&labels github.com/paneward/paneward/app/server/internal/tui/labels, *linecounts, *machine, *settings, *store, *layout, *mux, *findings, *agents, *attention]
+          deny: [*server]
+        server-tasking:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/tasking/**"]
+          allow: [&tasking github.com/paneward/paneward/app/server/internal/tui/tasking, *loop, *layout, *viewers, *mux, *tasks, *terminal, *labels]
           deny: [*server]
         server-notices:
           list-mode: lax
@@ -339,15 +373,15 @@ linters:
         server-scene:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/scene/**"]
-          allow: [&scene github.com/paneward/paneward/app/server/internal/tui/scene, *settings, *store, *layout, *mux, *findings, *agents, *attention, *imports, *recovery, *terminal, *labels, *notices, *banner]
+          allow: [&scene github.com/paneward/paneward/app/server/internal/tui/scene, *prompts, *settings, *store, *layout, *mux, *findings, *agents, *attention, *imports, *recovery, *terminal, *labels, *notices, *banner]
           deny: [*server]
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *arrange, *arranging, *popups, *custom, *navigation, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *tasks, *linecounts, *tasking, *arrange, *arranging, *popups, *custom, *navigation, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *tasks, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

@@ -169,7 +169,7 @@ func TestPanesGetThePluginsBesideTheUsersOwn(t *testing.T) {
 	must(t, err)
 	want := vars{
 		"CLAUDE_CODE_PLUGIN_DIRS": "/mine:" + w.StateDir + claudePlugin, "CLAUDE_CODE_DISABLE_AGENT_VIEW": "0",
-		"CODEX_EXEC_SERVER_URL":   "",
+		"CODEX_EXEC_SERVER_URL": "", "FORCE_HYPERLINK": "1",
 		"OPENCODE_CONFIG_CONTENT": `{"model":"m","plugin":["mine","` + opencode{}.address(w.Host) + `"]}`,
 	}
 	same(t, "environment", parseVars(env), want)

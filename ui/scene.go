@@ -95,7 +95,9 @@ type Workspace struct {
 	Repository string
 	Status     theme.Status // the most urgent of its panes'
 	Agents     []Agent
-	Current    bool
+	// Added and Removed count the lines that a task has changed.
+	Added, Removed int
+	Current        bool
 }
 
 // Agent is the line, under its workspace, of an agent or of another pane that needs the user.

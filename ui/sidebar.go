@@ -43,6 +43,9 @@ func (s *Scene) sidebarRow(l sidebarLine, digits int) string {
 		return " " + t.Muted.Bold(true).Render(theme.TruncatePath(text, width-1))
 	case workspaceLine:
 		left := number + labelStyle.Render(text)
+		if counts := s.lineCounts(w); counts != "" {
+			return spread(left, counts, width)
+		}
 		if room := width - theme.Width(left+gap); room >= min(minNote, theme.Width(w.note(width))) {
 			left += gap + t.Muted.Render(w.note(room))
 		}
@@ -54,6 +57,9 @@ func (s *Scene) sidebarRow(l sidebarLine, digits int) string {
 			labelStyle = nameStyle(t, l.agent.Status)
 		}
 		left := number + s.agentMark(l.agent) + " " + labelStyle.Render(text)
+		if counts := s.lineCounts(w); wait == "" && counts != "" {
+			return spread(left, counts, width)
+		}
 		if l.text != l.agent.Name && width-theme.Width(left+gap+wait+" ") >= minNote {
 			left += gap + t.Muted.Render(theme.Plain(l.agent.Name))
 		}
@@ -63,6 +69,13 @@ func (s *Scene) sidebarRow(l sidebarLine, digits int) string {
 	default:
 		return ""
 	}
+}
+
+func (s *Scene) lineCounts(w Workspace) string {
+	if w.Added+w.Removed == 0 {
+		return ""
+	}
+	return s.Theme.Muted.Render(theme.LineCounts(w.Added, w.Removed))
 }
 
 // note is where a workspace is, unless its label says that: its branch or, outside a repository, its folder.

@@ -64,6 +64,12 @@ const (
 	NextPrompt     Name = "next-prompt"
 	CopyOutput     Name = "copy-output"
 
+	NewTask     Name = "new-task"
+	Review      Name = "review"
+	MergeTask   Name = "merge-task"
+	ArchiveTask Name = "archive-task"
+	Tasks       Name = "tasks"
+
 	NewWorkspace      Name = "new-workspace"
 	NextWorkspace     Name = "next-workspace"
 	PreviousWorkspace Name = "previous-workspace"
@@ -216,6 +222,13 @@ func All() []Action {
 	add(SpawnAgent, "", "Spawn a named agent", Action{})
 	add(StopAgent, "", "Stop a named agent", Action{Destructive: true})
 	add(InstallHooks, "", "Install agent hooks", Action{})
+
+	group = "Tasks"
+	add(NewTask, "t", "New task", Action{})
+	add(Review, "g", "Review", Action{})
+	add(MergeTask, "", "Merge task", Action{Destructive: true})
+	add(ArchiveTask, "", "Archive task", Action{Destructive: true})
+	add(Tasks, "", "Go to or restore a task", Action{})
 
 	group = "Scrollback"
 	add(CopyMode, "[", "Copy mode", Action{OverPopup: true})

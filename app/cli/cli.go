@@ -121,7 +121,8 @@ func Root() *cobra.Command {
 	}{
 		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), popupCommand(), layoutCommand(), renameCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand(), eventsCommand()}},
 		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), restoreCommand(), forgetCommand(), spawnCommand(), stopCommand(), hooksCommand(), hookCommand()}},
-		{"Layouts:", []*cobra.Command{openCommand(), projectCommand(), snapshotsCommand(), importCommand()}},
+		{"Projects:", []*cobra.Command{openCommand(), projectCommand(), taskCommand()}},
+		{"Layouts:", []*cobra.Command{snapshotsCommand(), importCommand()}},
 		{"Server:", []*cobra.Command{quitCommand(), restartCommand(), doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/app/internal/tmuxkeys"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/importer"
 	"github.com/paneward/paneward/restore/survey"
@@ -18,9 +21,9 @@ import (
 
 func importCommand() *cobra.Command {
 	var socketName, socketPath string
-	var dryRun, asJSON bool
+	var dryRun, asJSON, keys, write bool
 	sources := importer.Sources()
-	cmd := command("import "+strings.Join(sources, "|")+" [FILE] [--dry-run] [--json]", "Bring over another tool's layout and conversations", takes(1, 2),
+	cmd := command("import "+strings.Join(sources, "|")+" [FILE] [--dry-run] [--json] [--keys [--write]]", "Bring over another tool's layout and conversations", takes(1, 2),
 		func(e *env, args []string) error {
 			source, host := args[0], e.host()
 			if !slices.Contains(sources, source) {
@@ -32,6 +35,11 @@ func importCommand() *cobra.Command {
 			}
 			if len(places) > 1 || source != "tmux" && socketName+socketPath != "" {
 				return usage("give one of FILE, -L and -S; the last two are for tmux")
+			}
+			if write && !keys || keys && (source != "tmux" || asJSON || write && dryRun) {
+				return usage("the form is `paneward import tmux --keys [--write]`")
+			} else if keys {
+				return e.importKeys(cmp.Or(places...), write)
 			}
 			result, err := importer.Read(host, source, cmp.Or(places...))
 			if err != nil {
@@ -51,6 +59,8 @@ func importCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&socketName, "socket-name", "L", "", "the tmux server's socket name")
 	cmd.Flags().StringVarP(&socketPath, "socket", "S", "", "the tmux server's socket path")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what would come over, and change nothing")
+	cmd.Flags().BoolVar(&keys, "keys", false, "print tmux's prefix and changed keys as config, in place of the layout")
+	cmd.Flags().BoolVar(&write, "write", false, "add those keys to the config file")
 	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveDefault
@@ -58,6 +68,28 @@ func importCommand() *cobra.Command {
 		return sources, cobra.ShellCompDirectiveNoFileComp
 	}
 	return jsonFlag(cmd, &asJSON)
+}
+
+func (e *env) importKeys(socket string, write bool) error {
+	keys, err := importer.ReadTmuxKeys(e.bareHost(), socket)
+	if err != nil {
+		return err
+	}
+	result, path := tmuxkeys.Translate(keys), config.Path(os.Getenv)
+	if _, err := fmt.Fprint(e.out, result); err != nil {
+		return err
+	}
+	if !write {
+		return noticesOf([]string{"nothing was changed; --write adds this to " + path}, nil)
+	}
+	leftOut, err := result.Write(path)
+	if err != nil {
+		return err
+	}
+	for _, setting := range leftOut {
+		printNotices([]string{"left out, as your config says otherwise: " + setting})
+	}
+	return noticesOf([]string{"written to " + path}, nil)
 }
 
 // carryOver hands the server what no earlier import brought, and returns that part.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/paneward/paneward/app/internal/rcfiles"
 	"github.com/paneward/paneward/app/internal/remote"
@@ -58,8 +56,6 @@ func openCommand() *cobra.Command {
 	return cmd
 }
 
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
 // askToAllow shows what a project would run, and approves that if the user types yes.
 func (e *env) askToAllow(dir string) error {
 	file, err := project.Load(dir)
@@ -67,12 +63,10 @@ func (e *env) askToAllow(dir string) error {
 		return err
 	}
 	fmt.Fprint(os.Stderr, theme.Plain(filepath.Join(dir, project.FileName))+" is new or has changed. It would:\n"+effectsOf(file))
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
+	if !canAsk() {
 		return fmt.Errorf("nothing was opened; `%s` approves it", theme.Command([]string{"paneward", "project", "allow", dir}))
 	}
-	fmt.Fprint(os.Stderr, "Allow this? [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // Ctrl-D is a no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if !agrees("Allow this?") {
 		return errors.New("nothing was opened")
 	}
 	return e.allow(file)

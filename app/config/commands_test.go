@@ -3,6 +3,7 @@ package config
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ pass_to = ["vim"]`)
 func TestAUsersKeyWinsOverEveryDefault(t *testing.T) {
 	for _, a := range action.All() {
 		for _, key := range a.Keys {
-			c, err := load(t, "keys.save-snapshot = +key+")
+			c, err := load(t, "keys.save-snapshot = "+strconv.Quote(key))
 			must(t, err)
 			if got, _ := c.Keymap.Lookup(key); got.Name != action.SaveSnapshot || slices.Contains(c.Keymap.Action(a.Name).Keys, key) {
 				t.Errorf("%s runs %s, and %s is on %q", key, got.Name, a.Name, c.Keymap.Chord(a.Name))

@@ -114,6 +114,14 @@ func (e *Error) Error() string {
 	return theme.Plain(fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Problem))
 }
 
+// Check says what Load would find wrong with a file that held data.
+func Check(data []byte) error {
+	if _, problem := parse(data); problem != nil {
+		return problem
+	}
+	return nil
+}
+
 // Load always returns a usable Config. If anything is wrong with the file, that
 // is the defaults, and the error is an *Error. A missing file is not an error.
 func Load(path string) (Config, error) {

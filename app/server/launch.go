@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/task"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server/internal/agents"
 	"github.com/paneward/paneward/app/server/internal/api"
@@ -21,6 +22,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/jobs"
 	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/linecounts"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -33,6 +35,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tasks"
 	"github.com/paneward/paneward/app/server/internal/tui"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/app/statedir"
@@ -99,6 +102,9 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	needs := attention.New(l, st, lay, view, panes, titles, running)
 	notifier := away.New(l, m, set, view, needs)
 	queue := prompts.New(l, m, set, st, panes, running, resumes)
+	work := tasks.New(tasks.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Mux: panes, History: earlier, Projects: folders,
+		Prompts: queue, Files: w.tasks(), Self: w.dir.Self()})
+	changed := linecounts.New(l, set, view, panes, w.tasks())
 	news := feed.New(needs, past.Launches, st.Sessions())
 	saver := autosave.New(l, st, panes)
 	texts := screens.New(l, w.log, set, view, panes, w.dir.Path)
@@ -106,12 +112,12 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
-		Commands: reruns, Projects: folders, Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
+		Commands: reruns, Projects: folders, Tasks: work, LineCounts: changed, Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
 	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
-		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
+		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
-		texts, screens, requests)
+		texts, changed, screens, requests)
 	l.SettleWith(imported, resumes, notes, screens, needs, requests)
 
 	w.left.Held = popups.EndLeftovers(w.left.Held)
@@ -140,14 +146,25 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	imported.PruneCaptures()
 	imported.Follow()
 	st.Start()
-	l.After(unwantedAfter, func() {
-		if panes.Len() == 0 {
-			stop.Stop(shutdown.Unwanted)
-		}
-	})
+	stopIfUnwanted(l, panes, work, stop)
 	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: screens,
 		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, machine: m, store: st, mux: panes, offer: offer, handover: notes, screens: texts}}
 }
+
+// stopIfUnwanted ends a server that has got no pane, once it has done with any task that it was started for.
+func stopIfUnwanted(l *loop.Loop, panes *mux.Mux, work *tasks.Tasks, stop *shutdown.Shutdown) {
+	l.After(unwantedAfter, func() {
+		switch {
+		case panes.Len() > 0:
+		case work.Busy():
+			stopIfUnwanted(l, panes, work, stop)
+		default:
+			stop.Stop(shutdown.Unwanted)
+		}
+	})
+}
+
+func (w world) tasks() task.Store { return task.NewStore(w.host.Home, w.host.Env) }
 
 func (w world) about() func() wire.Server {
 	k, build, started := w.keeper, w.build, w.started // the rest of w holds the last server's screens

@@ -150,9 +150,15 @@ func TestAConversationInAPopupComesBackUnlessThePopupWasClosed(t *testing.T) {
 		d.newWorkspace()
 		w := d.attach(120, 30)
 		w.press(prefix + "G")
-		closed := d.converse("p2", "claude")
+		converse := func(popup string) *agent {
+			a := d.startAgent(popup, "claude")
+			w.press("hello\r")
+			a.prompt()
+			return a
+		}
+		closed := converse("p2")
 		w.press(prefix + "xy" + prefix + "G")
-		lost := d.converse("p3", "claude")
+		lost := converse("p3")
 		d.crash()
 		closed.want(journal.Closed)
 		lost.want(journal.Interrupted)

@@ -8,7 +8,7 @@ func TestThePaletteRanksWordStartsFirst(t *testing.T) {
 		w := d.attach(120, 30)
 		for query, first := range map[string]string{
 			"new": "New workspace", "dock": "Show or hide Dock", "side": "Show or hide sidebar", "pane clo": "Close pane",
-			"open": "Reopen last closed", "sprt": "Split right", "qu": "Quit and stop every pane",
+			"open": "Open a project", "eopen": "Reopen last closed", "sprt": "Split right", "qu": "Quit and stop every pane",
 		} {
 			w.press("\x02:" + query)
 			w.want("> " + first)

@@ -102,10 +102,10 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 		}
 		return nil, err
 	}
-	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, held.SSHAgent)
+	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, held.SSHAgent, w.tasks())
 	s := launch(w, l, st, past)
 
-	files := transcripts.Start(l, w.log, s.settings, st)
+	files := transcripts.Start(l, w.log, s.settings, st, w.tasks())
 	l.Listen(files, mend.Start(l, w.log, st, host, held, s.api.DrainSpool))
 	go func() {
 		for err := range k.Replacements() {

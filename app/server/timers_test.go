@@ -45,7 +45,7 @@ func TestAPoorerLayoutIsSavedOnlyWhenTheLaunchIsFiveMinutesOld(t *testing.T) {
 		d.crash()
 		w := d.attach(120, 40)
 		w.press(escape)
-		w.press(prefix + ":dismiss\r") // loses a session, but edits no layout
+		w.press(prefix + ":dismiss\ry") // loses a session, but edits no layout
 		a.want(journal.Ended)
 
 		d.pass(5*time.Minute - moment)

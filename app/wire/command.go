@@ -133,6 +133,8 @@ type Reply struct {
 	Seq     int64             `json:"seq,omitempty"`
 	Listing Listing           `json:"listing,omitzero"`
 	Inbox   []InboxItem       `json:"inbox,omitempty"`
+	// Panes are those of new tasks' agents. With an Error too, only these were opened.
+	Panes []string `json:"panes,omitempty"`
 	// ExitCode is that of a popup's command.
 	ExitCode int    `json:"exit_code,omitempty"`
 	Server   Server `json:"server,omitzero"`

@@ -150,37 +150,50 @@ func (tmux) program(host hooks.Host, socket string) (string, error) {
 	return "", fmt.Errorf("the program behind %s is not a tmux that can be run, and there is none on PATH; add tmux's folder to PATH", socket)
 }
 
-// listPanes asks the server for some format variables of every pane.
-func (t tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRow, error) {
-	noServer := fmt.Errorf("%w at %s; name its socket with -L or -S", errNoServer, socket)
+// ask runs a command on the server at a socket.
+func (t tmux) ask(host hooks.Host, socket string, args ...string) (string, error) {
 	program, err := t.program(host, socket)
+	var output string
+	if err == nil {
+		output, err = runTmux(host, program, socket, args...)
+	}
 	if errors.Is(err, errNoServer) {
-		return nil, noServer
+		err = fmt.Errorf("%w at %s; name its socket with -L or -S", errNoServer, socket)
 	}
-	if err != nil {
-		return nil, err
-	}
-	// A path can hold any character, tabs and newlines too, so fields are parted by a random mark.
-	mark := "<" + rand.Text() + ">"
-	format := mark + "#{" + strings.Join(names, "}"+mark+"#{") + "}"
+	return output, err
+}
+
+func runTmux(host hooks.Host, program, socket string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), tmuxPatience)
 	defer cancel()
 	// Without -u, tmux prints underscores for whatever is not ASCII, unless the locale is UTF-8.
-	command := exec.CommandContext(ctx, program, "-u", "-S", socket, "list-panes", "-a", "-F", format+mark)
+	command := exec.CommandContext(ctx, program, append([]string{"-u", "-S", socket}, args...)...)
 	var complaint bytes.Buffer
 	command.Env, command.Stderr, command.WaitDelay = append([]string{}, host.Env...), &complaint, time.Second
 	output, err := command.Output()
 	switch said := plain(complaint.String(), maxRemark); {
 	case ctx.Err() != nil:
-		return nil, fmt.Errorf("the tmux server at %s did not answer within %v", socket, tmuxPatience)
+		return "", fmt.Errorf("the tmux server at %s did not answer within %v", socket, tmuxPatience)
 	case strings.HasPrefix(said, "no server running") || said == "no current target":
-		return nil, noServer
+		return "", errNoServer
 	case err != nil:
-		return nil, fmt.Errorf("run tmux list-panes: %s", cmp.Or(said, err.Error()))
+		return "", fmt.Errorf("run tmux %s: %s", args[0], cmp.Or(said, err.Error()))
+	}
+	return string(output), nil
+}
+
+// listPanes asks the server for some format variables of every pane.
+func (t tmux) listPanes(host hooks.Host, socket string, names ...string) ([]tmuxRow, error) {
+	// A path can hold any character, tabs and newlines too, so fields are parted by a random mark.
+	mark := "<" + rand.Text() + ">"
+	format := mark + "#{" + strings.Join(names, "}"+mark+"#{") + "}"
+	output, err := t.ask(host, socket, "list-panes", "-a", "-F", format+mark)
+	if err != nil {
+		return nil, err
 	}
 	var rows []tmuxRow
 	// Each row is its values and then the line's end.
-	for values := strings.Split(string(output), mark)[1:]; len(values) > len(names); values = values[len(names)+1:] {
+	for values := strings.Split(output, mark)[1:]; len(values) > len(names); values = values[len(names)+1:] {
 		row := make(tmuxRow, len(names))
 		for i, name := range names {
 			row[name] = values[i]

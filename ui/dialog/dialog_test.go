@@ -105,6 +105,7 @@ func everyDialog(text string, n int) []Dialog {
 		saved    []SnapshotRow
 		choices  []Choice
 		keys     []HelpRow
+		diff     Diff
 	)
 	for i := range n {
 		id, c := text+string(rune('a'+i)), Conversation{text, text, text, ago(i), []string{text, text}}
@@ -117,12 +118,18 @@ func everyDialog(text string, n int) []Dialog {
 		saved = append(saved, SnapshotRow{ID: id, Name: text, Note: text})
 		choices = append(choices, Choice{ID: id, Label: text, Detail: text, Status: theme.Blocked})
 		keys = append(keys, HelpRow{id, text, text})
+		diff.Files = append(diff.Files, DiffFile{Path: id, Added: 1000 * i, First: len(diff.Lines)})
+		diff.Lines = append(diff.Lines, DiffLine{FileLine, 0, text}, DiffLine{HunkLine, 0, text}, DiffLine{AddedLine, 1, text})
 	}
 	snapshots := NewSnapshots(env, saved)
-	w := Workspace{text, text, split.Leaf("a").Split("a", split.Row, "b").Split("b", split.Column, "c"), map[string]string{"a": text, "c": text}}
+	w := Workspace{ID: text, Name: text, Tree: split.Leaf("a").Split("a", split.Row, "b").Split("b", split.Column, "c"), Labels: map[string]string{"a": text, "c": text}, Open: true}
 	snapshots.SetLayout(text+"a", []Workspace{w, {}, w, w}, nil)
 	snapshots.SetLayout(text+"b", nil, errors.New(text))
+	task := NewNewTask(env, text, choices)
+	task.SetProblem(text)
+	comments := Comments{{text + "a", DiffLine{AddedLine, 1, text}}: text}
 	return []Dialog{
+		task, NewReview(env, ReviewOf{Title: text, Diff: diff, Comments: comments, Siblings: true, Task: true}),
 		NewPicker(env, text, lost, 1), NewSessions(env, sessions), snapshots, NewChooser(env, text, choices), NewPalette(env, choices),
 		NewPrompt(env, text, text), NewConfirm(env, text, text), NewHelp(env, text, keys), NewMessage(env, text, text),
 	}
@@ -131,7 +138,7 @@ func everyDialog(text string, n int) []Dialog {
 func TestEveryDialogFitsAndShowsOnlyText(t *testing.T) {
 	styling := regexp.MustCompile("\x1b\\[[0-9;]*m|\n")
 	pieces := rapid.SampledFrom([]string{"word ", "日本語", "👩‍💻", "e\u0301", "\x1b[2J", "\x1b]0;x\a", "\u009b", "\xff", "\n", "\t", "\x00", "\u202e", "/a/long/path"})
-	keys := rapid.SampledFrom([]string{enter, esc, tab, up, down, right, end, pageDown, " ", "/", "a", "d", "s", "w", "語", "<backspace>"})
+	keys := rapid.SampledFrom([]string{enter, esc, tab, up, down, right, end, pageDown, " ", "/", "a", "d", "s", "w", "n", "p", "c", "語", "<backspace>"})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 20).Draw(t, "text"), "")
 		all := everyDialog(text, rapid.IntRange(0, 4).Draw(t, "rows"))

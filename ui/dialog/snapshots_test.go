@@ -18,8 +18,8 @@ func history() []SnapshotRow {
 func savedLayout() []Workspace {
 	tree := split.Leaf("p1").Split("p1", split.Row, "p2").Split("p2", split.Column, "p3")
 	return []Workspace{
-		{"w1", "shop", tree, map[string]string{"p1": "claude", "p2": "vim", "p3": "日本語のフォルダ"}},
-		{"w2", "api", split.Leaf("p4"), map[string]string{"p4": "codex"}},
+		{ID: "w1", Name: "shop", Tree: tree, Labels: map[string]string{"p1": "claude", "p2": "vim", "p3": "日本語のフォルダ"}},
+		{ID: "w2", Name: "api", Tree: split.Leaf("p4"), Labels: map[string]string{"p4": "codex"}},
 	}
 }
 

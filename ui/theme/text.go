@@ -114,6 +114,9 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// LineCounts is the size of a diff: "+12 −3".
+func LineCounts(added, removed int) string { return fmt.Sprintf("+%d −%d", added, removed) }
+
 // ShortPath writes the home folder at the start of path as "~". The result is Plain.
 func ShortPath(path, home string) string {
 	home = strings.TrimRight(home, "/")

@@ -20,7 +20,7 @@ func Exec(argv []string) error {
 		return fmt.Errorf("cannot run %s: there is no such program on the PATH that your shell sets", argv[0])
 	}
 	err := syscall.Exec(path, argv, os.Environ())
-	if err == syscall.ENOEXEC { //nolint:errorlint // Exec returns a bare errno
+	if err == syscall.ENOEXEC {
 		err = syscall.Exec("/bin/sh", append([]string{"sh", path}, argv[1:]...), os.Environ()) // a script with no #! line
 	}
 	return fmt.Errorf("cannot run %s: %w", argv[0], err)

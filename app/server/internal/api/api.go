@@ -26,6 +26,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tasks"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/app/wire"
 )
@@ -49,6 +50,7 @@ type Parts struct {
 	Feed      *feed.Feed
 	History   *history.History
 	Projects  *projects.Projects
+	Tasks     *tasks.Tasks
 	Autosave  *autosave.Saver
 	Shutdown  *shutdown.Shutdown
 	Spool     *store.Spool
@@ -96,6 +98,7 @@ func New(p Parts) *API {
 	sessions := sessions{resumes: p.Resumes, named: p.Named}
 	arranging := arranging{arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}}
 	folders := folders{layout: p.Layout, viewers: p.Viewers, projects: p.Projects}
+	worktrees := worktrees{loop: p.Loop, viewers: p.Viewers, tasks: p.Tasks}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 
@@ -139,6 +142,12 @@ func New(p Parts) *API {
 
 		wire.KindOpenProject: {saved, withBody(folders.open)},
 		wire.KindSaveProject: {saved, withBody(folders.save)},
+
+		wire.KindNewTask:     {saved, withBody(worktrees.create)},
+		wire.KindTaskSetUp:   {saved, withBody(worktrees.setUp)},
+		wire.KindArchiveTask: {saved, withBody(worktrees.archive)},
+		wire.KindRestoreTask: {saved, withBody(worktrees.restore)},
+		wire.KindAskTask:     {atOnce, withBody(worktrees.ask)},
 
 		wire.KindStatus:  {atOnce, server.status},
 		wire.KindQuit:    {saved, server.quit},

@@ -70,7 +70,7 @@ func (a arranging) renumber(r *request, n wire.Renumber) {
 // findPaneElseWorkspace returns one of its three results. A name that a pane and
 // a workspace share means the pane, which is the smaller thing to change.
 func findPaneElseWorkspace(names *named.Names, m *mux.Mux, ref string) (*mux.Pane, *layout.Workspace, error) {
-	p, err := names.FindPane(ref)
+	p, err := names.FindOwn(ref)
 	if err == nil || errors.As(err, new(named.Ambiguous)) {
 		return p, nil, err
 	}

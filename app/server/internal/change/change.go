@@ -108,6 +108,13 @@ type (
 	StatusReported struct{ Pane, State, Message string }
 )
 
+// TaskArchived is from tasks. With Err the archive failed after it had stopped the panes, and whoever asked may have been in one.
+type TaskArchived struct {
+	Name    string
+	Notices []string
+	Err     error
+}
+
 // From findings and agents.
 type (
 	// FindingsChanged means that a session has been examined, or its title read.
@@ -208,6 +215,7 @@ func (LastPaneClosed) isChange()      {}
 func (PaneChanged) isChange()         {}
 func (ProcessStarting) isChange()     {}
 func (ProcessExited) isChange()       {}
+func (TaskArchived) isChange()        {}
 func (PopupExited) isChange()         {}
 func (PopupClosed) isChange()         {}
 func (SuspendTyped) isChange()        {}

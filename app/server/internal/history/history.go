@@ -1,9 +1,10 @@
-// Package history brings panes back, or in: from a snapshot, from another tool,
-// or by undoing a close. It adds to the present layout, and ends nothing.
+// Package history brings panes back, or in: from a snapshot, another tool or an
+// archived task, or by undoing a close. It adds to the present layout, and ends nothing.
 package history
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/imports"
@@ -55,26 +56,63 @@ func (h *History) Import(foreign snapshot.Layout, shownTo *viewers.Viewer) (adde
 	return h.add(foreign, shownTo), nil
 }
 
-// add brings a layout in under new ids, with those of its sessions that no pane has.
-func (h *History) add(saved snapshot.Layout, shownTo *viewers.Viewer) snapshot.Richness {
-	saved = h.layout.AddSaved(saved)
-	h.mux.AddSaved(saved.Panes)
-	added := saved.Richness()
-	added.Agents = 0
-	var queued []journal.Session
+// Return brings back the panes that an archive closed, and tells which to focus. Their conversations resume once they are visited.
+func (h *History) Return(saved snapshot.Layout, done loop.Answer) {
+	h.store.Read(func(disk store.Disk) loop.Step {
+		sessions := sessionsOf(saved, disk)
+		return func() {
+			if err := h.layout.RoomFor(len(saved.Panes)); err != nil {
+				done.Fail(err)
+				return
+			}
+			for _, s := range sessions {
+				h.store.Recall(s)
+			}
+			added, _, _ := h.place(saved, journal.Interrupted, journal.Closed)
+			h.mux.EnsureWorkspace(h.settings.Home())
+			focus := added.Dock.Focus
+			if len(added.Workspaces) > 0 {
+				focus = added.Workspaces[0].Focus
+			}
+			done(loop.Result{Pane: focus})
+		}
+	})
+}
+
+func sessionsOf(saved snapshot.Layout, disk store.Disk) (sessions []journal.Session) {
 	for _, p := range saved.Panes {
+		if s, found := disk.Lookup(p.Session); found {
+			sessions = append(sessions, s)
+		}
+	}
+	return sessions
+}
+
+// place brings a layout in under new ids, with those of its sessions that no pane has, and counts those. The ones in some phases are queued to resume.
+func (h *History) place(saved snapshot.Layout, resuming ...journal.Phase) (added snapshot.Layout, sessions int, queued []journal.Session) {
+	added = h.layout.AddSaved(saved)
+	h.mux.AddSaved(added.Panes)
+	for _, p := range added.Panes {
 		s, known := h.store.Session(p.Session)
 		if !known || !restore.Returns(s, h.mux.Pane(s.Pane) != nil) {
 			continue
 		}
-		added.Agents++
+		sessions++
 		h.store.Record(journal.Event{Kind: journal.Placed, Key: s.Key, Pane: p.ID})
-		if s.Phase == journal.Interrupted { // what the user ended or closed waits behind the banner
+		if slices.Contains(resuming, s.Phase) {
 			h.store.Record(journal.Event{Kind: journal.Suspended, Key: s.Key})
 			s.Pane = p.ID
 			queued = append(queued, s)
 		}
 	}
+	return added, sessions, queued
+}
+
+// add is place for a snapshot or an import, where what the user ended or closed waits behind the banner.
+func (h *History) add(saved snapshot.Layout, shownTo *viewers.Viewer) snapshot.Richness {
+	saved, sessions, queued := h.place(saved, journal.Interrupted)
+	added := saved.Richness()
+	added.Agents = sessions
 	h.mux.EnsureWorkspace(h.settings.Home())
 	if w := h.layout.Workspace(saved.Current); w != nil && shownTo != nil {
 		h.viewers.Focus(shownTo, w.Focus())

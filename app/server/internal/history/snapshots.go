@@ -8,7 +8,6 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/viewers"
-	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/snapshot"
 )
@@ -88,12 +87,7 @@ func (h *History) restore(ref string, shownTo *viewers.Viewer, then func(snapsho
 		if err == nil {
 			err = disk.Snapshots.Archive(present, time.Now())
 		}
-		var sessions []journal.Session
-		for _, p := range saved.Panes {
-			if s, found := disk.Lookup(p.Session); found {
-				sessions = append(sessions, s)
-			}
-		}
+		sessions := sessionsOf(saved, disk)
 		return func() {
 			if err := cmp.Or(err, h.layout.RoomFor(len(saved.Panes))); err != nil {
 				then(snapshot.Richness{}, err)

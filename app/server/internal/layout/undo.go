@@ -20,6 +20,7 @@ type Closed struct {
 	home  *Workspace
 	tree  *split.Node // of home, before the close
 	focus string
+	task  string // the worktree, if this stands for an archive
 }
 
 // RememberClose notes panes of one workspace that are about to be removed.
@@ -27,6 +28,28 @@ func (l *Layout) RememberClose(panes []snapshot.Pane) {
 	w := l.homes[panes[0].ID]
 	kept := l.closed[max(0, len(l.closed)+1-maxReopenable):]
 	l.closed = append(kept, Closed{Panes: panes, home: w, tree: w.tree, focus: w.focus}) //nolint:gocritic // kept is the tail of l.closed
+}
+
+// RememberArchive puts the archive of a task in place of the closes of its panes.
+func (l *Layout) RememberArchive(worktree string, panes []string) {
+	l.closed = slices.DeleteFunc(l.closed, func(c Closed) bool { return c.task == "" && slices.Contains(panes, c.Panes[0].ID) })
+	l.closed = append(l.closed, Closed{task: worktree})
+}
+
+// ForgetArchive is for a task that is back.
+func (l *Layout) ForgetArchive(worktree string) {
+	l.closed = slices.DeleteFunc(l.closed, func(c Closed) bool { return c.task == worktree })
+}
+
+// TakeArchive returns the worktree of the task whose archive is the last thing to undo, or "". It comes before Reopen.
+func (l *Layout) TakeArchive() (worktree string) {
+	if len(l.closed) > 0 {
+		worktree = l.closed[len(l.closed)-1].task
+	}
+	if worktree != "" {
+		l.ForgetArchive(worktree)
+	}
+	return worktree
 }
 
 // Reopen undoes the last close. The panes come back under new ids, since the

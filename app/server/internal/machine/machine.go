@@ -29,6 +29,8 @@ type Machine interface {
 	// Wait returns nil when the process has ended, or else the context's error.
 	Wait(context.Context, journal.Process) error
 	Signal(journal.Process, syscall.Signal) error
+	// EndSessions returns once nothing is left of what some panes' processes started, and kills what lingers.
+	EndSessions(leaders []journal.Process)
 	// Continue sends SIGCONT to the process group of a leader.
 	Continue(leader journal.Process)
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"runtime"
+	"strconv"
 
 	"github.com/paneward/paneward/app/internal/rcfiles"
 	"github.com/paneward/paneward/app/statedir"
@@ -15,6 +16,9 @@ import (
 
 // PathVar holds a pane's PATH from before a login shell's rc files replaced it.
 const PathVar = "PANEWARD_PATH"
+
+// portVar holds the first of the ports that a pane's dev servers may take.
+const portVar = "PANEWARD_PORT"
 
 // Spawn implements Machine.
 func (s *System) Spawn(spec Spec) (pane.Process, error) {
@@ -74,6 +78,7 @@ func (s *System) environ(spec Spec, shell string) []string {
 	// The last entry makes `paneward` work in a pane even if it was never installed.
 	path := posix.JoinPaths(cmp.Or(posix.Getenv(host.Env, "PATH"), "/usr/local/bin:/usr/bin:/bin"), filepath.Dir(host.Script))
 	id, ours := spec.Pane, []string{"SHELL=" + shell, statedir.EnvVar + "=" + s.dir.Path, "PATH=" + path, PathVar + "=" + path}
+	ours = append(ours, portVar+"="+strconv.Itoa(s.tasks.Port(spec.Dir)))
 	if spec.From != "" { // no command could find it by its own id, so they act on the focused pane
 		id, ours = "", append(ours, pane.FromVar+"="+spec.From)
 	}

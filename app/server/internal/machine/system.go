@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/paneward/paneward/app/internal/login"
+	"github.com/paneward/paneward/app/internal/task"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/hooks"
@@ -24,13 +25,14 @@ type System struct {
 	dir      statedir.Dir
 	log      *slog.Logger
 	sshAgent *login.SSHAgent
+	tasks    task.Store
 	// pluginFiles keeps panes that start together from writing the same files at once.
 	pluginFiles sync.Mutex
 }
 
 // NewSystem returns the machine that this process runs on.
-func NewSystem(k *keeper.Keeper, dir statedir.Dir, log *slog.Logger, sshAgent *login.SSHAgent) *System {
-	return &System{keeper: k, dir: dir, log: log, sshAgent: sshAgent}
+func NewSystem(k *keeper.Keeper, dir statedir.Dir, log *slog.Logger, sshAgent *login.SSHAgent, tasks task.Store) *System {
+	return &System{keeper: k, dir: dir, log: log, sshAgent: sshAgent, tasks: tasks}
 }
 
 // NewScreen implements Machine.
@@ -47,6 +49,15 @@ func (*System) Wait(ctx context.Context, p journal.Process) error { return proc.
 // Signal implements Machine.
 func (*System) Signal(p journal.Process, sig syscall.Signal) error {
 	return proc.Signal(proc.ID(p), sig)
+}
+
+// EndSessions implements Machine.
+func (*System) EndSessions(leaders []journal.Process) {
+	ids := make([]proc.ID, len(leaders))
+	for i, leader := range leaders {
+		ids[i] = proc.ID(leader)
+	}
+	pane.EndSessions(pane.Grace, ids...)
 }
 
 // Continue implements Machine.

@@ -16,6 +16,13 @@ type Checkout struct {
 	// Repository is the path of the main checkout, which all its worktrees share.
 	Repository string
 	Branch     string
+	// Worktree is the top folder of a checkout that is not the main one. No link leads to it.
+	Worktree string
+}
+
+// IsTask reports whether it is the worktree of the task with that name.
+func (c Checkout) IsTask(name string) bool {
+	return c.Worktree != "" && (c.Branch == name || filepath.Base(c.Worktree) == name)
 }
 
 // findCheckouts looks panes' folders up once, since only a pane that prints is ever scanned.
@@ -47,7 +54,7 @@ func findCheckout(dir string) Checkout {
 			git = from(dir, target)
 		}
 		if branch := branchName(git); branch != "" {
-			return Checkout{repository(dir, git), branch}
+			return Checkout{repository(dir, git), branch, worktree(dir, git)}
 		}
 		if dir == filepath.Dir(dir) {
 			break
@@ -77,6 +84,14 @@ func repository(checkout, git string) string {
 	}
 	resolved, _ := filepath.EvalSymlinks(checkout)
 	return cmp.Or(resolved, checkout)
+}
+
+func worktree(checkout, git string) string {
+	if firstLine(filepath.Join(git, "commondir")) == "" {
+		return ""
+	}
+	resolved, _ := filepath.EvalSymlinks(checkout)
+	return resolved
 }
 
 func from(dir, path string) string {

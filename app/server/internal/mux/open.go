@@ -18,6 +18,7 @@ type Spec struct {
 	Dir     string
 	From    *Pane
 	Command []string // a shell if empty
+	RCFiles bool     // the command gets them, as with Run
 	Env     []string // the newest terminal's if nil
 	Size    int      // for Split: its percentage of the room, or 0 for half
 }
@@ -85,9 +86,9 @@ func (m *Mux) startNew(p *Pane, spec Spec, done loop.Answer) {
 func (m *Mux) startFirst(p *Pane, spec Spec, done loop.Answer) {
 	program := machine.Program{Role: machine.Shell}
 	if len(spec.Command) > 0 {
-		program = machine.Program{Role: machine.Command, Command: spec.Command}
+		program = machine.Program{Role: machine.Command, Command: spec.Command, RCFiles: spec.RCFiles}
 	}
-	p.env = spec.Env
+	p.env, p.rcFiles = spec.Env, spec.RCFiles
 	var findDir func() string
 	if p.dir == "" && spec.From != nil {
 		p.dir, p.info.checkout, findDir = spec.From.dir, spec.From.Checkout(), m.DirFinder(spec.From)

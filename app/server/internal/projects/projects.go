@@ -43,23 +43,34 @@ func (ps *Projects) Open(folder string, env []string, done loop.Answer) {
 		if err != nil {
 			return func() { done.Fail(err) }
 		}
-		file, err := project.Load(dir)
-		approved := ps.approvals.Has(file)
+		file, approved, err := ps.Load(dir)
 		return func() {
-			switch w := ps.workspaceOf(dir); {
+			switch w := ps.WorkspaceOf(dir); {
 			case w != nil:
 				done(loop.Result{Pane: w.Focus()})
-			case err != nil && !errors.Is(err, fs.ErrNotExist):
+			case err != nil:
 				done.Fail(err)
 			case approved:
-				ps.build(file.Layout(dir), env, done)
+				ps.Build(file.Layout(dir), env, done)
 			default:
-				text := filepath.Join(dir, project.FileName) + " is new or has changed. It would:\n\n" + strings.Join(file.Effects(), "\n")
-				done(loop.Result{Question: &loop.Question{Title: "Allow this project's commands?", Text: text,
-					Yes: func() { ps.approve(file, func() { ps.Open(dir, env, done) }, done) }}})
+				ps.AskToAllow(dir, file, func() { ps.Open(dir, env, done) }, done)
 			}
 		}
 	})
+}
+
+// Load reads a folder's file, so it is for outside Update. With none, the project is one shell.
+func (ps *Projects) Load(dir string) (file project.Project, approved bool, err error) {
+	if file, err = project.Load(dir); errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return file, ps.approvals.Has(file), err
+}
+
+// AskToAllow answers with a Question. Its Yes approves the file as it was read, and then calls again.
+func (ps *Projects) AskToAllow(dir string, file project.Project, again loop.Step, done loop.Answer) {
+	text := filepath.Join(dir, project.FileName) + " is new or has changed. It would:\n\n" + strings.Join(file.Effects(), "\n")
+	done(loop.Result{Question: &loop.Question{Title: "Allow this project's commands?", Text: text, Yes: func() { ps.approve(file, again, done) }}})
 }
 
 // resolve gives a folder the one name that its workspace knows it by.
@@ -70,7 +81,8 @@ func resolve(folder string) (string, error) {
 	return filepath.EvalSymlinks(folder)
 }
 
-func (ps *Projects) workspaceOf(dir string) *layout.Workspace {
+// WorkspaceOf is the open workspace of the project in a folder, or nil.
+func (ps *Projects) WorkspaceOf(dir string) *layout.Workspace {
 	for _, w := range ps.layout.Workspaces() {
 		if w.Project() == dir {
 			return w
@@ -88,8 +100,9 @@ func (ps *Projects) approve(file project.Project, then loop.Step, done loop.Answ
 	})
 }
 
-// build answers once every pane has been started. One that could not be stays, behind its banner.
-func (ps *Projects) build(saved snapshot.Layout, env []string, done loop.Answer) {
+// Build adds a layout of one workspace, and answers with its focused pane once every pane
+// has been started. One that could not be stays, behind its banner.
+func (ps *Projects) Build(saved snapshot.Layout, env []string, done loop.Answer) {
 	if err := ps.layout.RoomFor(len(saved.Panes)); err != nil {
 		done.Fail(err)
 		return
@@ -130,7 +143,7 @@ func (ps *Projects) Save(w *layout.Workspace, folder string, replace bool, then 
 			notices = append(notices, fmt.Sprintf("pane %s is outside the project, in %s, so it is saved as a plain shell", p.ID, p.Dir))
 		}
 		return func() {
-			if err == nil && w.Project() == "" && ps.workspaceOf(dir) == nil {
+			if err == nil && w.Project() == "" && ps.WorkspaceOf(dir) == nil {
 				ps.layout.SetProject(w, dir)
 			}
 			then(filepath.Join(dir, project.FileName), notices, err)

@@ -77,6 +77,12 @@ func (q *Queue) Ask(pane string, ask Ask, done func(Outcome)) error {
 	return q.start(pane, &delivery{Ask: ask, impatient: true, done: done}, (*delivery).deliver)
 }
 
+// Check says why a text could never be a prompt.
+func Check(text string) error {
+	_, err := clean(text)
+	return err
+}
+
 // Add queues a prompt that waits for as long as it takes. Unless it returns an
 // error, done hears once that the agent has the prompt, or why it never will.
 func (q *Queue) Add(pane, text string, done loop.Answer) error {

@@ -1,12 +1,16 @@
 // Package transcripts decides whose transcripts are synced and kept: those of
-// the open sessions, and of the sessions in named snapshots. The work itself is
-// done outside Update, by restore/durable and restore/kept.
+// the open sessions, and of the sessions in named snapshots and archived tasks. The work
+// itself is done outside Update, by restore/durable and restore/kept.
 package transcripts
 
 import (
+	"errors"
 	"log/slog"
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/task"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/settings"
@@ -25,6 +29,7 @@ type Transcripts struct {
 	log      *slog.Logger
 	settings *settings.Settings
 	store    *store.Store
+	tasks    task.Store
 	syncer   *durable.Syncer
 	worker   *kept.Worker
 
@@ -34,14 +39,14 @@ type Transcripts struct {
 }
 
 // Start takes on the agents that outlived the last server now, and the other sessions shortly.
-func Start(l *loop.Loop, log *slog.Logger, set *settings.Settings, st *store.Store) *Transcripts {
+func Start(l *loop.Loop, log *slog.Logger, set *settings.Settings, st *store.Store, tasks task.Store) *Transcripts {
 	unsynced, unkept := newFailures(l, "A power cut could cost a conversation"), newFailures(l, "A transcript is not kept")
 	worker := kept.In(set.Host()).Start(unkept.note)
 	syncer := durable.New(set.Host(), func(key journal.Key, err error) {
 		worker.Refresh(key)
 		unsynced.note(key, err)
 	})
-	t := &Transcripts{log: log, settings: set, store: st, syncer: syncer, worker: worker,
+	t := &Transcripts{log: log, settings: set, store: st, tasks: tasks, syncer: syncer, worker: worker,
 		open: map[journal.Key]bool{}, reviewing: true}
 	for _, s := range st.Sessions() {
 		if s.Phase == journal.Live {
@@ -71,14 +76,14 @@ func (t *Transcripts) Handle(c change.Change) {
 		for key := range t.open {
 			t.worker.Refresh(key)
 		}
-	case change.SnapshotsChanged, change.ConfigLoaded, change.SaveErrorChanged:
+	case change.SnapshotsChanged, change.TaskArchived, change.ConfigLoaded, change.SaveErrorChanged:
 		t.review()
 	}
 }
 
 // Close syncs and keeps for the last time. It comes after the store has finished, while it can still be read.
 func (t *Transcripts) Close(saveError error) {
-	if named, err := inNamedSnapshots(t.store.Disk()); err == nil && saveError == nil {
+	if named, err := putAway(t.store.Disk(), t.tasks); err == nil && saveError == nil {
 		t.retainKept(t.wanted(named))
 	}
 	t.syncer.Close()
@@ -106,7 +111,7 @@ func (t *Transcripts) review() {
 func (t *Transcripts) beginReview() {
 	t.reviewing, t.outdated = true, false
 	t.store.Read(func(disk store.Disk) loop.Step {
-		named, err := inNamedSnapshots(disk)
+		named, err := putAway(disk, t.tasks)
 		return func() { t.finishReview(named, err) }
 	})
 }
@@ -131,7 +136,7 @@ func (t *Transcripts) finishReview(named []journal.Session, err error) {
 	}
 }
 
-// wanted adds the open sessions to those of the named snapshots.
+// wanted adds the open sessions to those that are put away.
 func (t *Transcripts) wanted(named []journal.Session) (wanted []journal.Session) {
 	for _, s := range named {
 		if !s.Open() {
@@ -158,9 +163,12 @@ func (t *Transcripts) retainKept(wanted []journal.Session) {
 	})
 }
 
-func inNamedSnapshots(disk store.Disk) (sessions []journal.Session, err error) {
-	keys, err := disk.Snapshots.NamedSessions()
-	for key := range keys {
+// putAway lists the sessions of the named snapshots and the archived tasks.
+func putAway(disk store.Disk, tasks task.Store) (sessions []journal.Session, err error) {
+	named, err := disk.Snapshots.NamedSessions()
+	archived, tasksErr := tasks.Sessions()
+	err = errors.Join(err, tasksErr)
+	for _, key := range slices.AppendSeq(archived, maps.Keys(named)) {
 		s, found, err := disk.Journal.Session(key)
 		if err != nil {
 			return nil, err

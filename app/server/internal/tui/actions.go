@@ -8,6 +8,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/custom"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
+	"github.com/paneward/paneward/app/server/internal/tui/tasking"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane/input"
@@ -69,7 +70,8 @@ func (a actions) dispatch(t *terminal.Terminal, name action.Name, chosen bool) {
 }
 
 func newActions(p Parts, w widgets) actions {
-	arrange := arranger{attention: p.Attention, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels, arranging: w.arranging}
+	tasks := tasking.Dialogs{Loop: p.Loop, Viewers: p.Viewers, Mux: p.Mux, Tasks: p.Tasks, Labels: w.labels}
+	arrange := arranger{tasks: tasks, attention: p.Attention, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, history: p.History, labels: w.labels, arranging: w.arranging}
 	banners := bannerKeys{mux: p.Mux, banners: w.banners, notices: w.notices}
 	workspaces := dialogs.Workspaces{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux, Labels: w.labels}
 	closing := dialogs.Close{Layout: p.Layout, Mux: p.Mux, Labels: w.labels}
@@ -159,6 +161,9 @@ func newActions(p Parts, w widgets) actions {
 		a.handlers[action.Workspace(n)] = func(t *terminal.Terminal) { w.arranging.Show(t, n) }
 	}
 	for name, handle := range w.arranging.Handlers() {
+		a.handlers[name] = handle
+	}
+	for name, handle := range tasks.Handlers() {
 		a.handlers[name] = handle
 	}
 	return a

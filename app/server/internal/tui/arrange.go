@@ -7,6 +7,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/tui/arranging"
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
+	"github.com/paneward/paneward/app/server/internal/tui/tasking"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/pane/split"
@@ -22,6 +23,7 @@ type arranger struct {
 	history   *history.History
 	labels    labels.Labels
 	arranging arranging.Actions
+	tasks     tasking.Dialogs
 }
 
 func (a arranger) focus(t *terminal.Terminal, pane string) { a.viewers.Focus(t.Viewer, pane) }
@@ -43,6 +45,10 @@ func (a arranger) newWorkspace(t *terminal.Terminal) {
 }
 
 func (a arranger) reopen(t *terminal.Terminal) {
+	if worktree := a.layout.TakeArchive(); worktree != "" {
+		a.tasks.Restore(t, worktree)
+		return
+	}
 	pane, err := a.history.Reopen()
 	t.Flash.WarnOf(err)
 	a.focus(t, pane)

@@ -101,7 +101,7 @@ func (d delivery) copyModeEntry(keys ...string) handler {
 }
 
 func (d delivery) copyOutput(t *terminal.Terminal) {
-	if p := d.mux.Pane(t.Front()); p != nil && p.Screen() != nil {
+	if p := d.mux.PaneOrPopup(t.Front()); p != nil && p.Screen() != nil {
 		d.toCopyMode(t, p, func(*copymode.Mode) copymode.Intent {
 			output, err := copymode.LastOutput(p.Screen().Terminal())
 			t.Flash.WarnOf(err)

@@ -134,6 +134,9 @@ func (k keyboard) key(t *terminal.Terminal, key input.Key) {
 
 func (k keyboard) unprefixed(t *terminal.Terminal, key input.Key) {
 	bound, isBound := k.settings.Config().Keymap.LookupRoot(key.Name)
+	if !isBound && key.Text == "" { // Ctrl+р is Ctrl+H, though a plain р is text
+		bound, isBound = k.settings.Config().Keymap.LookupRoot(key.Physical().Name)
+	}
 	if !isBound || !takesRootKey(t, key) {
 		k.delivery.key(t, key)
 		return

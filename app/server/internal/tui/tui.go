@@ -17,6 +17,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/linecounts"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -28,6 +29,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tasks"
 	"github.com/paneward/paneward/app/server/internal/tui/arranging"
 	"github.com/paneward/paneward/app/server/internal/tui/banner"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
@@ -42,30 +44,32 @@ import (
 
 // Parts is what New wires the terminals to. Each type here keeps only those that it uses.
 type Parts struct {
-	Loop      *loop.Loop
-	Log       *slog.Logger
-	Machine   machine.Machine
-	Settings  *settings.Settings
-	Store     *store.Store
-	Layout    *layout.Layout
-	Viewers   *viewers.Viewers
-	Mux       *mux.Mux
-	Popups    *popups.Popups
-	Findings  *findings.Findings
-	Titles    *findings.Titles
-	Agents    *agents.Agents
-	Attention *attention.Attention
-	Imports   *imports.Imports
-	Resumes   *recovery.Resumes
-	Offer     *recovery.Offer
-	Named     *named.Names
-	Prompts   *prompts.Queue
-	History   *history.History
-	Commands  *commands.Commands
-	Projects  *projects.Projects
-	Shutdown  *shutdown.Shutdown
-	Build     wire.Build
-	LogPath   string
+	Loop       *loop.Loop
+	Log        *slog.Logger
+	Machine    machine.Machine
+	Settings   *settings.Settings
+	Store      *store.Store
+	Layout     *layout.Layout
+	Viewers    *viewers.Viewers
+	Mux        *mux.Mux
+	Popups     *popups.Popups
+	Findings   *findings.Findings
+	Titles     *findings.Titles
+	Agents     *agents.Agents
+	Attention  *attention.Attention
+	Imports    *imports.Imports
+	Resumes    *recovery.Resumes
+	Offer      *recovery.Offer
+	Named      *named.Names
+	Prompts    *prompts.Queue
+	History    *history.History
+	Commands   *commands.Commands
+	Projects   *projects.Projects
+	Tasks      *tasks.Tasks
+	LineCounts *linecounts.Counts
+	Shutdown   *shutdown.Shutdown
+	Build      wire.Build
+	LogPath    string
 }
 
 // widgets is what New builds first, since the keys and the scenes both need it.
@@ -115,7 +119,7 @@ func New(p Parts) *TUI {
 func newWidgets(p Parts) widgets {
 	w := widgets{
 		terminals: terminal.NewList(p.Loop, p.Settings, p.Viewers),
-		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents, Attention: p.Attention},
+		labels:    labels.Labels{Settings: p.Settings, Store: p.Store, Mux: p.Mux, Titles: p.Titles, Agents: p.Agents, Attention: p.Attention, LineCounts: p.LineCounts},
 		notices:   notices.New(p.Loop, p.Log, p.Settings),
 		arranging: arranging.Actions{Arranger: arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}},
 	}

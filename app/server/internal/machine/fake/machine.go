@@ -192,6 +192,9 @@ func (m *Machine) Argv(pid int) []string {
 	return nil
 }
 
+// EndSessions implements machine.Machine. Nothing here outlives its pane's hang-up.
+func (m *Machine) EndSessions(leaders []journal.Process) { machine.WaitFor(m, pane.Grace, leaders...) }
+
 // Environ implements machine.Machine.
 func (m *Machine) Environ(pid int) []string {
 	if p := m.find(pid); p != nil {

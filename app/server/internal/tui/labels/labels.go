@@ -11,6 +11,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/attention"
 	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/layout"
+	"github.com/paneward/paneward/app/server/internal/linecounts"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/app/server/internal/settings"
@@ -22,12 +23,13 @@ import (
 
 // Labels has no state of its own.
 type Labels struct {
-	Settings  *settings.Settings
-	Store     *store.Store
-	Mux       *mux.Mux
-	Titles    *findings.Titles
-	Agents    *agents.Agents
-	Attention *attention.Attention
+	Settings   *settings.Settings
+	Store      *store.Store
+	Mux        *mux.Mux
+	Titles     *findings.Titles
+	Agents     *agents.Agents
+	Attention  *attention.Attention
+	LineCounts *linecounts.Counts
 }
 
 // Title is the user's name for a pane, or else what runs in it. The subtitle is which agent that is, or what else there is to say.
@@ -94,6 +96,8 @@ func (l Labels) Workspace(w *layout.Workspace) ui.Workspace {
 	for _, p := range l.Mux.PanesOf(w) {
 		if row.Repository == "" { // the first pane's, so that moving the focus moves nothing in the sidebar
 			row.Repository, row.Branch = p.Checkout().Repository, p.Checkout().Branch
+			changed := l.LineCounts.Of(p.Checkout().Worktree)
+			row.Added, row.Removed = changed.Added, changed.Removed
 		}
 		status := l.Status(p.ID())
 		if status.MoreUrgent(row.Status) {

@@ -117,6 +117,12 @@ func (b *Board) Handle(c change.Change) {
 		}
 	case change.PromptFailed:
 		b.announceLong("prompt-"+c.Pane, "A prompt was not delivered: "+c.Err.Error(), "A prompt was not delivered", c.Err.Error())
+	case change.TaskArchived:
+		if text := strings.Join(c.Notices, terminal.NoticeGap); c.Err != nil {
+			b.announceLong("task-"+c.Name, c.Err.Error(), "The task was not archived", c.Err.Error())
+		} else if text != "" {
+			b.announceLong("task-"+c.Name, "Archived "+c.Name+": "+text, "Archived "+c.Name, text)
+		}
 	case change.LayoutImported:
 		b.Withdraw(ImportHint)
 	case change.ResumesPaused:

@@ -32,9 +32,12 @@ func (t *Typeahead) Keep(event input.Event) bool {
 	return t.kept != nil
 }
 
-// Hold keeps all input until release is called, which replays it.
+// Hold keeps all input until release is called, which replays it. It takes over from an earlier Hold, and what that has kept.
 func (t *Typeahead) Hold() (release loop.Step) {
 	kept := new([]input.Event)
+	if t.kept != nil {
+		*kept = *t.kept
+	}
 	t.kept = kept
 	return func() {
 		if t.kept == kept {
