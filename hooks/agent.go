@@ -57,8 +57,8 @@ type Agent struct {
 type dialect interface {
 	// root is the folder of the agent's conversations.
 	root(home string, env vars) string
-	// hear translates a hook's payload. The zero signal means "not ours to journal".
-	hear(p payload, c circumstances) signal
+	// readPayload translates a hook's payload. The zero signal means "not ours to journal".
+	readPayload(p payload, c hookContext) signal
 	// observe says what a running agent's own files tell of it.
 	observe(h Host, r *run) observation
 	// reopen selects a conversation, and bends the launch's flags to what the user last chose.

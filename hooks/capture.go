@@ -89,8 +89,8 @@ func (c common) means(kind journal.Kind, status Status) signal {
 	return s
 }
 
-// circumstances are what a dialect may need besides the payload.
-type circumstances struct {
+// hookContext is what a dialect may need besides the payload.
+type hookContext struct {
 	env   vars // the hook's own
 	store Store
 	run   *run // nil if the agent's process was not found
@@ -115,7 +115,7 @@ type signal struct {
 // bad input, a sub-agent, a nested or print-mode run, or another agent's call.
 // It waits for Stdin to end; the caller sets the deadline.
 func (h Host) Capture(a *Agent, call Call) (Report, bool) {
-	c := circumstances{env: parseVars(h.Env)}
+	c := hookContext{env: parseVars(h.Env)}
 	c.store = a.Store(h.Home, c.env)
 	// Processes come first: an agent that is dying may not outlive the read.
 	c.run = h.caller(a, call.Parent)
@@ -127,12 +127,12 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 			return Report{}, false
 		}
 	}
-	s := a.dialect.hear(input, c)
+	s := a.dialect.readPayload(input, c)
 	if s.kind == "" || !a.ValidID(s.id) {
 		return Report{}, false
 	}
 
-	if c.run != nil && c.run.presumed && !a.vouchedFor(s, c) {
+	if c.run != nil && c.run.presumed && !a.provenBy(s, c) {
 		return Report{}, false
 	}
 
@@ -164,8 +164,8 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 	return report, true
 }
 
-// vouchedFor reports whether a call from an unknown program shows that program to be the agent under another name.
-func (a *Agent) vouchedFor(s signal, c circumstances) bool {
+// provenBy reports whether a call from an unknown program shows that program to be the agent under another name.
+func (a *Agent) provenBy(s signal, c hookContext) bool {
 	return a.hookMark == "" || c.env[a.hookMark] != "" || strings.Contains(s.transcript, "/"+filepath.Base(c.store.root)+"/")
 }
 

@@ -76,7 +76,7 @@ func (claude) root(home string, env vars) string {
 	return env.folder("CLAUDE_CONFIG_DIR", home, ".claude")
 }
 
-func (claude) hear(p payload, c circumstances) signal {
+func (claude) readPayload(p payload, c hookContext) signal {
 	var e struct {
 		common
 		toolCall
@@ -412,8 +412,8 @@ func (c claude) surroundings(at place) (others, folders []string) {
 	return nil, c.folders(at.root, at.dir)
 }
 
-// speaks counts a slash command that goes to the model, but not what /clear leaves in its new file.
-func (claude) speaks(line payload) bool {
+// isConversation counts a slash command that goes to the model, but not what /clear leaves in its new file.
+func (claude) isConversation(line payload) bool {
 	l := decodeIf[claudeLine](line.mentions(`"user"`) || line.mentions(`"assistant"`), line)
 	text := strings.TrimSpace(string(l.Message.Content))
 	local := strings.HasPrefix(text, "<command-name>") || strings.HasPrefix(text, "<local-command-")

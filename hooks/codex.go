@@ -62,7 +62,7 @@ func newCodex() *Agent {
 
 func (codex) root(home string, env vars) string { return env.folder("CODEX_HOME", home, ".codex") }
 
-func (x codex) hear(p payload, c circumstances) signal {
+func (x codex) readPayload(p payload, c hookContext) signal {
 	var e struct {
 		common
 		toolCall
@@ -446,8 +446,8 @@ type codexLine struct {
 	}
 }
 
-// speaks counts a fork's header, since its conversation is in the parent's file.
-func (codex) speaks(line payload) bool {
+// isConversation counts a fork's header, since its conversation is in the parent's file.
+func (codex) isConversation(line payload) bool {
 	p := decodeIf[codexLine](true, line).Payload
 	return p.Item.Type == "UserMessage" || p.Type == "user_message" || p.Role == "assistant" || p.Base.Thread != ""
 }

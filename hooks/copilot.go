@@ -68,7 +68,7 @@ func (copilot) root(home string, env vars) string {
 	return env.folder("COPILOT_HOME", home, ".copilot")
 }
 
-func (copilot) hear(p payload, _ circumstances) signal {
+func (copilot) readPayload(p payload, _ hookContext) signal {
 	var e struct {
 		common
 		HookName  string `json:"hookName"` // some events use these two instead
@@ -257,7 +257,7 @@ func (copilot) surroundings(at place) (others, folders []string) {
 	return others, append(folders, state)
 }
 
-func (copilot) speaks(line payload) bool {
+func (copilot) isConversation(line payload) bool {
 	type event struct{ Type string }
 	return decodeIf[event](line.mentions(`"user.message"`), line).Type == "user.message"
 }

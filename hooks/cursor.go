@@ -40,7 +40,7 @@ func (cursor) root(home string, env vars) string {
 	return env.folder("CURSOR_CONFIG_DIR", home, ".cursor")
 }
 
-func (cursor) hear(p payload, _ circumstances) signal {
+func (cursor) readPayload(p payload, _ hookContext) signal {
 	var e struct {
 		common
 		Conversation string   `json:"conversation_id"`

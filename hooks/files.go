@@ -20,13 +20,13 @@ type Files struct {
 	Folders []string
 }
 
-// logbook is an archive that keeps each conversation in a file of JSON lines.
-type logbook interface {
-	// speaks reports whether a line shows that there is a conversation.
-	speaks(line payload) bool
+// lineArchive is an archive that keeps each conversation in a file of JSON lines.
+type lineArchive interface {
+	// isConversation reports whether a line shows that there is a conversation.
+	isConversation(line payload) bool
 }
 
-// lineage is a logbook whose forks point at their parent's file and copy nothing.
+// lineage is a lineArchive whose forks point at their parent's file and copy nothing.
 type lineage interface {
 	// parent is the id of the conversation that a transcript continues, if any.
 	parent(path string) string
@@ -54,7 +54,7 @@ func (h Host) Files(s journal.Session) Files {
 		at.id = s.ID
 	}
 	found.Others, found.Folders = agent.dialect.surroundings(at)
-	if _, ok := agent.dialect.(logbook); !ok {
+	if _, ok := agent.dialect.(lineArchive); !ok {
 		return found
 	}
 	if at.id == "" {
@@ -79,7 +79,7 @@ func (h Host) Files(s journal.Session) Files {
 // conversation, as after a power cut, or if one that it continues is.
 func (s Store) Verify(id, hint string) (path string, p Presence) {
 	path, p = s.Find(id, hint)
-	if _, ok := s.agent.dialect.(logbook); !ok || p != Present {
+	if _, ok := s.agent.dialect.(lineArchive); !ok || p != Present {
 		return path, p
 	}
 	found, lacking := s.transcripts(id, path)
@@ -124,7 +124,7 @@ func (s Store) holdsConversation(path string) bool {
 		return true
 	}
 	for line := range head(path) {
-		if s.agent.dialect.(logbook).speaks(line) {
+		if s.agent.dialect.(lineArchive).isConversation(line) {
 			return true
 		}
 	}

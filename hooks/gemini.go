@@ -70,7 +70,7 @@ func (gemini) stores(root string) []string {
 	return []string{root}
 }
 
-func (gemini) hear(p payload, c circumstances) signal {
+func (gemini) readPayload(p payload, c hookContext) signal {
 	var e struct {
 		common
 		Details struct{ Title, Command string }
@@ -314,7 +314,7 @@ func (g gemini) surroundings(at place) (others, folders []string) {
 	return others, folders
 }
 
-func (g gemini) speaks(line payload) bool {
+func (g gemini) isConversation(line payload) bool {
 	type message struct{ Type string }
 	return g.prompt(line) != "" || decodeIf[message](line.mentions(`"gemini"`), line).Type == "gemini" ||
 		line.opens(`{"$set":{"messages":[{`) // the whole history at once

@@ -230,13 +230,13 @@ func cut[T any](items []T, closing *hujson.Extra, doomed func(*hujson.Value) boo
 		first, last := ends(&items[i])
 		trailingComma = last.AfterExtra != nil
 		if !doomed(last) {
-			first.BeforeExtra, comments = handOn(comments, first.BeforeExtra), nil
+			first.BeforeExtra, comments = keepComments(comments, first.BeforeExtra), nil
 			kept = append(kept, items[i])
 		} else if len(bytes.TrimSpace(first.BeforeExtra)) > 0 {
 			comments = append(comments, first.BeforeExtra...)
 		}
 	}
-	*closing = handOn(comments, *closing)
+	*closing = keepComments(comments, *closing)
 	if len(kept) == 0 {
 		if len(bytes.TrimSpace(*closing)) == 0 {
 			*closing = nil
@@ -251,8 +251,8 @@ func cut[T any](items []T, closing *hujson.Extra, doomed func(*hujson.Value) boo
 	return kept
 }
 
-// handOn puts a removed item's comments before what follows, without its empty line.
-func handOn(comments, next hujson.Extra) hujson.Extra {
+// keepComments puts a removed item's comments before what follows, without its empty line.
+func keepComments(comments, next hujson.Extra) hujson.Extra {
 	if bytes.IndexAny(next, "\r\n") == 0 {
 		comments = bytes.TrimRight(comments, " \t\r\n")
 	}

@@ -80,7 +80,7 @@ func (h Host) undeclared(r *run, cmd command) []string {
 		notLaunchers.has(strings.Fields(parent.name() + " .")[0]) || strings.HasPrefix(parent.path, "npm ") {
 		return nil
 	}
-	own := ownWords(parent.args, agent.args)
+	own := wrapperArgs(parent.args, agent.args)
 	// Many a shell script merely ends by running an agent. It would ignore the
 	// id and start afresh, so a script must show that it passes its words on.
 	dir := h.processes().cwd(parent.ID.PID)
@@ -100,9 +100,9 @@ func (h Host) undeclared(r *run, cmd command) []string {
 	return append([]string{parent.spelling(filepath.Base(parent.path), dir, env)}, own...)
 }
 
-// ownWords returns a wrapper's arguments less the tail that it passed on, even
+// wrapperArgs returns a wrapper's arguments less the tail that it passed on, even
 // if it put more after them.
-func ownWords(args, passed []string) []string {
+func wrapperArgs(args, passed []string) []string {
 	own, rest := args, passed
 	for len(own) > 0 && len(rest) > 0 && own[len(own)-1] == rest[len(rest)-1] {
 		own, rest = own[:len(own)-1], rest[:len(rest)-1]

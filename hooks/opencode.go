@@ -68,7 +68,7 @@ func (opencode) root(home string, env vars) string {
 	return absolute(data, cmp.Or(env["OPENCODE_DB"], "opencode.db"))
 }
 
-func (opencode) hear(p payload, _ circumstances) signal {
+func (opencode) readPayload(p payload, _ hookContext) signal {
 	var e struct {
 		Type, Directory string
 		Properties      struct {

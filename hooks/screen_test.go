@@ -72,7 +72,7 @@ func TestHooksPassOnTheQuestionAndTheFailure(t *testing.T) {
 		"copilot/Notification.permission_prompt": "Run command: touch f9",
 	} {
 		name, _, _ := strings.Cut(file, "/")
-		s := agent(name).dialect.hear(payload(text("testdata/"+file+".json")), circumstances{})
+		s := agent(name).dialect.readPayload(payload(text("testdata/"+file+".json")), hookContext{})
 		same(t, file, s.question+s.failure, want)
 	}
 }

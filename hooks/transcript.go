@@ -44,10 +44,10 @@ func openFile(path string) (*os.File, int64, error) {
 	return f, info.Size(), nil
 }
 
-// sips keeps a big buffer from being filled when the first lines will do.
-type sips struct{ io.Reader }
+// smallReads keeps a big buffer from being filled when the first lines will do.
+type smallReads struct{ io.Reader }
 
-func (s sips) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), chunk)]) }
+func (s smallReads) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), chunk)]) }
 
 // head yields a file's first lines, skipping overlong ones. Each is valid until the next.
 func head(path string) iter.Seq[payload] {
@@ -60,7 +60,7 @@ func head(path string) iter.Seq[payload] {
 		buffer := headBuffers.Get().(*[shortTail]byte)
 		defer headBuffers.Put(buffer)
 
-		lines := bufio.NewScanner(sips{io.LimitReader(f, headLimit)})
+		lines := bufio.NewScanner(smallReads{io.LimitReader(f, headLimit)})
 		lines.Buffer(buffer[:], longestLine)
 		lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 			n, line, err := bufio.ScanLines(data, atEOF)

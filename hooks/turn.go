@@ -52,13 +52,13 @@ const (
 	failed              // the turn is over, for this reason
 )
 
-// narrator is an archive whose turns can be read.
-type narrator interface {
+// turnArchive is an archive whose turns can be read.
+type turnArchive interface {
 	// remarks yields a conversation's last remarks, last first.
 	remarks(id, path string) iter.Seq[remark]
 }
 
-// database is a narrator that keeps all conversations in one file, and so has none to List.
+// database is a turnArchive that keeps all conversations in one file, and so has none to List.
 type database interface {
 	// active returns the ids of those in dir that have changed since a given time.
 	active(path, dir string, since time.Time) []Conversation
@@ -82,7 +82,7 @@ func remarksIn(path string, marks words, read func(payload) remark) iter.Seq[rem
 func (s Store) turns(id, hint string) iter.Seq[Turn] {
 	return func(yield func(Turn) bool) {
 		path, presence := s.Find(id, hint)
-		n, ok := s.agent.dialect.(narrator)
+		n, ok := s.agent.dialect.(turnArchive)
 		if !ok || presence != Present {
 			return
 		}

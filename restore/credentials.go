@@ -26,7 +26,7 @@ func guardCredentials(agent *hooks.Agent, s journal.Session, w World) *Obstacle 
 	}
 	endpoint, credentials := launch.Surroundings.Endpoint, launch.Surroundings.Credentials
 	if !launch.Surroundings.Compared {
-		endpoint, credentials = c.assumeTheWorst(agent, launch, settings)
+		endpoint, credentials = c.unknownOrigins(agent, launch, settings)
 	}
 	// supplied means that the caller has this endpoint by itself, so the resume brings nothing together that was apart.
 	supplied, usual, wasUsual := true, true, true
@@ -80,8 +80,8 @@ func lostKeySource(agent *hooks.Agent, launch journal.Launch, now hooks.Settings
 	return ""
 }
 
-// assumeTheWorst stands in for a record that says nothing of credentials: any that is set now may be another's.
-func (c *Caller) assumeTheWorst(agent *hooks.Agent, launch journal.Launch, settings hooks.Settings) (endpoint, credentials map[string]journal.Origin) {
+// unknownOrigins stands in for a record that says nothing of credentials: any that is set now may be another's.
+func (c *Caller) unknownOrigins(agent *hooks.Agent, launch journal.Launch, settings hooks.Settings) (endpoint, credentials map[string]journal.Origin) {
 	endpoint, credentials = map[string]journal.Origin{}, map[string]journal.Origin{}
 	for _, name := range agent.EndpointEnvNames(launch) {
 		endpoint[name] = journal.Inherited

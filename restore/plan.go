@@ -48,9 +48,9 @@ type World struct {
 	Anyway bool
 }
 
-// stranger is a process that has the conversation open unknown to the journal,
+// unknownHolder is a process that has the conversation open unknown to the journal,
 // as in a terminal where no hook runs. No claim could stop that one.
-func (w World) stranger(s journal.Session) journal.Process {
+func (w World) unknownHolder(s journal.Session) journal.Process {
 	agent, err := hooks.Lookup(s.Agent)
 	if err != nil || w.Holder == nil || s.Running() {
 		return journal.Process{}
@@ -106,7 +106,7 @@ func Resume(s journal.Session, w World) (Plan, error) {
 		return Plan{}, obstacle
 	}
 	if w.Caller != nil {
-		plan.surround(agent, s.Launch, w)
+		plan.addSurroundings(agent, s.Launch, w)
 	}
 	return plan, nil
 }
@@ -141,7 +141,7 @@ func check(agent *hooks.Agent, s journal.Session, w World) *Obstacle {
 	case !w.IsDir(s.Launch.Dir):
 		return missingFolder(s, w)
 	}
-	if pid := w.stranger(s).PID; pid != 0 {
+	if pid := w.unknownHolder(s).PID; pid != 0 {
 		return &Obstacle{"open elsewhere", fmt.Sprintf("%s has it open outside paneward (pid %d); use it there, or end it first", agent.Title, pid)}
 	}
 	if path, found := w.Transcript(agent, s); found == hooks.Missing {

@@ -80,8 +80,8 @@ func Spawn(r SpawnRequest, sessions []journal.Session, w World) Spawning {
 		return Spawning{AlreadyRunning, s, r.Name.Label + " is already running"}
 	case r.Fresh, s.Retired, r.Agent != "" && r.Agent != s.Agent:
 		return Spawning{Session: s}
-	case w.stranger(s).PID != 0:
-		s.Seat = journal.Seat{Owner: w.stranger(s)}
+	case w.unknownHolder(s).PID != 0:
+		s.Seat = journal.Seat{Owner: w.unknownHolder(s)}
 		return Spawning{Refuse, s, Whereabouts(s)}
 	case !s.Resumable && !s.IsPlaceholder():
 		return Spawning{StartFresh, s, "starting " + r.Name.Label + " fresh, as its last session was never prompted"}

@@ -23,8 +23,8 @@ type Caller struct {
 	ByHand func(name string) bool
 }
 
-// surround gives a plan the launch's toolchain, and names what else the launch had and the caller lacks.
-func (p *Plan) surround(agent *hooks.Agent, launch journal.Launch, w World) {
+// addSurroundings gives a plan the launch's toolchain, and names what else the launch had and the caller lacks.
+func (p *Plan) addSurroundings(agent *hooks.Agent, launch journal.Launch, w World) {
 	c, then := w.Caller, launch.Surroundings
 	for _, name := range slices.Sorted(maps.Keys(then.Toolchain)) {
 		switch value := then.Toolchain[name]; {

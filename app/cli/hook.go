@@ -50,13 +50,13 @@ func capture(args []string, began time.Time) {
 	if err != nil {
 		return
 	}
-	if report, ok := e.hear(agent, hooks.Call{Stdin: os.Stdin, Args: args[1:], Parent: os.Getppid(), At: began}); ok {
+	if report, ok := e.makeReport(agent, hooks.Call{Stdin: os.Stdin, Args: args[1:], Parent: os.Getppid(), At: began}); ok {
 		e.server.Hook(report, began)
 	}
 }
 
-// hear leaves the work to the server if the hook may not look at processes, as under `gemini -s` on macOS.
-func (e *env) hear(agent *hooks.Agent, call hooks.Call) (hooks.Report, bool) {
+// makeReport leaves the work to the server if the hook may not look at processes, as under `gemini -s` on macOS.
+func (e *env) makeReport(agent *hooks.Agent, call hooks.Call) (hooks.Report, bool) {
 	if os.Getenv("SANDBOX") == "sandbox-exec" && len(call.Args) == 0 {
 		const enough = 32 << 20 // more than Capture takes
 		payload, _ := io.ReadAll(io.LimitReader(call.Stdin, enough))

@@ -120,7 +120,7 @@ func matches(host hooks.Host, s journal.Session, lookup Lookup) []hooks.Conversa
 	if err != nil {
 		return nil
 	}
-	query := discover.Query{Agent: agent, Home: host.Home, Launch: s.Launch, From: s.Seated, To: goneBy(s)}
+	query := discover.Query{Agent: agent, Home: host.Home, Launch: s.Launch, From: s.Seated, To: latestDeath(s)}
 	query.Taken = func(id string) bool {
 		_, known := lookup(journal.Key{Agent: s.Agent, ID: id})
 		return known
@@ -128,9 +128,9 @@ func matches(host hooks.Host, s journal.Session, lookup Lookup) []hooks.Conversa
 	return discover.Candidates(query)
 }
 
-// goneBy is when an agent had died at the latest, or zero if that is not known.
+// latestDeath is when an agent had died at the latest, or zero if that is not known.
 // A death in a power cut is journaled only at the next launch, which may be days later.
-func goneBy(s journal.Session) time.Time {
+func latestDeath(s journal.Session) time.Time {
 	if s.Owner.PID == 0 {
 		return time.Time{}
 	}

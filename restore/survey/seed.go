@@ -109,7 +109,7 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 	var unplaced []journal.Session
 	if r.ID == "" {
 		s.Key = journal.Placeholder(r.Agent, pane, r.Owner)
-		s.Resumable, unplaced = sought(host, s, r.Owner.PID != 0, lookup)
+		s.Resumable, unplaced = hasConversation(host, s, r.Owner.PID != 0, lookup)
 	} else {
 		// A process that was seen running may have been prompted since.
 		s.Resumable = !r.Unprompted || r.Owner.PID != 0 && hasTranscript(host, s)
@@ -132,9 +132,9 @@ func fromRecord(host hooks.Host, pane string, r snapshot.Record, lookup Lookup) 
 	return Seeding{Session: s, Unplaced: unplaced}
 }
 
-// sought reports whether the agent's store has a conversation for a placeholder. An agent
+// hasConversation reports whether the agent's store has a conversation for a placeholder. An agent
 // that was seen running may have been the client of a daemon, as Codex is by default.
-func sought(host hooks.Host, s journal.Session, seen bool, lookup Lookup) (found bool, unplaced []journal.Session) {
+func hasConversation(host hooks.Host, s journal.Session, seen bool, lookup Lookup) (found bool, unplaced []journal.Session) {
 	found = len(matches(host, s, func(key journal.Key) (journal.Session, bool) {
 		known, ok := lookup(key)
 		if ok && seen && known.Pane == "" && known.Open() && !Standing(known.Owner) {
