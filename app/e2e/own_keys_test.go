@@ -115,6 +115,9 @@ func TestFocusKeysGoThroughAnEditorsWindowsAndOnToTheNextPane(t *testing.T) {
 			term.Press("ctrl+h")
 			term.Type("x")
 			term.ExpectGone("LEFT")
+			if strings.Contains(term.Raw(), "^[[O") { // as with system(), during which vim's terminal echoes
+				t.Error("the news of the lost focus was printed")
+			}
 		})
 	}
 }
