@@ -42,6 +42,8 @@ var rows = []row{
 	{"replay", "replay", "Ten panes replaying agents, CPU in 5 s", "ms", 1.2, yardstick},
 	{"inbox-echo", "inbox", "Echo in the inbox, with 30 blocked agents, p50", "ms", 1.2, "echo"},
 	{"inbox-idle", "inbox", "Idle CPU in 5 s there", "ms", 5, ""},
+	{"task-echo", "task", "Echo in a task of 100,000 files that keeps changing, p50", "ms", 1.2, "echo"},
+	{"task-idle", "task", "Idle CPU in 5 s there, once nothing changes", "ms", 5, ""},
 	{"empty-go", "hook", "An empty Go program", "ms", 0, ""},
 	{"hook", "hook", "paneward hook, start to durable", "ms", 5, "empty-go"},
 	{"picker", "picker", "Launch to picker: 100 panes, 2,000 past sessions", "ms", 3, "start"},

@@ -30,6 +30,7 @@ var scenarios = []scenario{
 	{name: "many", run: manyPanes},
 	{name: "replay", run: replayAgents},
 	{name: "inbox", run: inbox, repeats: 1, panewardOnly: true},
+	{name: "task", run: inTask, panewardOnly: true},
 	{name: "hook", run: hooks, panewardOnly: true},
 	{name: "picker", run: picker("picker", 100, 2000), repeats: 1, panewardOnly: true},
 	{name: "big-picker", run: picker("big-picker", 1000, 20000), repeats: 1, panewardOnly: true},
