@@ -66,7 +66,7 @@ func (c Checkout) stagedObjects() (map[string]string, error) {
 	return objects, nil
 }
 
-// mentionedObjects lists, a line each, the ids in the worktree's own refs and in the files of its GitDir.
+// mentionedObjects lists, a line each, the ids in the worktree's own refs, its index and the other files of its GitDir.
 func (c Checkout) mentionedObjects() (string, error) {
 	ids := map[string]bool{"HEAD": true, "ORIG_HEAD": true}
 	note := func(text string) {
@@ -77,6 +77,9 @@ func (c Checkout) mentionedObjects() (string, error) {
 		}
 	}
 	for _, args := range [][]string{ // these also read a reftable
+		// The index names trees too, as after a commit that a hook refused. Without them `git gc` fails.
+		{"rev-list", "--single-worktree", "--indexed-objects", "--objects", "--no-object-names", "--missing=allow-any",
+			"--filter=object:type=tree", "--filter-provided-objects"},
 		{"rev-list", "--walk-reflogs", "--ignore-missing", "HEAD"},
 		{"for-each-ref", "--format=%(objectname)", "refs/worktree", "refs/bisect", "refs/rewritten"},
 	} {

@@ -23,6 +23,7 @@ func TestAnArchiveBringsBackWhatGitWouldLose(t *testing.T) {
 		"an assume-unchanged edit":          {work: "git update-index --assume-unchanged settings; git update-index --skip-worktree notes; echo debug=1 | tee settings >notes"},
 		"a new file that status hides":      {before: "git config status.showUntrackedFiles no", work: "echo idea >new"},
 		"staged and unstaged edits":         {work: "echo staged >notes; git add notes; echo unstaged >notes; echo soon >new; git add -N new; git rm -q settings"},
+		"a commit that was called off":      {work: "mkdir lib; echo x >lib/x; git add lib; ! GIT_EDITOR=false git commit", after: "git gc -q"},
 		"a submodule": {before: "git clone -q . ../lib; git submodule -q add ../lib lib; git commit -qm lib", nested: "lib",
 			work: "git submodule -q update --init; cd lib; echo a >notes; git commit -qam lone; echo b >notes"},
 		"a rebase in progress": {
