@@ -78,6 +78,24 @@ func TestRestoreCopesWithWhatBecameOfTheBranch(t *testing.T) {
 	}
 }
 
+func TestARestoreSparesACheckoutThatWasMovedOutOfItsWay(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	fix := s.create("fix")
+	s.archive(fix)
+	s.sh(s.repo, "git worktree add -q --detach '"+fix.Path+"'")
+	s.sh(fix.Path, "echo lone >notes; git commit -qam lone; echo staged >notes; git add notes; echo edited >notes")
+	_, _, err := s.Restore(fix)
+	s.refused(err, "move it away")
+
+	s.must(os.Rename(fix.Path, s.home+"/moved"))
+	_, _, err = s.Restore(fix)
+	s.same("the moved checkout", s.sh(s.home+"/moved", "git show HEAD:notes :notes"), "lone\nstaged")
+	s.refused(err, "git worktree repair")
+	s.sh(s.home+"/moved", "git worktree repair")
+	s.same("notices", s.restore(fix), "")
+}
+
 func TestOnlyABulkyIgnoredFolderThatWasNamedIsLeftOut(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

@@ -32,7 +32,7 @@ func (s Store) Restore(t Task) (restored Task, notices []string, err error) {
 func (s Store) bringBack(t *Task) (notices []string, err error) {
 	switch {
 	case hasCheckout(t.Path):
-		return nil, fmt.Errorf("another checkout is in %s now; move it away, and restore again", t.Path)
+		return nil, fmt.Errorf("another checkout is in %s now; move it away, a worktree with `git worktree move`, and restore again", t.Path)
 	case !exists(t.CommonDir):
 		return nil, fmt.Errorf("the repository of task %s is no longer in %s; move it back, or take the files from %s", t.Name, t.Repo, s.tarball(*t))
 	}
@@ -82,11 +82,7 @@ func (s Store) bringBack(t *Task) (notices []string, err error) {
 // ready fits the draft of a worktree's git folder to the repository as it is now. The files and the
 // index belong to the commit of then: on a branch that has moved, they would undo its new commits.
 func (s Store) ready(w worktree, draft string) (notice string, err error) {
-	stale, err := git.RecordsOf(w.CommonDir, w.Path) // from a restore that was cut short
-	for _, gitDir := range stale {
-		err = errors.Join(err, os.RemoveAll(gitDir))
-	}
-	if err != nil || w.Branch == "" || w.Head == "" {
+	if err := dropCutShort(w, draft); err != nil || w.Branch == "" || w.Head == "" {
 		return "", err
 	}
 	repo := git.InGitDir(w.CommonDir, s.env)
@@ -105,6 +101,25 @@ func (s Store) ready(w worktree, draft string) (notice string, err error) {
 		return "", nil
 	}
 	return fmt.Sprintf("the branch %s %s, so the task is back on a detached HEAD at %.7s", w.Branch, notice, w.Head), git.InGitDir(draft, s.env).Detach(w.Head)
+}
+
+// dropCutShort removes the git folder that a killed restore has put in place, which has the draft's times.
+// Any other holds the index and the HEAD of a checkout that was made at the same path since.
+func dropCutShort(w worktree, draft string) error {
+	ours, statErr := os.Stat(filepath.Join(draft, "gitdir"))
+	gitDirs, err := git.RecordsOf(w.CommonDir, w.Path)
+	if err := errors.Join(statErr, err); err != nil {
+		return err
+	}
+	for _, gitDir := range gitDirs {
+		if found, err := os.Stat(filepath.Join(gitDir, "gitdir")); err != nil || !found.ModTime().Equal(ours.ModTime()) {
+			return fmt.Errorf("git has another worktree on record in %s; run `git worktree repair` where that is now or, if it is gone, `git worktree prune`, and restore again", w.Path)
+		}
+		if err := os.RemoveAll(gitDir); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // repoint follows a git folder's new name in the worktree that it belongs to, and in that one's submodules.
