@@ -102,6 +102,39 @@ func TestAClosedTaskKeepsItsFolderAndItsConversation(t *testing.T) {
 	}
 }
 
+func TestAnArchiveKeepsAConversationThatWasQuitOrClosedBeforeIt(t *testing.T) {
+	t.Parallel()
+	for _, state := range []string{"ended", "closed"} {
+		t.Run(state, func(t *testing.T) {
+			t.Parallel()
+			m := rig.New(t)
+			m.InitRepository("shop")
+			term := m.Start(rig.Window{Cols: 140})
+			agent, _ := startTask(m, "fix", "-- MARK-a")
+			id := agent.SessionID()
+			agent.Expect("seen=a")
+			if state == "ended" {
+				agent.Enter("/exit")
+			} else {
+				agent.Split("--", "sleep", "1000")
+				m.Run("close", agent.ID)
+			}
+			m.ExpectSession(id, state)
+			rig.Eventually(t, "the kept transcript to go", func() bool { return len(m.KeptTranscripts()) == 0 })
+			m.Run("task", "archive", "fix")
+			rig.Eventually(t, "the transcript to be kept again", func() bool { return len(m.KeptTranscripts()) == 1 })
+			m.Sh("rm -r ~/.claude/projects")
+
+			m.Run("task", "restore", "fix")
+			if state == "ended" {
+				term.Expect("resume")
+				term.Chord("enter")
+			}
+			term.Expect(id, "seen=a")
+		})
+	}
+}
+
 func TestAnArchiveThatFailsBringsThePanesBack(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)

@@ -48,9 +48,12 @@ func (ts *Tasks) stop(t task.Task, files task.Store, disk store.Disk) (stopped [
 		return nil, err
 	}
 	if len(panes) == 0 { // the user has closed them, or an archive that was cut short has
-		if saved, err = ts.lastLayout(t, files, disk); err != nil {
-			return nil, err
-		}
+		saved, err = ts.lastLayout(t, files, disk)
+	} else {
+		saved, err = withConversation(saved, t, disk)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if err := files.SaveLayout(t, saved); err != nil {
 		return nil, err
@@ -114,12 +117,31 @@ func (ts *Tasks) lastLayout(t task.Task, files task.Store, disk store.Disk) (sna
 	}
 	file, _ := project.Load(t.Path) // a mistake in it must not keep the task shut, and its commands wait for approval like any saved one
 	saved := layoutOf(t, file, nil)
-	sessions, err := disk.Journal.Sessions()
-	agent := &saved.Panes[slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == saved.Workspaces[0].Focus })]
-	agent.Command = nil
-	if at := slices.IndexFunc(sessions, func(s journal.Session) bool { return s.Resumable && !s.IsPlaceholder() && t.Holds(s.Launch.Dir) }); at >= 0 {
-		agent.Session, agent.Dir = sessions[at].Key, sessions[at].Launch.Dir
+	saved.Panes[slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == saved.Workspaces[0].Focus })].Command = nil
+	return withConversation(saved, t, disk)
+}
+
+// withConversation gives a layout that has none the worktree's latest, as when the user quit the agent before
+// the archive. It takes the focused pane if that is a shell, and else a new one. It runs outside Update.
+func withConversation(saved snapshot.Layout, t task.Task, disk store.Disk) (snapshot.Layout, error) {
+	if slices.ContainsFunc(saved.Panes, func(p snapshot.Pane) bool { return p.Session.ID != "" }) {
+		return saved, nil
 	}
+	sessions, err := disk.Journal.Sessions()
+	latest := slices.IndexFunc(sessions, func(s journal.Session) bool { return s.Resumable && !s.IsPlaceholder() && t.Holds(s.Launch.Dir) })
+	if latest < 0 {
+		return saved, err
+	}
+	if len(saved.Workspaces) == 0 { // its only panes were in the dock
+		saved.Workspaces = []snapshot.Workspace{{ID: "task", Name: t.Name, Project: t.Path}}
+	}
+	w := &saved.Workspaces[0]
+	at := slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == w.Focus && p.Command == nil })
+	if at < 0 {
+		at = addAgentPane(&saved, t)
+	}
+	agent := &saved.Panes[at]
+	agent.Session, agent.Dir, w.Focus = sessions[latest].Key, sessions[latest].Launch.Dir, agent.ID
 	return saved, err
 }
 

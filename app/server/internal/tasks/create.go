@@ -95,9 +95,7 @@ func layoutOf(t task.Task, file project.Project, agent *hooks.Agent) snapshot.La
 	case len(saved.Panes) == 1 && saved.Panes[0].Command == nil:
 		at = 0
 	default:
-		at = len(saved.Panes)
-		saved.Panes = append(saved.Panes, snapshot.Pane{ID: "agent", Dir: t.Path})
-		w.Tree = split.Join(split.Row, 0.5, split.Leaf("agent"), w.Tree)
+		at = addAgentPane(&saved, t)
 	}
 	p := &saved.Panes[at]
 	if agent = cmp.Or(agent, hooks.All()[0]); hooks.Recognize(p.Command) != agent {
@@ -105,6 +103,14 @@ func layoutOf(t task.Task, file project.Project, agent *hooks.Agent) snapshot.La
 	}
 	w.Name, w.Focus = t.Name, p.ID
 	return saved
+}
+
+// addAgentPane puts a shell on the left of a layout's first workspace, and returns its place among the panes.
+func addAgentPane(saved *snapshot.Layout, t task.Task) int {
+	w := &saved.Workspaces[0]
+	saved.Panes = append(saved.Panes, snapshot.Pane{ID: "agent", Dir: t.Path})
+	w.Tree = split.Join(split.Row, 0.5, split.Leaf("agent"), w.Tree)
+	return len(saved.Panes) - 1
 }
 
 // setupName is the name of an agent's pane until the set-up has succeeded.
