@@ -150,6 +150,60 @@ func TestAnArchiveThatFailsBringsThePanesBack(t *testing.T) {
 	expectOutput(t, m.Run("ask", "fix", "MARK-b"), "seen=a,b")
 }
 
+// stallWrites gives the server a write that waits, with all that comes after it.
+func stallWrites(t *testing.T, m *rig.Machine) (release func()) {
+	release = m.HoldDatabase()
+	m.Sh("paneward new -- sh -c 'echo >~/started; exec sleep 1000' >/dev/null 2>&1 &")
+	rig.Eventually(t, "the new pane", func() bool { return exists(m.Path("started")) })
+	return release
+}
+
+func TestASecondRestoreOnASlowDiskOpensNoSecondWorkspace(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.InitRepository("shop")
+	term := m.Start(rig.Window{})
+	_, fix := startTask(m, "fix")
+	m.Run("task", "archive", "fix")
+	release := stallWrites(t, m)
+	m.Sh("paneward task restore fix >/dev/null 2>&1 &")
+	rig.Eventually(t, "the folder", func() bool { return exists(fix.Path) })
+	term.Choose("Go to or restore a task")
+	term.Expect("Tasks")
+	term.Press("enter")
+	term.Expect("busy with task fix")
+	release()
+	m.AwaitSaved(3)
+}
+
+func TestAnArchiveRightAfterARestoreKeepsItsLayout(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.InitRepository("shop")
+	git, _ := exec.LookPath("git")
+	m.Uninstall("git")
+	m.WriteFile("calls", "")
+	m.InstallScript("git", git+` "$@"; code=$?; [ -z "$NOTE" ] || echo "$*" >>~/calls; exit $code`)
+	term := m.Start(rig.Window{})
+	agent, _ := startTask(m, "fix", "-- MARK-a")
+	agent.Expect("seen=a")
+	agent.Split()
+	release := stallWrites(t, m)
+	term.Choose("Go to or restore a task")
+	term.Expect("Tasks")
+	term.Press("enter")
+	term.Expect("seen=a")
+	m.Sh("(NOTE=1 paneward task archive fix; echo >~/archived) >/dev/null 2>&1 &")
+	rig.Eventually(t, "the last check before the panes stop", func() bool { return strings.Count(m.ReadFile("calls"), "--ignored") >= 2 })
+	m.Ls()
+	release()
+	rig.Eventually(t, "the archive", func() bool { return exists(m.Path("archived")) })
+	m.Run("task", "restore", "fix")
+	if got := m.Ls().Panes(); len(got) != 4 {
+		t.Errorf("the panes are %+v", got)
+	}
+}
+
 func TestTwoTasksAreStartedReviewedAndMergedByKeys(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)

@@ -119,7 +119,7 @@ func (s Store) work(t Task, operate func(*Task) error) error {
 	}
 	unlock, err := lock(s.folder(t.Path), syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return fmt.Errorf("paneward is busy with task %s; try again when it has finished", t.Name)
+		return t.Busy()
 	} else if err != nil {
 		return err
 	}

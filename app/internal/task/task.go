@@ -73,6 +73,11 @@ func (t Task) RefuseMainCheckout() error {
 	return nil
 }
 
+// Busy is the error for a second operation on a task.
+func (t Task) Busy() error {
+	return fmt.Errorf("paneward is busy with task %s; try again when it has finished", t.Name)
+}
+
 // Holds reports whether a path is in the task's worktree.
 func (t Task) Holds(path string) bool { return within(t.Path, path) }
 

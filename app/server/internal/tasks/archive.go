@@ -41,12 +41,19 @@ func (ts *Tasks) Archive(t task.Task, omit, env []string, done loop.Answer) {
 func (ts *Tasks) stop(t task.Task, files task.Store, disk store.Disk) (stopped []string, err error) {
 	var panes []*mux.Pane
 	var saved snapshot.Layout
+	var returning bool
+	caughtUp := make(chan struct{})
 	if err := ts.call(func() {
-		panes = ts.Panes(t)
+		panes, returning = ts.Panes(t), ts.returning[t.Path]
 		saved = ts.only(panes)
+		ts.parts.Store.WhenWritten(func(error) { close(caughtUp) })
 	}); err != nil {
 		return nil, err
 	}
+	if returning {
+		return nil, t.Busy()
+	}
+	<-caughtUp           // or a restore just before would drop this layout for its own
 	if len(panes) == 0 { // the user has closed them, or an archive that was cut short has
 		saved, err = ts.lastLayout(t, files, disk)
 	} else {
@@ -162,10 +169,12 @@ func (ts *Tasks) Restore(t task.Task, env []string, done loop.Answer) {
 				back(loop.Result{Pane: ts.parts.Layout.Home(open[0].ID()).Focus()})
 			case err != nil:
 				done.Fail(err)
+			case ts.returning[t.Path]:
+				done.Fail(t.Busy())
 			default:
-				ts.busy++
+				ts.returning[t.Path] = true
 				ts.parts.History.Return(saved, func(r loop.Result) {
-					ts.busy--
+					delete(ts.returning, t.Path)
 					back(r)
 				})
 			}

@@ -38,11 +38,13 @@ type Parts struct {
 type Tasks struct {
 	parts Parts
 	busy  int // operations that are at work outside Update
+	// returning has the worktrees whose restored panes wait for the database.
+	returning map[string]bool
 }
 
 // New finishes, in the background, the archives that the last server was killed in.
 func New(p Parts) *Tasks {
-	ts := &Tasks{parts: p}
+	ts := &Tasks{parts: p, returning: map[string]bool{}}
 	files := ts.Files(nil)
 	ts.do(func() loop.Step {
 		if err := files.Settle(); err != nil {
@@ -64,7 +66,7 @@ func (ts *Tasks) environ(env []string) []string {
 }
 
 // Busy reports whether an operation is under way, for which a server with no panes has to stay.
-func (ts *Tasks) Busy() bool { return ts.busy > 0 }
+func (ts *Tasks) Busy() bool { return ts.busy > 0 || len(ts.returning) > 0 }
 
 func (ts *Tasks) do(work func() loop.Step) {
 	ts.busy++
