@@ -53,6 +53,23 @@ func TestATaskGetsItsFilesItsPortAndItsSetUpBeforeItsAgent(t *testing.T) {
 	}
 }
 
+func TestATaskThatWasClosedBeforeItsSetUpSucceededComesBackToThat(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.WriteFile("shop/.paneward.toml", "[[panes]]\nrun = 'echo serving-$?; sleep 1000'\n[task]\nsetup = 'test -e ~/fixed'\n")
+	m.InitRepository("shop")
+	m.Run("project", "allow", m.Path("shop"))
+	term := m.Start(rig.Window{Cols: 160})
+	agent, fix := startTask(m, "fix", "-- MARK-a")
+	agent.Expect("the set-up failed")
+	m.Run("close", fix.Workspace)
+	m.WriteFile("fixed", "")
+	m.Run("task", "restore", "fix")
+	term.Expect("set-up", "This pane ran a command")
+	term.Chord("enter")
+	term.Expect("seen=a", "serving-0")
+}
+
 func TestAnArchiveComesBackWithItsLayoutAndAConversationThatTheAgentHasDeleted(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)

@@ -53,7 +53,8 @@ func (ts *Tasks) stop(t task.Task, files task.Store, disk store.Disk) (stopped [
 	if returning {
 		return nil, t.Busy()
 	}
-	<-caughtUp           // or a restore just before would drop this layout for its own
+	// A restore just before has yet to drop its layout, and must not take this one for it.
+	<-caughtUp
 	if len(panes) == 0 { // the user has closed them, or an archive that was cut short has
 		saved, err = ts.lastLayout(t, files, disk)
 	} else {
@@ -125,6 +126,9 @@ func (ts *Tasks) lastLayout(t task.Task, files task.Store, disk store.Disk) (sna
 	file, _ := project.Load(t.Path) // a mistake in it must not keep the task shut, and its commands wait for approval like any saved one
 	saved := layoutOf(t, file, nil)
 	saved.Panes[slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == saved.Workspaces[0].Focus })].Command = nil
+	if _, err := files.Start(t); err == nil { // it was closed before its set-up had succeeded
+		saved = holdForSetup(saved, &task.Start{}, ts.parts.Self)
+	}
 	return withConversation(saved, t, disk)
 }
 
