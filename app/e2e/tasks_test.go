@@ -308,3 +308,20 @@ func TestGitRunsOnlyAfterAChangeInAWorktreeThatAnotherToolMade(t *testing.T) {
 		t.Errorf("git ran:\n%s", since)
 	}
 }
+
+func TestATaskIsNotGivenTheConversationOfADeletedOneWithItsName(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.InitRepository("shop")
+	m.NewWorkspace()
+	agent, _ := startTask(m, "fix", "-- MARK-a")
+	agent.Expect("seen=a")
+	m.Run("task", "archive", "fix")
+	m.Run("task", "delete", "fix")
+	agent, _ = startTask(m, "fix")
+	agent.SessionID()
+	m.Run("close", "fix")
+	if back := m.Pane(strings.TrimSpace(m.Run("task", "restore", "fix"))).Info(); back.Agent.SessionID != "" {
+		t.Errorf("it carries %+v", back.Agent)
+	}
+}

@@ -61,8 +61,10 @@ func plan(r Request) (tasks []Task, err error) {
 	case r.Count > mostAtOnce:
 		return nil, fmt.Errorf("at most %d agents can start on one task", mostAtOnce)
 	}
+	badName := make(chan error, 1) // in a small repository, starting git is most of the time
+	go func() { badName <- r.From.CheckBranchName(r.Name) }()
 	model, err := withBase(r)
-	if err := cmp.Or(checkStorable(r.Name, r.From.Root, r.From.CommonDir), r.From.CheckBranchName(r.Name), err); err != nil {
+	if err := cmp.Or(checkStorable(r.Name, r.From.Root, r.From.CommonDir), <-badName, err); err != nil {
 		return nil, err
 	}
 	for n := range max(1, r.Count) {
@@ -182,9 +184,9 @@ func (s Store) mend(t *Task) (notice string, err error) {
 	}
 	if t.Step == open {
 		notice = "the folder of task " + t.Name + " had been removed, so it has only what git still knew"
-	}
-	if err := s.setStep(t, creating); err != nil {
-		return "", err
+		if err := s.setStep(t, creating); err != nil {
+			return "", err
+		}
 	}
 	gitDirs, err := git.RecordsOf(t.CommonDir, t.Path)
 	switch {
@@ -217,19 +219,17 @@ func (s Store) checkOut(t Task, begun []string) error {
 		return err
 	}
 	repo, start := s.repository(t), cmp.Or(t.Branch, t.BaseCommit)
-	tip, err := repo.Tip(t.Branch)
-	switch {
-	case err != nil || t.Branch == "":
-	case tip == "":
-		err = repo.NewBranch(t.Branch, t.BaseCommit)
-	default:
-		var elsewhere string // as after `git worktree move`
-		if elsewhere, err = repo.CheckedOutIn(t.Branch); elsewhere != "" {
-			start = tip
+	if t.Branch != "" {
+		if refused := repo.NewBranch(t.Branch, t.BaseCommit); refused != nil { // it is there already, unless the task is new
+			tip, tipErr := repo.Tip(t.Branch)
+			elsewhere, err := repo.CheckedOutIn(t.Branch)
+			switch err := errors.Join(tipErr, err); {
+			case tip == "" || err != nil:
+				return cmp.Or(err, refused)
+			case elsewhere != "": // as after `git worktree move`
+				start = tip
+			}
 		}
-	}
-	if err != nil {
-		return err
 	}
 	return git.In(t.Repo, s.env).AddWorktree(t.Path, start)
 }

@@ -78,6 +78,9 @@ func (t Task) Busy() error {
 	return fmt.Errorf("paneward is busy with task %s; try again when it has finished", t.Name)
 }
 
+// ExistedAt is false of a time when its folder may have been that of a deleted task. Of a worktree that something else made, the age is unknown.
+func (t Task) ExistedAt(then time.Time) bool { return t.Port == 0 || then.After(t.Created) }
+
 // Holds reports whether a path is in the task's worktree.
 func (t Task) Holds(path string) bool { return within(t.Path, path) }
 

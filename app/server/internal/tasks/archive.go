@@ -139,7 +139,9 @@ func withConversation(saved snapshot.Layout, t task.Task, disk store.Disk) (snap
 		return saved, nil
 	}
 	sessions, err := disk.Journal.Sessions()
-	latest := slices.IndexFunc(sessions, func(s journal.Session) bool { return s.Resumable && !s.IsPlaceholder() && t.Holds(s.Launch.Dir) })
+	latest := slices.IndexFunc(sessions, func(s journal.Session) bool {
+		return s.Resumable && !s.IsPlaceholder() && t.Holds(s.Launch.Dir) && t.ExistedAt(s.LastActive)
+	})
 	if latest < 0 {
 		return saved, err
 	}
