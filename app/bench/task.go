@@ -2,6 +2,8 @@
 
 package main
 
+import "os/exec"
+
 // bigWorktree makes "task", a worktree of 100,000 files in 1,000 folders. They all have one blob, which only spares the time to commit them.
 const bigWorktree = `git init -q -b main big; cd big
 blob=$(echo line | git hash-object -w --stdin)
@@ -11,7 +13,9 @@ git worktree add -q ../task; echo first >../task/log`
 
 // inTask types in a huge worktree in which a file changes ten times a second, and then leaves that alone.
 func inTask(s *session) figures {
-	s.check(s.command("sh", "-ec", `cd "$HOME"; `+bigWorktree).Run())
+	setUp := exec.Command("sh", "-ec", bigWorktree)
+	setUp.Dir, setUp.Env = s.home, s.command(subject).Env
+	s.check(setUp.Run())
 	s.open()
 	s.run("cd ~/task")
 	s.expect("\x02b", "+1 −0")
