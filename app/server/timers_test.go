@@ -84,3 +84,25 @@ func TestAnIdleServerLooksAtNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestAStatusThatFlickersIsSavedOnceASecond(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		p := d.machine.Pane(d.newWorkspace("build"))
+		report := func(state string) (saved string) {
+			p.Print("\x1b]7501;state=" + state + "\a")
+			d.pass(10 * time.Millisecond)
+			return d.saved().Panes[0].Unread.Reason
+		}
+		d.pass(time.Second)
+		for range 3 {
+			if working, done := report("working"), report("done"); working == done {
+				t.Fatalf("both are saved as %q", done)
+			}
+		}
+		held := report("working")
+		d.pass(time.Second)
+		if now := d.saved().Panes[0].Unread.Reason; held != "finished" || now != "cut_off" {
+			t.Errorf("it was saved as %q, and then as %q", held, now)
+		}
+	})
+}

@@ -79,6 +79,8 @@ type (
 		Process journal.Process
 		Exit    pane.Exit
 	}
+	// UnreadChanged is about what the saved layout remembers of a pane's need for the user, such as a turn in flight.
+	UnreadChanged struct{ Pane string }
 	// PopupExited is ProcessExited for a popup.
 	PopupExited struct {
 		Pane string
@@ -216,6 +218,7 @@ func (PaneChanged) isChange()         {}
 func (ProcessStarting) isChange()     {}
 func (ProcessExited) isChange()       {}
 func (TaskArchived) isChange()        {}
+func (UnreadChanged) isChange()       {}
 func (PopupExited) isChange()         {}
 func (PopupClosed) isChange()         {}
 func (SuspendTyped) isChange()        {}

@@ -84,8 +84,7 @@ func inspect(m machine.Machine, leader int, known mux.Job) mux.Job {
 	job := known
 	if journal.Process(info.ID) != known.Process {
 		job = mux.Job{Process: journal.Process(info.ID), Dir: m.Cwd(info.Parent), Seen: time.Now()}
-	}
-	if job.Lasting {
+	} else if job.Lasting || time.Since(job.Seen) < lastingAfter { // it is read when it begins, and again when it is saved
 		return job
 	}
 	job.Lasting = time.Since(job.Seen) >= lastingAfter

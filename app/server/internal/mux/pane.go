@@ -161,7 +161,7 @@ func (p *Pane) SetImport(entry *snapshot.Import) {
 func (p *Pane) SetUnread(unread snapshot.Unread) {
 	if unread != p.unread {
 		p.unread = unread
-		p.changed()
+		p.emit(change.UnreadChanged{Pane: p.id})
 	}
 }
 
