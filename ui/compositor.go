@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -16,16 +17,18 @@ import (
 // what changed. It does no I/O and has no clock. Only markChanged may be
 // called from another goroutine.
 type compositor struct {
-	scene   *Scene
-	stale   bool // the grid does not show the scene yet
-	panes   []*paneView
-	byID    atomic.Pointer[map[string]*paneView]
-	dialog  overlay
-	grid    grid.Grid
-	display grid.Display
-	mouse   vt.MouseMode
-	title   string
-	signals signals
+	scene *Scene
+	stale bool // the grid does not show the scene yet
+	// bottomStale is the same of the bottom line alone, whose counts change with every agent out of sight.
+	bottomStale bool
+	panes       []*paneView
+	byID        atomic.Pointer[map[string]*paneView]
+	dialog      overlay
+	grid        grid.Grid
+	display     grid.Display
+	mouse       vt.MouseMode
+	title       string
+	signals     signals
 }
 
 // overlay is a dialog in cells.
@@ -47,7 +50,8 @@ func (c *compositor) markChanged(pane string) bool {
 }
 
 func (c *compositor) setScene(s *Scene) {
-	c.stale = c.stale || !s.sameAs(c.scene)
+	c.stale = c.stale || !s.sameAboveBottom(c.scene)
+	c.bottomStale = c.bottomStale || c.stale || !reflect.DeepEqual(s.Bottom, c.scene.Bottom)
 	c.scene, c.panes = s, nil
 	old, byID := *c.byID.Load(), map[string]*paneView{}
 	for _, box := range s.Geometry.Panes {
@@ -91,6 +95,8 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 	}
 	if c.stale {
 		c.grid.Reset(c.scene.Geometry.Width, c.scene.Geometry.Height)
+	}
+	if c.stale || c.bottomStale {
 		c.scene.drawBottomLine(&c.grid) // never dimmed: it says why a dialog's key did nothing
 	}
 	c.grid.Restyle = c.scene.backdrop()
@@ -106,7 +112,7 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 		view.draw(&c.grid, c.scene.Theme, c.stale || covered)
 		rows += view.freshRows
 	}
-	c.stale, c.grid.Restyle = false, nil
+	c.stale, c.bottomStale, c.grid.Restyle = false, false, nil
 	c.scene.drawNumbers(&c.grid)
 	for i, cells := range c.dialog.rows {
 		if y := c.dialog.y + i; c.grid.Touched(y) {

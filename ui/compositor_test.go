@@ -64,11 +64,15 @@ func TestDiffedFramesEqualAFullRedraw(t *testing.T) {
 		st := show(s)
 		for range 12 {
 			pane := rapid.SampledFrom(s.Geometry.Panes).Draw(t, "pane").ID
-			switch rapid.IntRange(0, 5).Draw(t, "step") {
+			switch rapid.IntRange(0, 6).Draw(t, "step") {
 			case 0:
 				next := *st.scene
 				next.Focus = pane
 				next.Dialog = rapid.SampledFrom([]string{"", "╭─╮\n\x1b[1m日本語の窓\x1b[m\n╰─╯", "odd"}).Draw(t, "dialog")
+				st.setScene(&next)
+			case 2:
+				next := *st.scene
+				next.Bottom.Counts = Counts{theme.Blocked: rapid.IntRange(0, 12).Draw(t, "blocked")}
 				st.setScene(&next)
 			case 1:
 				s.Panes[pane].Terminal.Resize(rapid.IntRange(1, 40).Draw(t, "cols"), rapid.IntRange(1, 12).Draw(t, "rows"))

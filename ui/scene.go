@@ -35,14 +35,17 @@ type Scene struct {
 	Mouse         bool // ask the terminal for mouse events
 }
 
-// sameAs reports whether two scenes look alike. Terminals are in use by other
-// goroutines, so they are compared by identity, never by content.
-func (s *Scene) sameAs(other *Scene) bool {
+// sameAboveBottom reports whether two scenes look alike, but for their bottom lines. Terminals
+// are in use by other goroutines, so they are compared by identity, never by content.
+func (s *Scene) sameAboveBottom(other *Scene) bool {
 	if other == nil || s.Theme != other.Theme {
 		return false
 	}
 	a, b := *s, *other
 	a.Panes, b.Panes = nil, nil
+	if s.Geometry.Inbox.Empty() { // its header has the counts too
+		a.Bottom = b.Bottom
+	}
 	return reflect.DeepEqual(a, b) && maps.EqualFunc(s.Panes, other.Panes, func(p, q Pane) bool {
 		return p.Terminal == q.Terminal && p.Copy == q.Copy && reflect.DeepEqual(p, q)
 	})
