@@ -13,6 +13,7 @@ import (
 	"github.com/paneward/paneward/pane/input"
 	"github.com/paneward/paneward/pane/vt"
 	"github.com/paneward/paneward/ui/copymode"
+	"github.com/paneward/paneward/ui/theme"
 )
 
 func anyOutput() *rapid.Generator[string] {
