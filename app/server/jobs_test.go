@@ -53,7 +53,7 @@ func TestATypedCommandIsSavedOnceItHasRunForFiveSeconds(t *testing.T) {
 
 func TestATypedCommandIsOfferedOnlyOnceItIsLost(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.typeJob(d.newWorkspace(), "make", "-C", "/", "serve").Dir = "/"
+		d.typeJob(d.newWorkspace(), "make", "-C", "/", "serve").Chdir("/")
 		d.pass(time.Minute)
 		for _, replace := range []func(){func() {}, d.restart, func() { d.killServer(); d.launch() }} {
 			replace()

@@ -101,7 +101,7 @@ func TestAProjectsCommandStartsWithItsWorkspaceWhileTheFileIsApproved(t *testing
 		const content = "[[panes]]\nrun = 'cd web && serve'\n"
 		first := d.newWorkspace()
 		dir := d.openApproved(content)
-		d.machine.Pane("p2").Dir = d.home
+		d.machine.Pane("p2").Chdir(d.home)
 		d.machine.Pane("p2").Print("listening")
 		ask(d, wire.KindFocus, wire.Target{Pane: first})
 		d.pass(time.Second)

@@ -178,7 +178,9 @@ func (m *Machine) Lookup(pid int) (proc.Info, error) {
 
 // Cwd implements machine.Machine.
 func (m *Machine) Cwd(pid int) string {
-	if p := m.find(pid); p != nil {
+	m.slow()
+	defer m.mu.Unlock()
+	if p := m.processes[pid]; p != nil {
 		return p.Dir
 	}
 	return ""
@@ -222,7 +224,9 @@ func (m *Machine) JobPrograms(_, group int) []string {
 
 // FindAgent implements machine.Machine. It knows an agent by its command, and never its id.
 func (m *Machine) FindAgent(_ hooks.Host, pid int, _ hooks.Sighting) hooks.Sighting {
-	p := m.find(pid)
+	m.slow()
+	defer m.mu.Unlock()
+	p := m.processes[pid]
 	if p == nil || hooks.Recognize(p.Command) == nil {
 		return hooks.Sighting{}
 	}

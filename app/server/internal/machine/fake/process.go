@@ -58,6 +58,13 @@ func (p *Process) Run(command ...string) *Process {
 	return job
 }
 
+// Chdir moves the process to another folder, which the server may be reading just then.
+func (p *Process) Chdir(dir string) {
+	p.machine.mu.Lock()
+	defer p.machine.mu.Unlock()
+	p.Dir = dir
+}
+
 // Print is output from the process.
 func (p *Process) Print(text string) {
 	p.machine.mu.Lock()
