@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // SQLite goes on writing to a file that has been removed, and reports success.
@@ -16,35 +17,39 @@ var errRemoved = fmt.Errorf("%w: it has been removed or replaced", ErrDamaged)
 
 // opened is what a writer has open. The zero value is nothing.
 type opened struct {
-	files map[string]fs.FileInfo // by path
+	files [3]openFile // the main file, its log and its index
 	// stamp has the highest generation that the main file has shown without its log.
 	stamp stamp
 }
 
+type openFile struct {
+	path string
+	info fs.FileInfo // nil if there was no such file
+}
+
+func (f openFile) inPlace() bool {
+	now, err := os.Stat(f.path)
+	return err == nil && os.SameFile(now, f.info)
+}
+
 func noteOpened(db *sql.DB, path string) (opened, error) {
 	now, err := stampOf(db)
-	o := opened{files: map[string]fs.FileInfo{}, stamp: stamp{identity: now.identity}}
-	for _, name := range []string{path, path + logSuffix, path + indexSuffix} {
+	o := opened{stamp: stamp{identity: now.identity}}
+	for i, name := range []string{path, path + logSuffix, path + indexSuffix} {
 		info, err := os.Stat(name)
 		if err == nil {
-			o.files[name] = info
+			o.files[i] = openFile{name, info}
 		}
 	}
 	return o, err
 }
 
 func (o opened) has(path string) bool {
-	now, err := os.Stat(path)
-	return err == nil && os.SameFile(now, o.files[path])
+	return slices.ContainsFunc(o.files[:], func(f openFile) bool { return f.path == path && f.inPlace() })
 }
 
 func (o opened) removed() bool {
-	for path := range o.files {
-		if !o.has(path) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(o.files[:], func(f openFile) bool { return f.info != nil && !f.inPlace() })
 }
 
 // InPlace returns ErrDamaged if the files in the folder are no longer those that

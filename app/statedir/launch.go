@@ -43,7 +43,7 @@ func (d Dir) Claim() (*Claim, error) {
 	}
 	syscall.CloseOnExec(lockFD)
 	syscall.CloseOnExec(readyFD)
-	claim := &Claim{lock: &Lock{os.NewFile(lockFD, d.Path), d.openFolder}, ready: os.NewFile(readyFD, "ready")}
+	claim := &Claim{lock: &Lock{os.NewFile(lockFD, d.Path), folderLock(d)}, ready: os.NewFile(readyFD, "ready")}
 	return claim, os.Unsetenv(launchedVar)
 }
 

@@ -15,8 +15,16 @@ var ErrLocked = errors.New("another paneward holds the lock")
 // The caller must keep it reachable: the garbage collector releases it too.
 type Lock struct {
 	file *os.File
-	open func() (*os.File, error) // whatever has the file's name now
+	on   lockable
 }
+
+// lockable opens whatever has a lock's name now.
+type lockable interface{ open() (*os.File, error) }
+
+type (
+	writeLock  Dir
+	folderLock Dir
+)
 
 // Release gives the lock up.
 func (l *Lock) Release() { _ = l.file.Close() }
@@ -24,7 +32,7 @@ func (l *Lock) Release() { _ = l.file.Close() }
 // Renew moves the lock to a new file if its own has been removed or replaced. It
 // returns ErrLocked if another process got there first.
 func (l *Lock) Renew() error {
-	file, err := l.open()
+	file, err := l.on.open()
 	if err != nil {
 		return err
 	}
@@ -40,24 +48,24 @@ func (l *Lock) Renew() error {
 }
 
 // LockWrite waits for the right to write the database. The server holds it for life.
-func (d Dir) LockWrite() (*Lock, error) { return lock(d.openWriteLock, 0) }
+func (d Dir) LockWrite() (*Lock, error) { return lock(writeLock(d), 0) }
 
 // TryLockWrite is LockWrite that returns ErrLocked instead of waiting.
-func (d Dir) TryLockWrite() (*Lock, error) { return d.tryLock(d.openWriteLock) }
+func (d Dir) TryLockWrite() (*Lock, error) { return d.tryLock(writeLock(d)) }
 
 // lockServer locks the folder itself, which needs no free space.
-func (d Dir) lockServer() (*Lock, error) { return d.tryLock(d.openFolder) }
+func (d Dir) lockServer() (*Lock, error) { return d.tryLock(folderLock(d)) }
 
 // tryLock leaves a server whose folder was removed the moment that it needs to renew its locks.
-func (d Dir) tryLock(open func() (*os.File, error)) (*Lock, error) {
+func (d Dir) tryLock(on lockable) (*Lock, error) {
 	if d.Owner(ServerSocket) != 0 {
 		return nil, ErrLocked
 	}
-	return lock(open, syscall.LOCK_NB)
+	return lock(on, syscall.LOCK_NB)
 }
 
-func (d Dir) openWriteLock() (*os.File, error) {
-	file, err := inEither(d, func(folder string) (*os.File, error) {
+func (l writeLock) open() (*os.File, error) {
+	file, err := inEither(Dir(l), func(folder string) (*os.File, error) {
 		return os.OpenFile(filepath.Join(folder, "write.lock"), os.O_RDWR|os.O_CREATE, 0o600)
 	})
 	if err != nil {
@@ -66,8 +74,8 @@ func (d Dir) openWriteLock() (*os.File, error) {
 	return file, nil
 }
 
-func (d Dir) openFolder() (*os.File, error) {
-	folder, err := inEither(d, os.Open)
+func (l folderLock) open() (*os.File, error) {
+	folder, err := inEither(Dir(l), os.Open)
 	if err != nil {
 		return nil, fmt.Errorf("open the state folder: %w", err)
 	}
@@ -76,8 +84,8 @@ func (d Dir) openFolder() (*os.File, error) {
 
 // LocksHeld reports whether a process holds both the folder and the write lock, as a server must.
 func (d Dir) LocksHeld() bool {
-	for _, open := range []func() (*os.File, error){d.openFolder, d.openWriteLock} {
-		free, err := lock(open, syscall.LOCK_NB)
+	for _, on := range []lockable{folderLock(d), writeLock(d)} {
+		free, err := lock(on, syscall.LOCK_NB)
 		if err == nil {
 			free.Release()
 		}
@@ -88,15 +96,15 @@ func (d Dir) LocksHeld() bool {
 	return true
 }
 
-func lock(open func() (*os.File, error), flags int) (*Lock, error) {
-	file, err := open()
+func lock(on lockable, flags int) (*Lock, error) {
+	file, err := on.open()
 	if err == nil {
 		err = flock(file, flags)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Lock{file, open}, nil
+	return &Lock{file, on}, nil
 }
 
 // flock closes the file if it fails.
