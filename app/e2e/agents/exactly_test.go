@@ -231,7 +231,8 @@ func TestCopilotComesBackInTheFolderThatItWasToldToChangeTo(t *testing.T) {
 	Copilot.Start(term)
 	Copilot.Say(term, "hello MARK-a", "a")
 	Copilot.Submit(term, "/cwd sub")
-	term.Expect("Changed working directory")
+	term.Expect("Changed working directory", "MCP Servers reloaded")
+	Copilot.AwaitReady(term) // keys that come while it reloads are lost
 	Copilot.Say(term, "again MARK-b", "a", "b")
 
 	term = m.Recover(1)
