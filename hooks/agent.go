@@ -46,6 +46,9 @@ type Agent struct {
 	reports bool
 	// signs are how its status shows on its terminal. The first that matches holds.
 	signs []sign
+	// banner and message are patterns for an agent that takes prompts before it has loaded a resumed
+	// conversation. It has loaded one once a message shows after its last banner.
+	banner, message string
 	// hookMark is a variable that it sets for its hooks. It is for an agent whose hooks other programs run too.
 	hookMark string
 	// roams means that the conversation can work in another folder than its

@@ -33,6 +33,8 @@ func newGemini() *Agent {
 			{status: Working, title: `^[✦⏲]`, screen: `\n─+(?:\n[ ▄▀─].*)+$`},
 			{status: Idle, screen: `\n─+(?:\n .*){0,3}\n[▄─]+\n ?[>!*](?: .*)?(?:\n .*)*\n[▀─]+(?:\n .*)*$`},
 		},
+		banner:   `Gemini CLI v\d`,
+		message:  `(?ms)^ ?[✦>] .*^─+$`,
 		storeEnv: "GEMINI_CLI_HOME",
 		otherEnv: "GEMINI_MODEL GOOGLE_GENAI_USE_VERTEXAI GOOGLE_CLOUD_PROJECT GOOGLE_CLOUD_LOCATION GEMINI_SANDBOX SEATBELT_PROFILE",
 		routing: routing{

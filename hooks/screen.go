@@ -55,6 +55,15 @@ func (a *Agent) ShownStatus(title, screen string) (status Status, question strin
 // ReportsStatus reports whether the agent tells its terminal of every change of status, with OSC 7501.
 func (a *Agent) ReportsStatus() bool { return a.reports }
 
+// LoadsLate reports whether the agent takes a prompt before it has loaded a resumed conversation, and sends that one without.
+func (a *Agent) LoadsLate() bool { return a.message != "" }
+
+// ShowsConversation reports whether an agent that LoadsLate has done so. What an earlier run left on the terminal does not count.
+func (a *Agent) ShowsConversation(text string) bool {
+	runs := regexp.MustCompile(a.banner).Split(text, -1)
+	return regexp.MustCompile(a.message).MatchString(runs[len(runs)-1])
+}
+
 // lastRows starts each row with a newline, so that a pattern can tell where one begins.
 func lastRows(screen string) string {
 	const kept = 40

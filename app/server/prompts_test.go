@@ -193,6 +193,35 @@ func TestAPromptWaitsForAnEmptyBoxThatTheAgentOwns(t *testing.T) {
 	}
 }
 
+func TestAPromptWaitsForAResumedGeminiToShowItsConversation(t *testing.T) {
+	const banner = " Gemini CLI v0.72.0\r\n"
+	rule := func(of string) string { return strings.Repeat(of, 40) + "\r\n" }
+	box := rule("─") + rule("▄") + " > Type your message or @path\r\n" + rule("▀")
+	for name, load := range map[string]func(*claude){
+		"a reply":              func(a *claude) { a.Print(banner + "✦ Done.\r\n" + box) },
+		"a prompt alone":       func(a *claude) { a.Print(banner + " > hello\r\n" + box) },
+		"a long reply":         func(a *claude) { a.Print(banner + "✦ Done:" + strings.Repeat("\r\n  more", 200) + "\r\n" + box) },
+		"no sign for a minute": func(a *claude) { a.desk.pass(10 * time.Second) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			atDesk(t, func(d *desk) {
+				before := d.converse(d.newWorkspace(), "gemini")
+				before.exit(journal.Gasp)
+				ask(d, wire.KindResume, wire.Target{Pane: before.Pane})
+				a := &claude{agent: d.claim(before.Pane)}
+				a.Print("\x1b[?2004h" + banner + "✦ From the run before.\r\n" + box + banner + box)
+				a.hook(journal.Started)
+				a.ask("go on")
+				d.pass(50 * time.Second)
+				a.wantInput("")
+				load(a)
+				d.pass(time.Second)
+				a.wantInput(pasteOf("go on"))
+			})
+		})
+	}
+}
+
 func TestAPromptGivesWayToSomebodyWhoTypes(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		a := d.startClaude()

@@ -5,11 +5,13 @@ package agents
 import (
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/mockapi"
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
+	"github.com/paneward/paneward/snapshot"
 )
 
 // job is one agent's work in the office below.
@@ -153,7 +155,9 @@ func TestWhatACrashCutOffGoesOnWithOnePromptFromTheInbox(t *testing.T) {
 		m.AwaitBound(p.ID)
 		panes = append(panes, p)
 	}
-	m.AwaitSaved(1 + len(panes))
+	rig.EventuallyEqual(t, "the number of turns saved as under way", func() int {
+		return len(slices.DeleteFunc(m.Saved().Panes, func(p snapshot.Pane) bool { return p.Unread.Reason != "cut_off" }))
+	}, len(panes))
 	m.Crash()
 	m.Release("forever") // an agent may send that prompt again along with the next
 

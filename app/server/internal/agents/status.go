@@ -26,6 +26,18 @@ func (a *Agents) StatusSince(pane string) time.Time { return a.get(pane).loudest
 // Question is what a pane's Blocked agent asks, if that is known. It is the agent's own text, so keep it off the disk.
 func (a *Agents) Question(pane string) string { return a.get(pane).loudest().question }
 
+// loadTime is the longest that an agent takes to load a conversation. Some settings hide that it has.
+const loadTime = time.Minute
+
+// Loading returns a pane's agent if that may look ready for a prompt and yet not have its conversation back. Its screen will tell.
+func (a *Agents) Loading(pane string) *hooks.Agent {
+	kind := a.kind(pane)
+	if s, _ := a.store.Carried(pane); kind == nil || !kind.LoadsLate() || !s.Resumable || time.Since(a.get(pane).agent.seenAt) >= loadTime {
+		return nil
+	}
+	return kind
+}
+
 // loudest is the agent that most needs the user.
 func (s paneState) loudest() agent {
 	loudest := s.agent

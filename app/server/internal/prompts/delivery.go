@@ -128,6 +128,8 @@ func (d *delivery) obstacle(v view) (why string, retry time.Duration) {
 		return "the agent is working", 0
 	case v.behind:
 		return "another prompt goes first", 0
+	case !v.loaded():
+		return "the agent is loading its conversation", soon
 	case time.Since(v.typedAt) < typingRest:
 		return "somebody is typing there", typingRest - time.Since(v.typedAt)
 	}

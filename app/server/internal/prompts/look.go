@@ -23,7 +23,8 @@ var (
 type view struct {
 	// owner is zero until the pane's agent has been found.
 	owner    journal.Process
-	resuming bool // its agent is yet to be started
+	resuming bool         // its agent is yet to be started
+	loading  *hooks.Agent // nil unless it may be yet to load its conversation
 	session  journal.Session
 	screen   *mux.Screen
 	status   hooks.Status
@@ -45,7 +46,7 @@ func (d *delivery) view() view {
 	v := view{owner: q.agents.Owner(pane), screen: d.pane.Screen(), status: q.agents.Status(pane), since: q.agents.StatusSince(pane),
 		question: q.agents.Question(pane), typedAt: d.pane.TypedAt(), stage: d.stage, worked: d.worked, hookReply: d.hookReply}
 	v.session, _ = q.store.Carried(pane)
-	v.resuming = q.resumes.Expected(pane)
+	v.resuming, v.loading = q.resumes.Expected(pane), q.agents.Loading(pane)
 	line := q.lines[pane]
 	for i, other := range line {
 		if other != d {
@@ -95,6 +96,12 @@ func (d *delivery) hasKeyboard(v view) bool {
 	group, err := v.screen.Foreground()
 	info, _ := d.queue.machine.Lookup(v.owner.PID)
 	return err == nil && group == info.Group
+}
+
+// loaded reports whether the agent has its conversation. A long last reply puts the signs of that in the history.
+func (v view) loaded() bool {
+	const historyRows = 1000
+	return v.loading == nil || v.loading.ShowsConversation(v.screen.Terminal().Tail(historyRows))
 }
 
 // sight is what a pane's screen shows.
