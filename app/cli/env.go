@@ -45,8 +45,7 @@ func (e *env) bareHost() hooks.Host {
 
 func (e *env) host() hooks.Host {
 	host := e.bareHost()
-	loaded, _ := config.LoadRemembering(config.Path(os.Getenv), e.dir.Path)
-	host.Launchers = loaded.Launchers
+	host.Launchers = config.Launchers(config.Path(os.Getenv), e.dir.Path)
 	return host
 }
 

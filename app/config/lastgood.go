@@ -13,6 +13,8 @@ import (
 	"github.com/paneward/paneward/snapshot/tomlfile"
 )
 
+const lastGoodFile = "last-config.json"
+
 // lastGood is the part of a config that outlasts a mistake in it, as the default would do harm. An agent
 // would be recorded for good as a direct launch, and conversations stored against the user's wish.
 type lastGood struct {
@@ -24,7 +26,7 @@ type lastGood struct {
 // the last good file outlast a mistake in it, by a copy in stateDir.
 func LoadRemembering(path, stateDir string) (Config, error) {
 	c, problem := Load(path)
-	file := filepath.Join(stateDir, "last-config.json")
+	file := filepath.Join(stateDir, lastGoodFile)
 	if problem != nil {
 		var last lastGood
 		kept, _ := tomlfile.Read(file)
@@ -34,6 +36,17 @@ func LoadRemembering(path, stateDir string) (Config, error) {
 	}
 	remember(file, lastGood{slices.Clone(c.Launchers), c.NoKeptTranscripts})
 	return c, nil
+}
+
+// Launchers are those of LoadRemembering. Every hook needs them while its agent waits, and most
+// people have none, so a file that neither names any nor has a last good copy is not parsed.
+func Launchers(path, stateDir string) []hooks.Launcher {
+	data, _ := tomlfile.Read(path) // an unreadable file has the copy's, or none
+	if _, err := os.Stat(filepath.Join(stateDir, lastGoodFile)); err != nil && !bytes.Contains(tomlfile.Clean(data), []byte("launchers")) {
+		return nil
+	}
+	c, _ := LoadRemembering(path, stateDir) // a mistake has its own notice
+	return c.Launchers
 }
 
 // remember writes only what has changed, as every hook comes here. A failure costs only the fallback.

@@ -19,6 +19,9 @@ func TestTheLastGoodLaunchersOutlastAMistakeButNotTheirRemoval(t *testing.T) {
 		if err := os.WriteFile(path, []byte(step.text), 0o600); err != nil {
 			t.Fatal(err)
 		}
+		if got := Launchers(path, state); len(got) != step.launchers {
+			t.Errorf("%q gave a hook %+v", step.text, got)
+		}
 		if c, err := LoadRemembering(path, state); len(c.Launchers) != step.launchers || (err != nil) != step.mistaken {
 			t.Errorf("%q gave %+v, %v", step.text, c.Launchers, err)
 		}

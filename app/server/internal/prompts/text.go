@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/paneward/paneward/app/wire"
@@ -34,22 +35,27 @@ func clean(text string) (string, error) {
 }
 
 var (
-	command = regexp.MustCompile(`^\s*(!|/[\w:.-]+(\s|$))`)
+	command = pattern(`^\s*(!|/[\w:.-]+(\s|$))`)
 	// Enter would complete a last word such as @notes from a list, and after a backslash it starts a new line.
-	openEnd     = regexp.MustCompile(`(\s[@#$/]\S*|^[@#$]\S*|\\)$`)
-	foldedPaste = regexp.MustCompile(`^\[Paste[^\]]*\]$`)
-	sequence    = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|O.)|\pC`)
+	openEnd     = pattern(`(\s[@#$/]\S*|^[@#$]\S*|\\)$`)
+	foldedPaste = pattern(`^\[Paste[^\]]*\]$`)
+	sequence    = pattern(`\x1b(\[[0-?]*[ -/]*[@-~]|O.)|\pC`)
 )
 
+// pattern compiles at first use, since every hook runs this package's initialisation.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 // isCommand reports whether an agent would run the text itself, as with /clear or !ls.
-func isCommand(text string) bool { return command.MatchString(text) }
+func isCommand(text string) bool { return command().MatchString(text) }
 
 // IsKeys reports whether text is a way to press keys, such as "y\r" or arrows, and not something said.
-func IsKeys(text string) bool { return len([]rune(sequence.ReplaceAllString(text, ""))) <= 1 }
+func IsKeys(text string) bool { return len([]rune(sequence().ReplaceAllString(text, ""))) <= 1 }
 
 // closed returns the text so that an Enter after it submits it as it is.
 func closed(text string) string {
-	if openEnd.MatchString(text) && !isCommand(text) {
+	if openEnd().MatchString(text) && !isCommand(text) {
 		return text + " "
 	}
 	return text
@@ -63,5 +69,5 @@ func holdsWhole(box, text string) bool {
 		room = 8000
 	}
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	return box != "" && (squeeze(text) == squeeze(box) || len(text) <= room && (foldedPaste.MatchString(box) || strings.HasSuffix(squeeze(text), squeeze(box))))
+	return box != "" && (squeeze(text) == squeeze(box) || len(text) <= room && (foldedPaste().MatchString(box) || strings.HasSuffix(squeeze(text), squeeze(box))))
 }
