@@ -141,6 +141,11 @@ func (k keyboard) unprefixed(t *terminal.Terminal, key input.Key) {
 		k.delivery.key(t, key)
 		return
 	}
+	k.runRootKey(t, key, bound)
+}
+
+// runRootKey is apart because its closures copy the whole keyboard to the heap, which plain typing should not pay for.
+func (k keyboard) runRootKey(t *terminal.Terminal, key input.Key, bound action.Action) {
 	k.navigator.Route(t, bound.Name, func() { k.delivery.key(t, key) }, func() { k.actions.run(t, bound.Name) })
 }
 
