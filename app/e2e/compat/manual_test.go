@@ -60,9 +60,14 @@ func (b baseline) checkCommand(t *testing.T, m *rig.Machine, path []string) (che
 }
 
 // The stand-in answers at once, so this holds its turn until the script has seen it working.
+// It also prints its reply only after the hook that ends the turn. So a capture waits
+// for that, but fails if the reply is not yet in the transcript, which comes first.
 const slowAgent = `paneward() {
 	case "$1" in
 	send) pane=$2 text=$3; shift 3; command paneward send "$pane" "$text MARK-a HOLD-script" "$@" ;;
+	capture) grep -rq REPLY "$HOME/.claude/projects"
+		command paneward wait "$2" --match REPLY --timeout 30 >/dev/null
+		command paneward "$@" ;;
 	*) command paneward "$@" ;;
 	esac
 	case "$*" in *"--status working"*) touch "$RELEASE" ;; esac
