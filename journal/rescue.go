@@ -17,7 +17,7 @@ var errRemoved = fmt.Errorf("%w: it has been removed or replaced", ErrDamaged)
 
 // opened is what a writer has open. The zero value is nothing.
 type opened struct {
-	files [3]openFile // the main file, its log and its index
+	files [3]openFile // the main file, its log and its index; no map, as Store has to stay comparable
 	// stamp has the highest generation that the main file has shown without its log.
 	stamp stamp
 }

@@ -49,7 +49,7 @@ func Launchers(path, stateDir string) []hooks.Launcher {
 	return c.Launchers
 }
 
-// remember writes only what has changed, as every hook comes here. A failure costs only the fallback.
+// remember writes only what has changed, as hooks come here too. A failure costs only the fallback.
 func remember(file string, last lastGood) {
 	if len(last.Launchers) == 0 && !last.NoKeptTranscripts {
 		_ = os.Remove(file)

@@ -36,8 +36,8 @@ func examine(dir statedir.Dir, socket *net.UnixConn, request wire.Message) (wire
 		return wire.Examined{}, err
 	}
 	getenv := func(name string) string { return posix.Getenv(call.Env, name) }
-	loaded, _ := config.LoadRemembering(config.Path(getenv), dir.Path) // a mistake has its own notice
-	host := hooks.Host{Home: getenv("HOME"), StateDir: dir.Path, Script: dir.HookScript(), Env: call.Env, Launchers: loaded.Launchers}
+	launchers := config.Launchers(config.Path(getenv), dir.Path)
+	host := hooks.Host{Home: getenv("HOME"), StateDir: dir.Path, Script: dir.HookScript(), Env: call.Env, Launchers: launchers}
 	report, heard := host.Capture(agent, hooks.Call{Stdin: bytes.NewReader(request.Data), Parent: hook.Parent, At: call.At})
 	return wire.Examined{Report: report, Heard: heard}, nil
 }

@@ -18,7 +18,7 @@ type Lock struct {
 	on   lockable
 }
 
-// lockable opens whatever has a lock's name now.
+// lockable opens whatever has a lock's name now. A func would do, but Lock has to stay comparable.
 type lockable interface{ open() (*os.File, error) }
 
 type (
