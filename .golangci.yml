@@ -90,6 +90,7 @@ linters:
           allow:
             - github.com/paneward/paneward/hooks
             - github.com/paneward/paneward/journal
+            - github.com/paneward/paneward/snapshot/tomlfile
             - github.com/paneward/paneward/pane/proc
             - github.com/paneward/paneward/pane/posix
           deny: *ours

@@ -2,18 +2,19 @@
 // hear from one, spot one, resume one and read its transcripts.
 //
 //	hook call ── Capture ──► journal event      Launch + id ── Resume ──► arguments
-//	process ──── Sight ────► Sighting           Launch + id ── Store ───► transcript, title
+//	process ──── Sight ────► Sighting           Launch + id ── Store ───► transcript, title, messages
 //
-// Each agent is one file, holding its Agent value and its dialect, and one
-// entry in All. The other files are machinery that knows no agent by name.
+// An agent is a manifest in the folder agents, or in the user's. What a manifest
+// can't say is a dialect, in files named for the agent. No other file names one.
 package hooks
 
 import (
-	"fmt"
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
-	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/hooks/internal/manifest"
 )
 
 // Agent is one supported coding agent. Values are shared and never change.
@@ -24,80 +25,18 @@ type Agent struct {
 	// Greets means that its first hook fires at launch, not at the first prompt.
 	Greets bool
 
+	spec    *manifest.Manifest
 	dialect dialect
 	grammar grammar
-	// paths are pieces of the agent's install path, for when its file has another name.
-	paths words
-	// respawns means that the agent may run a copy of itself as its child.
-	respawns bool
-	// silent means that it never says goodbye.
-	silent bool
-	// idPrefix starts the ids that the agent makes. If empty, they are UUIDs.
-	idPrefix string
-	// nameFlag titles a new conversation.
-	nameFlag string
-	// storeEnv are the variables that move the agent's files; otherEnv are the
-	// rest of those that a launch records.
-	storeEnv, otherEnv words
-	// storeFileEnv names a file in the store's folder, and so is not relative to the launch's.
-	storeFileEnv words
-	routing      routing
-	// reports means that it sends OSC 7501 at every change of status.
-	reports bool
-	// signs are how its status shows on its terminal. The first that matches holds.
-	signs []sign
-	// banner and message are patterns for an agent that takes prompts before it has loaded a resumed
-	// conversation. It has loaded one once a message shows after its last banner.
-	banner, message string
-	// hookMark is a variable that it sets for its hooks. It is for an agent whose hooks other programs run too.
-	hookMark string
-	// roams means that the conversation can work in another folder than its
-	// process does, and that hooks name that one.
-	roams bool
+	// file is the user's manifest, if there is one.
+	file string
 }
 
-// dialect is what differs between agents and can't be said as data.
-type dialect interface {
-	// root is the folder of the agent's conversations.
-	root(home string, env vars) string
-	// readPayload translates a hook's payload. The zero signal means "not ours to journal".
-	readPayload(p payload, c hookContext) signal
-	// observe says what a running agent's own files tell of it.
-	observe(h Host, r *run) observation
-	// reopen selects a conversation, and bends the launch's flags to what the user last chose.
-	reopen(id string, launch journal.Launch, last Choices, kept options) Resume
-	// bypasses reports whether flags switch permission prompts off.
-	bypasses(flags options) bool
-	// wiring says where and how hooks go into the agent's own config.
-	wiring(h Host, env vars) wiring
-	archive
-}
-
-var agents = sync.OnceValue(func() []*Agent {
-	return []*Agent{newClaude(), newCodex(), newGemini(), newCopilot(), newCursor(), newOpencode()}
-})
-
-// All lists the supported agents.
-func All() []*Agent { return agents() }
-
-// Lookup finds an agent by name. Its error lists the names there are.
-func Lookup(name string) (*Agent, error) {
-	var names []string
-	for _, a := range All() {
-		if a.Name == name {
-			return a, nil
-		}
-		names = append(names, a.Name)
+func newAgent(m manifest.Manifest, file string) *Agent {
+	return &Agent{
+		Name: m.Name, Title: cmp.Or(m.Title, m.Name), Executable: m.Command, Greets: m.Hooks.Greets,
+		spec: &m, dialect: dialectNamed(m.Code), grammar: grammarOf(&m), file: file,
 	}
-	return nil, fmt.Errorf("unknown agent %q: use one of %s", name, strings.Join(names, ", "))
-}
-
-// Title is the display title of the named agent, or the name if it is unknown.
-func Title(name string) string {
-	if a, err := Lookup(name); err == nil {
-		return a.Title
-	}
-	return name
 }
 
 // ValidID reports whether id is safe in an argv and in a file name. It asks no
@@ -109,19 +48,41 @@ func (a *Agent) ValidID(id string) bool {
 // madeID reports whether id looks like the agent's own work. An argv may hold a
 // conversation's name in the same place, and a store may hold stray files.
 func (a *Agent) madeID(id string) bool {
-	if a.idPrefix != "" {
-		return a.ValidID(id) && strings.HasPrefix(id, a.idPrefix)
+	return a.ValidID(id) && compiled("^"+a.idPattern()+"$").MatchString(id)
+}
+
+func (a *Agent) idPattern() string {
+	if a.spec.ID == "uuid" {
+		return `[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`
 	}
-	return isUUID(id)
+	return "(?:" + cmp.Or(strings.TrimSuffix(strings.TrimPrefix(a.spec.ID, "^"), "$"), `[\w.-]+`) + ")"
 }
 
 // EnvNames lists the variables that a Launch records, unless they hold a secret.
 func (a *Agent) EnvNames() []string {
-	return append(a.StoreEnvNames(), strings.Fields(string(a.routing.endpointEnv+" "+a.otherEnv))...)
+	return slices.Concat(a.StoreEnvNames(), a.spec.Provider.EndpointEnv, a.spec.Env)
 }
 
 // StoreEnvNames lists those that move the agent's files. One that a Launch
 // lacks must be unset on resume, or the agent looks in the wrong folder.
 func (a *Agent) StoreEnvNames() []string {
-	return strings.Fields(string(a.storeEnv + " " + a.storeFileEnv))
+	return append(a.homeEnv(), a.spec.Store.Path.Variables()...)
 }
+
+// homeEnv are those of them that are relative to the launch's folder, and not to the agent's home.
+func (a *Agent) homeEnv() manifest.List {
+	return append(a.spec.Home.Variables(), a.spec.Variables.Store...)
+}
+
+// home is the agent's own folder.
+func (a *Agent) home(userHome string, env vars) string { return a.spec.Home.In(env, userHome, "") }
+
+// placed is where one of the manifest's places is, in an environment.
+func (a *Agent) placed(place manifest.Place, userHome string, env vars) string {
+	return place.In(env, userHome, a.home(userHome, env))
+}
+
+var patterns memo[string, *regexp.Regexp]
+
+// compiled is a pattern that was checked when its manifest was read. It is compiled at its first use, which few hooks get to.
+func compiled(pattern string) *regexp.Regexp { return patterns.get(pattern, regexp.MustCompile) }

@@ -35,13 +35,24 @@ type run struct {
 func (r *run) inner() process { return r.layers[0] }
 func (r *run) outer() process { return r.layers[len(r.layers)-1] }
 
+// reveal gives a run the arguments that its process has overwritten.
+func (r *run) reveal(args []string) {
+	r.layers[0].args, r.command = args, r.agent.grammar.parse(args)
+}
+
+// printing reports whether an agent that hides its arguments is in print mode. Any other takes its keys one by one.
+func (h Host) printing(r *run) bool {
+	tty := r.env[ttyVar]
+	return r.agent.spec.Retitles && h.processes().device(tty) == r.inner().TTY && h.processes().readsLines(tty)
+}
+
 // caller finds the agent that ran a's hook, whose parent is pid, or else nil.
 func (h Host) caller(a *Agent, pid int) *run {
 	for range stepsAboveHook + 1 {
 		switch p, ok := h.processes().lookup(pid); {
 		case !ok:
 			return nil
-		case p.agent() != nil:
+		case p.agent != nil:
 			return h.trace(p)
 		case p.isShell(), relays.has(p.name()):
 			pid = p.Parent
@@ -55,7 +66,7 @@ func (h Host) caller(a *Agent, pid int) *run {
 // presume takes a pane's own program for the agent whose hook it runs, as a
 // link or a build under another name would otherwise go unprotected.
 func (h Host) presume(a *Agent, p process) *run {
-	p.known = a
+	p.agent = a
 	r := h.trace(p)
 	r.presumed = len(r.layers) == 1
 	if h.pane(r) == "" || h.nested(r) {
@@ -66,7 +77,7 @@ func (h Host) presume(a *Agent, p process) *run {
 
 // trace describes the run whose innermost process is p.
 func (h Host) trace(p process) *run {
-	r := &run{agent: p.agent(), layers: []process{p}, env: parseVars(h.processes().environ(p.ID.PID))}
+	r := &run{agent: p.agent, layers: []process{p}, env: parseVars(h.processes().environ(p.ID.PID))}
 	r.command = r.agent.grammar.parse(p.args)
 	for range deepestAncestry {
 		parent, ok := h.processes().lookup(p.Parent)
@@ -89,8 +100,8 @@ func (h Host) trace(p process) *run {
 // sameRun tells an agent's launcher, which passes its arguments on to another
 // program, from an agent that has started a second one as a tool.
 func (h Host) sameRun(parent, child process) bool {
-	a := child.agent()
-	if a == nil || parent.agent() != a || parent.TTY != child.TTY || parent.Group != child.Group {
+	a := child.agent
+	if a == nil || parent.agent != a || parent.TTY != child.TTY || parent.Group != child.Group {
 		return false
 	}
 	table, up, down := h.processes(), parent.ID.PID, child.ID.PID
@@ -99,7 +110,7 @@ func (h Host) sameRun(parent, child process) bool {
 	}
 	// What is left is a version manager's shim, a relaunch or a subshell.
 	return slices.Equal(parent.args, child.args) &&
-		(a.respawns || table.exe(up) != table.exe(down) || slices.Equal(table.environ(up), table.environ(down)))
+		(a.spec.Respawns || table.exe(up) != table.exe(down) || slices.Equal(table.environ(up), table.environ(down)))
 }
 
 // nested reports whether another agent started this one.
@@ -107,7 +118,7 @@ func (h Host) nested(r *run) bool {
 	tty, paneTTY := r.inner().TTY, h.processes().device(r.env[ttyVar])
 	direct := true // only shells in between
 	for _, p := range r.above {
-		if p.agent() != nil && (direct || p.TTY != 0 && (p.TTY == tty || p.TTY == paneTTY)) {
+		if p.agent != nil && (direct || p.TTY != 0 && (p.TTY == tty || p.TTY == paneTTY)) {
 			return true
 		}
 		direct = direct && p.isShell()
@@ -119,7 +130,7 @@ func (h Host) nested(r *run) bool {
 	p, ok := r.above[len(r.above)-1], true
 	for i := 0; ok && i < deepestAncestry; i++ {
 		p, ok = h.processes().lookup(p.Parent)
-		if p.TTY == paneTTY && p.agent() != nil {
+		if p.TTY == paneTTY && p.agent != nil {
 			return true
 		}
 	}

@@ -2,13 +2,12 @@ package hooks
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
 	"io"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/paneward/paneward/hooks/internal/record"
 
 	"github.com/paneward/paneward/journal"
 )
@@ -28,7 +27,7 @@ const (
 // Call is one run of a hook.
 type Call struct {
 	Stdin io.Reader
-	// Args follow the agent's name. Codex's legacy notify puts its payload there.
+	// Args follow the agent's name. An agent may put its payload there.
 	Args []string
 	// Parent is the hook process's parent pid.
 	Parent int
@@ -49,85 +48,24 @@ type Report struct {
 	TTY uint64 `json:"tty,omitempty"`
 }
 
-// payload is a hook's input: one JSON object.
-type payload []byte
-
-// into fills v. A field of an unexpected type is left empty and spoils no other.
-func (p payload) into(v any) bool {
-	var mismatch *json.UnmarshalTypeError
-	err := json.Unmarshal(p, v)
-	return err == nil || errors.As(err, &mismatch)
-}
-
-// common holds the fields that Claude Code's hooks began and other agents copied.
-type common struct {
-	Event        string `json:"hook_event_name"`
-	ID           string `json:"session_id"`
-	Dir          string `json:"cwd"`
-	Transcript   string `json:"transcript_path"`
-	Mode         string `json:"permission_mode"`
-	Source       string `json:"source"`
-	Reason       string `json:"reason"`
-	Notification string `json:"notification_type"`
-	Subagent     string `json:"agent_id"`
-	Reply        string `json:"last_assistant_message"`
-	Response     string `json:"prompt_response"` // Gemini's name for it
-}
-
-// means makes the signal of a payload.
-func (c common) means(kind journal.Kind, status Status) signal {
-	if c.Subagent != "" {
-		return signal{}
-	}
-	s := signal{kind: kind, status: status, id: c.ID, dir: c.Dir, mode: c.Mode, transcript: c.Transcript}
-	if c.Event == "Stop" || c.Event == "AfterAgent" {
-		s.reply = cmp.Or(c.Reply, c.Response)
-	}
-	if kind == journal.Started {
-		s.history = c.Source == "resume" || c.Source == "fork"
-	}
-	return s
-}
-
-// hookContext is what a dialect may need besides the payload.
-type hookContext struct {
-	env   vars // the hook's own
-	store Store
-	run   *run // nil if the agent's process was not found
-}
-
-// signal is a payload in agent-neutral terms.
-type signal struct {
-	kind                      journal.Kind
-	status                    Status
-	id, dir, mode, transcript string
-	model, effort             string
-	question, failure, reply  string
-	history, silent           bool
-	// shared means that a daemon speaks, whose argv and terminal say nothing of the session.
-	shared bool
-	// inherited means that the environment marks a nested run. Marks leak into
-	// terminals that an agent opened, so a pane's own agent is believed anyway.
-	inherited bool
-}
-
 // Capture turns a hook call into a report, unless there is nothing to journal:
 // bad input, a sub-agent, a nested or print-mode run, or another agent's call.
 // It waits for Stdin to end; the caller sets the deadline.
 func (h Host) Capture(a *Agent, call Call) (Report, bool) {
+	h.likely = a
 	c := hookContext{env: parseVars(h.Env)}
 	c.store = a.Store(h.Home, c.env)
 	// Processes come first: an agent that is dying may not outlive the read.
 	c.run = h.caller(a, call.Parent)
-	input := call.payload()
+	c.input = record.Parse(call.payload())
 	var p process
 	if c.run != nil {
 		p = c.run.inner()
-		if c.run.agent != a {
+		if c.run.agent.Name != a.Name {
 			return Report{}, false
 		}
 	}
-	s := a.dialect.readPayload(input, c)
+	s := a.signal(c)
 	if s.kind == "" || !a.ValidID(s.id) {
 		return Report{}, false
 	}
@@ -140,7 +78,10 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 	report.Question, report.Failure = oneLine(s.question), oneLine(s.failure)
 	e := &report.Event
 	if c.run != nil && !s.shared {
-		if c.run.command.batch || h.nested(c.run) {
+		if s.args != nil {
+			c.run.reveal(s.args)
+		}
+		if c.run.command.batch || h.nested(c.run) || !s.isGoodbye() && h.printing(c.run) {
 			return Report{}, false
 		}
 		if len(c.run.env) == 0 {
@@ -148,7 +89,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 		}
 		at := h.place(c.run, s.kind == journal.Started || s.kind == journal.Prompted)
 		e.Owner, e.Launch, e.Pane, e.Inner = journal.Process(c.run.outer().ID), h.launch(c.run), at.pane, at.inner
-		if a.roams {
+		if a.spec.Roams {
 			e.Launch = reportedIn(e.Launch, s.dir, c.run.env["PWD"])
 		}
 		report.TTY = at.tty
@@ -166,7 +107,7 @@ func (h Host) Capture(a *Agent, call Call) (Report, bool) {
 
 // provenBy reports whether a call from an unknown program shows that program to be the agent under another name.
 func (a *Agent) provenBy(s signal, c hookContext) bool {
-	return a.hookMark == "" || c.env[a.hookMark] != "" || strings.Contains(s.transcript, "/"+filepath.Base(c.store.root)+"/")
+	return a.spec.Hooks.Mark == "" || c.env[a.spec.Hooks.Mark] != "" || strings.Contains(s.transcript, "/"+filepath.Base(c.store.root)+"/")
 }
 
 func (call Call) payload() payload {
@@ -188,16 +129,19 @@ func (s signal) event(a *Agent, at time.Time) journal.Event {
 	const longestPath = 4096
 	e := journal.Event{
 		Kind: s.kind, At: at, Key: journal.Key{Agent: a.Name, ID: s.id},
-		HasHistory: s.history, Silent: s.silent || a.silent, Shared: s.shared,
+		HasHistory: s.history, Silent: s.silent || a.spec.Hooks.Silent, Shared: s.shared,
 	}
 	if spelledWith(s.mode, 64, "-_") {
 		e.Mode = s.mode
 	}
 	e.Model, e.Effort = setting(s.model), setting(s.effort)
 	// A goodbye may already carry the path of the next conversation.
-	goodbye := s.kind == journal.Quit || s.kind == journal.Gasp || s.kind == journal.Farewell
-	if !goodbye && filepath.IsAbs(s.transcript) && len(s.transcript) < longestPath {
+	if !s.isGoodbye() && filepath.IsAbs(s.transcript) && len(s.transcript) < longestPath {
 		e.Transcript = s.transcript
 	}
 	return e
+}
+
+func (s signal) isGoodbye() bool {
+	return s.kind == journal.Quit || s.kind == journal.Gasp || s.kind == journal.Farewell
 }

@@ -1,11 +1,11 @@
 package hooks
 
 import (
-	"bytes"
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
+
+	"github.com/paneward/paneward/hooks/internal/manifest"
 
 	"github.com/paneward/paneward/journal"
 )
@@ -18,9 +18,9 @@ type Choices struct {
 	// Role is the way of working, where that is apart from Mode: plan, autopilot.
 	Role          string
 	Model, Effort string
-	// Sandbox, Approval and Reviewer are Codex's three parts of a mode.
+	// Sandbox, Approval and Reviewer are the three parts of a mode, for an agent that has them.
 	Sandbox, Approval, Reviewer string
-	// Profile is the name of Codex's permission profile.
+	// Profile is the name of its permission profile.
 	Profile string
 	// Dir is where the agent would work if it were resumed and told nothing.
 	Dir string
@@ -49,7 +49,7 @@ func (h Host) Choices(a *Agent, s journal.Session) Choices {
 }
 
 func (s Store) choices(id, hint string, limit int64) Choices {
-	r, ok := s.agent.dialect.(recorder)
+	r, ok := s.archive().(recorder)
 	if !ok {
 		return Choices{}
 	}
@@ -75,35 +75,6 @@ func setting(word string) string {
 	return word
 }
 
-// backwards yields the lines in a file's last limit bytes that have one of marks
-// near their start, last first. Unlike tail it goes on past one buffer; it skips lines longer than that.
-func backwards(path string, limit int64, marks words) iter.Seq[payload] {
-	return func(yield func(payload) bool) {
-		f, end, err := openFile(path)
-		if err != nil {
-			return
-		}
-		defer f.Close()
-		buffer := buffers.Get().(*[longestLine]byte)
-		defer buffers.Put(buffer)
-
-		for floor := max(0, end-limit); end > floor; {
-			start := max(floor, end-longestLine)
-			n, _ := f.ReadAt(buffer[:end-start], start)
-			lines := bytes.Split(buffer[:n], []byte("\n"))
-			end = start
-			if start > floor && len(lines[0]) < n-1 {
-				end, lines = start+int64(len(lines[0])), lines[1:] // the next read has that line whole
-			}
-			for _, line := range slices.Backward(lines) {
-				if marks.some(payload(line).opens) && !yield(line) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // display is a dialect that shows its mode on screen, and tells of a change in no other way, or only at the next prompt.
 type display interface {
 	// shownMode is empty if the rows don't tell. granted means that the launch had switched permission prompts off.
@@ -113,7 +84,7 @@ type display interface {
 // ShowsMode reports whether ShownMode can ever tell.
 func (a *Agent) ShowsMode() bool {
 	_, ok := a.dialect.(display)
-	return ok
+	return ok || slices.ContainsFunc(a.spec.Modes, func(m manifest.Mode) bool { return m.Screen != "" })
 }
 
 // ShownMode reads the agent's permission mode off its screen, or returns "".
@@ -121,10 +92,15 @@ func (a *Agent) ShowsMode() bool {
 func (a *Agent) ShownMode(screen string, launch journal.Launch) string {
 	d, ok := a.dialect.(display)
 	if !ok {
+		for _, mode := range a.spec.Modes {
+			if mode.Screen != "" && compiled(mode.Screen).MatchString(lastRows(screen)) {
+				return mode.Name
+			}
+		}
 		return ""
 	}
 	flags := a.grammar.parse(slices.Concat(launch.ScriptBypass, launch.Argv[min(1, len(launch.Argv)):])).options
-	return d.shownMode(strings.Split(screen, "\n"), a.dialect.bypasses(flags))
+	return d.shownMode(strings.Split(screen, "\n"), a.bypasses(flags))
 }
 
 // isRule reports whether a row is a line across the screen. The model's text is indented, so it can't draw one.

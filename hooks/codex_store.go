@@ -5,43 +5,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 )
 
-// days calls visit with each folder of rollouts, newest first, until it returns false.
-func (x codex) days(folder string, depth int, visit func(day string) bool) bool {
-	if depth == 0 {
-		return visit(folder)
-	}
-	for _, entry := range slices.Backward(orZero(os.ReadDir(folder))) {
-		if (entry.IsDir() || entry.Type() == fs.ModeSymlink) && !x.days(filepath.Join(folder, entry.Name()), depth-1, visit) {
-			return false
-		}
-	}
-	return true
-}
-
-const yearMonthDay = 3
-
-func (x codex) find(root, id string) (string, Presence) {
-	sessions := filepath.Join(root, "sessions")
-	_, err := os.ReadDir(sessions)
-	path, presence := filepath.Join(sessions, "*", "*", "*", "rollout-*-"+id+".jsonl"), absence(err)
-	x.days(sessions, yearMonthDay, func(day string) bool {
-		for _, file := range orZero(os.ReadDir(day)) {
-			if strings.Contains(file.Name(), "-"+id+".jsonl") {
-				path, presence = filepath.Join(day, file.Name()), Present
-			}
-		}
-		return presence != Present
-	})
-	return path, presence
-}
+type codexStore struct{ files }
 
 type codexHeader struct {
 	id, cwd, originator string
@@ -58,9 +27,9 @@ func (h codexHeader) interactive() bool {
 	return !h.side && (string(h.source) == `"cli"` || string(h.source) == `"vscode"` && h.originator == "codex-tui")
 }
 
-// header decodes a rollout's first line only as far as it must: the line ends
+// codexHeaderOf decodes a rollout's first line only as far as it must: the line ends
 // in some 20 KB of instructions, and discovery reads thousands.
-func (codex) header(path string) (h codexHeader) {
+func codexHeaderOf(path string) (h codexHeader) {
 	f, _, err := openFile(path)
 	if err != nil {
 		return h
@@ -97,80 +66,98 @@ func (codex) header(path string) (h codexHeader) {
 	return h
 }
 
-func (codex) prompt(line payload) string {
-	var l struct {
-		Payload struct {
-			Type    string
-			Message content
-			Item    struct {
-				Type    string
-				Content content
-			}
-		}
-	}
-	switch {
-	case !line.opens(`"event_msg"`) || !line.into(&l):
-	case l.Payload.Item.Type == "UserMessage":
-		return l.Payload.Item.Content.typed()
-	case l.Payload.Type == "user_message":
-		return l.Payload.Message.typed()
-	}
-	return ""
-}
-
-func (x codex) summarize(root, id, path string) Summary {
-	name := firstOf(tail(filepath.Join(root, "session_index.jsonl"), tailLimit), func(line payload) string {
+// title is not in the rollout, but in an index of all threads.
+func (x codexStore) title(id string) string {
+	return firstOf(tail(filepath.Join(x.store.root, "session_index.jsonl"), tailLimit), func(line payload) string {
 		type entry struct {
 			Name string `json:"thread_name"`
 		}
 		return decodeIf[entry](line.mentions(id), line).Name
 	})
-	first := firstOf(head(path), x.prompt)
-	return Summary{Title: cmp.Or(name, first), LastPrompt: cmp.Or(firstOf(tail(path, tailLimit), x.prompt), first)}
+}
+
+func (x codexStore) summarize(id, path string) Summary {
+	s := x.files.summarize(id, path)
+	s.Title = cmp.Or(x.title(id), s.Title)
+	return s
+}
+
+func (x codexStore) read(t Transcript, part Reading, each func(Message) bool) (About, int64, error) {
+	about, next, err := x.files.read(t, part, each)
+	h := codexHeaderOf(t.Path)
+	about.Title, about.Aside = oneLine(x.title(t.ID)), h.helper() || string(h.source) == `"exec"`
+	return about, next, err
 }
 
 // list needs no test for a prompt, since the first one makes the file.
-func (x codex) list(root, dir string, since time.Time) []Conversation {
-	var found []Conversation
-	x.days(filepath.Join(root, "sessions"), yearMonthDay, func(day string) bool {
-		found = append(found, gather(day, since, func(c *Conversation) bool {
-			h := x.header(c.Path)
-			c.ID, c.Started = h.id, h.started.Time
-			return h.interactive() && (h.cwd == dir || sameFolder(h.cwd, dir))
-		})...)
-		return true
-	})
+func (x codexStore) list(dir string, since time.Time) (found []Conversation) {
+	all, _ := x.transcripts() // what can't be read is left out
+	for _, t := range all {
+		if t.Modified.Before(since) {
+			continue
+		}
+		if h := codexHeaderOf(t.Path); h.interactive() && (h.cwd == dir || sameFolder(h.cwd, dir)) {
+			found = append(found, Conversation{ID: h.id, Path: t.Path, Started: h.started.Time, Active: t.Modified})
+		}
+	}
 	return found
 }
 
 // surroundings leaves out Codex's databases. It rebuilds them from a rollout that
 // is ahead of them, but shows the wrong turns if they are ahead of the rollout.
-func (codex) surroundings(at place) (others, folders []string) {
+func (x codexStore) surroundings(at place) (others, folders []string) {
 	for _, day := range []time.Time{at.since, time.Now()} {
-		folders = append(folders, filepath.Join(at.root, "sessions", day.Local().Format("2006/01/02")))
+		folders = append(folders, filepath.Join(x.store.top, day.Local().Format("2006/01/02")))
 	}
 	return nil, slices.Compact(folders)
 }
 
-type codexLine struct {
-	Payload struct {
-		Type, Role string
-		Item       struct{ Type string }
-		Base       struct {
-			Thread string `json:"thread_id"`
-		} `json:"history_base"`
+// codexSettings is written at each turn, and at once when the user changes anything.
+type codexSettings struct {
+	Cwd, Model string
+	Approval   string                `json:"approval_policy"`
+	Reviewer   string                `json:"approvals_reviewer"`
+	Sandbox    struct{ Type string } `json:"sandbox_policy"`
+	Active     struct{ ID string }   `json:"active_permission_profile"`
+	Profile    struct {
+		Type  string
+		Files struct{ Entries []struct{ Access string } } `json:"file_system"`
+	} `json:"permission_profile"`
+	Collaboration struct {
+		Settings struct {
+			Effort string `json:"reasoning_effort"`
+		}
+	} `json:"collaboration_mode"`
+}
+
+func (s codexSettings) sandbox() string {
+	switch {
+	case s.Sandbox.Type != "" || s.Profile.Type == "":
+		return s.Sandbox.Type
+	case s.Profile.Type == "disabled":
+		return codexFullAccess
+	case slices.Contains(s.Profile.Files.Entries, struct{ Access string }{"write"}):
+		return "workspace-write"
+	default:
+		return "read-only"
 	}
 }
 
-// isConversation counts a fork's header, since its conversation is in the parent's file.
-func (codex) isConversation(line payload) bool {
-	p := decodeIf[codexLine](true, line).Payload
-	return p.Item.Type == "UserMessage" || p.Type == "user_message" || p.Role == "assistant" || p.Base.Thread != ""
-}
-
-func (codex) parent(path string) string {
-	for line := range head(path) {
-		return decodeIf[codexLine](line.mentions(`"history_base"`), line).Payload.Base.Thread
+func (codexStore) choices(_, path string, limit int64) Choices {
+	for line := range backwards(path, limit, `"turn_context" "thread_settings_applied" "session_meta"`) {
+		var l struct {
+			Payload struct {
+				codexSettings
+				Applied codexSettings `json:"thread_settings"`
+			}
+		}
+		line.into(&l)
+		for _, s := range []codexSettings{l.Payload.Applied, l.Payload.codexSettings} {
+			if s.Cwd != "" {
+				return Choices{Dir: s.Cwd, Model: s.Model, Effort: s.Collaboration.Settings.Effort,
+					Sandbox: s.sandbox(), Approval: s.Approval, Reviewer: s.Reviewer, Profile: s.Active.ID}
+			}
+		}
 	}
-	return ""
+	return Choices{}
 }

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -20,23 +19,11 @@ type Files struct {
 	Folders []string
 }
 
-// lineArchive is an archive that keeps each conversation in a file of JSON lines.
-type lineArchive interface {
-	// isConversation reports whether a line shows that there is a conversation.
-	isConversation(line payload) bool
-}
-
-// lineage is a lineArchive whose forks point at their parent's file and copy nothing.
-type lineage interface {
-	// parent is the id of the conversation that a transcript continues, if any.
-	parent(path string) string
-}
-
 // place is what is known of where a session's files are.
 type place struct {
-	root, dir string
-	id        string // empty if unknown
-	since     time.Time
+	dir   string
+	id    string // empty if unknown
+	since time.Time
 }
 
 // Files lists a session's files as they are now. For a session whose id is not
@@ -48,25 +35,30 @@ func (h Host) Files(s journal.Session) Files {
 	}
 	store := agent.Store(h.Home, s.Launch.Env)
 	const slack = 5 * time.Second // a process's start time is coarse
-	at := place{root: store.root, dir: resolved(s.Launch.Dir), since: s.Seated.Add(-slack)}
+	at := place{dir: resolved(s.Launch.Dir), since: s.Seated.Add(-slack)}
 	var found Files
 	if agent.ValidID(s.ID) {
 		at.id = s.ID
 	}
-	found.Others, found.Folders = agent.dialect.surroundings(at)
-	if _, ok := agent.dialect.(lineArchive); !ok {
+	found.Others, found.Folders = store.archive().surroundings(at)
+	if !store.isProof() {
+		if len(agent.spec.Store.User) == 0 && filepath.Ext(s.Transcript) == ".jsonl" { // all that is known of it is what a hook has said
+			found.Others = append(found.Others, s.Transcript)
+		}
 		return found
 	}
 	if at.id == "" {
 		for _, folder := range found.Folders {
 			for _, c := range gather(folder, at.since, func(*Conversation) bool { return true }) {
-				found.Others = append(found.Others, c.Path)
+				if !slices.Contains(found.Others, c.Path) {
+					found.Others = append(found.Others, c.Path)
+				}
 			}
 		}
 		return found
 	}
 	var lacking string
-	found.Transcripts, lacking = store.transcripts(s.ID, s.Transcript)
+	found.Transcripts, lacking = store.lineage(s.ID, s.Transcript)
 	if len(found.Transcripts) > 0 {
 		found.Folders = nil
 	} else if lacking == s.Transcript && lacking != "" || isFile(lacking) {
@@ -79,57 +71,28 @@ func (h Host) Files(s journal.Session) Files {
 // conversation, as after a power cut, or if one that it continues is.
 func (s Store) Verify(id, hint string) (path string, p Presence) {
 	path, p = s.Find(id, hint)
-	if _, ok := s.agent.dialect.(lineArchive); !ok || p != Present {
+	if !s.isProof() || p != Present {
 		return path, p
 	}
-	found, lacking := s.transcripts(id, path)
+	found, lacking := s.lineage(id, path)
 	if lacking != "" {
 		return lacking, Missing
 	}
 	return found[0], Present
 }
 
-// transcripts returns id's transcript and those that it continues, up to the
+// lineage returns id's transcript and those that it continues, up to the
 // first that is lacking.
-func (s Store) transcripts(id, hint string) (found []string, lacking string) {
+func (s Store) lineage(id, hint string) (found []string, lacking string) {
 	for id != "" {
 		path, presence := s.Find(id, hint)
 		switch {
 		case presence == Unknown, slices.Contains(found, path):
 			return found, ""
-		case presence == Missing, !s.holdsConversation(path):
+		case presence == Missing, !files{s}.holdsConversation(path):
 			return found, path
 		}
-		found, id, hint = append(found, path), "", ""
-		if forks, ok := s.agent.dialect.(lineage); ok {
-			id = forks.parent(path)
-		}
+		found, id, hint = append(found, path), files{s}.parent(path), ""
 	}
 	return found, ""
 }
-
-// holdsConversation leaves a doubtful file to the agent: one that can't be
-// read, is compressed, or may have its prompt on a line too long to look at.
-func (s Store) holdsConversation(path string) bool {
-	f, size, err := openFile(path)
-	if err != nil {
-		return os.IsPermission(err)
-	}
-	defer f.Close()
-	var first [1]byte
-	if _, err := f.Read(first[:]); err != nil || first[0] == 0 {
-		return false
-	}
-	if filepath.Ext(path) != ".jsonl" || size > longestLine {
-		return true
-	}
-	for line := range head(path) {
-		if s.agent.dialect.(lineArchive).isConversation(line) {
-			return true
-		}
-	}
-	return false
-}
-
-// withLog names an SQLite file and its write-ahead log, which has the latest rows.
-func withLog(database string) []string { return []string{database, database + "-wal"} }

@@ -1,64 +1,11 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 )
-
-// arity is how many of the words after a flag belong to it.
-type arity int
-
-const (
-	none     arity = iota
-	one            // the next word, whatever it is
-	optional       // the next word, unless it is a flag
-	list           // every word up to the next flag
-	guessed        // an unknown flag: the next word, unless it looks like the prompt
-)
-
-// fate is what becomes of a flag when its conversation is resumed.
-type fate int
-
-const (
-	replay       fate = iota
-	replayFile        // replayed for those of its files that still exist
-	forget            // made sense only once
-	selects           // its value may be the conversation's id
-	forks             // the selected conversation was only the starting point
-	moves             // its value is the working directory
-	confidential      // its value is a secret
-	batch             // the run is no interactive session
-)
-
-type flagGroup struct {
-	arity arity
-	fate  fate
-	names words
-}
-
-// grammar is an agent's command line, as far as a resume must understand it.
-type grammar struct {
-	flags []flagGroup
-	// commands are the subcommands that are no interactive session.
-	commands words
-	// verbs are the subcommands that are, each followed by an id.
-	verbs map[string]fate
-	// operandMoves means that a bare word is the working directory, not a prompt.
-	operandMoves bool
-}
-
-func (g grammar) find(name string) (flagGroup, bool) {
-	for _, group := range g.flags {
-		if group.names.has(name) {
-			return group, true
-		}
-	}
-	if secretName(name) {
-		return flagGroup{arity: optional, fate: confidential}, false
-	}
-	return flagGroup{arity: guessed}, false
-}
 
 // option is a flag with its values.
 type option struct {
@@ -162,20 +109,22 @@ func (g grammar) parse(args []string) command {
 			var o option
 			o, args = g.take(args)
 			c.add(o)
-		case len(c.operands) == 0 && g.commands.has(word):
+		case g.commands.Has(word) && (len(c.operands) == 0 || len(c.operands) == 1 && c.operands[0] == g.lead):
 			c.subcommand, c.batch = word, true
 		default:
 			c.operands, args = append(c.operands, word), args[1:]
 		}
 	}
-	if len(c.operands) > 0 {
-		if verb, ok := g.verbs[c.operands[0]]; ok {
-			c.selected, c.forked = option{values: c.operands[1:]}.value(), verb == forks
-		} else if g.operandMoves {
-			c.dir = c.operands[0]
-		}
-	}
+	verb, after := g.verbIn(c.operands)
 	c.operands = append(c.operands, literal...)
+	switch {
+	case verb != nil:
+		c.selected, c.forked = cmp.Or(c.selected, option{values: after}.value()), c.forked || verb.fate == forks
+	case g.operand == "folder" && len(c.operands) > len(literal):
+		c.dir = c.operands[0]
+	case g.operand == "batch" && len(c.operands) > 0:
+		c.batch = c.batch || !c.options.has(g.interactive)
+	}
 	return c
 }
 
@@ -198,7 +147,7 @@ func (c *command) add(o option) {
 func (g grammar) take(args []string) (option, []string) {
 	name, value, joined := strings.Cut(args[0], "=")
 	rest := args[1:]
-	group, known := g.find(name)
+	rule, known := g.find(name)
 	if !known && len(name) > 2 && name[1] != '-' {
 		// A short flag may run into its value (-mfoo) or into others (-cd).
 		if short, ok := g.find(name[:2]); ok {
@@ -209,13 +158,13 @@ func (g grammar) take(args []string) (option, []string) {
 		}
 	}
 	if joined {
-		return option{name: name, values: []string{value}, joined: true, fate: group.fate}, rest
+		return option{name: name, values: []string{value}, joined: true, fate: rule.fate}, rest
 	}
-	n := g.count(group.arity, rest)
-	if n == 0 && group.arity == one {
-		group.fate = forget // replayed, it would swallow the next flag
+	n := g.count(rule.arity, rest)
+	if n == 0 && rule.arity == one {
+		rule.fate = forget // replayed, it would swallow the next flag
 	}
-	return option{name: name, values: rest[:n:n], fate: group.fate}, rest[n:]
+	return option{name: name, values: rest[:n:n], fate: rule.fate}, rest[n:]
 }
 
 // count says how many of the words after a flag are its values.
@@ -235,9 +184,8 @@ func (g grammar) count(a arity, rest []string) int {
 		if bare == 0 {
 			return 0
 		}
-		_, verb := g.verbs[rest[0]]
 		prompt := bare == 1 && strings.ContainsFunc(rest[0], unicode.IsSpace)
-		if verb || prompt || g.commands.has(rest[0]) {
+		if prompt || g.isVerb(rest[0]) || g.commands.Has(rest[0]) {
 			return 0
 		}
 		return 1

@@ -53,7 +53,7 @@ func mainCheckout(dir string) string {
 type shelved interface {
 	// shelves are the folders that must have a transcript for it to be found from dir: its
 	// own, and then any that need a link to it. They are made if need be.
-	shelves(root, transcript, dir string) ([]string, error)
+	shelves(transcript, dir string) ([]string, error)
 }
 
 // Refile moves a session's transcript to where its agent looks when started in
@@ -63,16 +63,16 @@ func (h Host) Refile(s journal.Session, dir string) error {
 	if err != nil {
 		return err
 	}
-	archive, ok := agent.dialect.(shelved)
+	store := agent.Store(h.Home, s.Launch.Env)
+	archive, ok := store.archive().(shelved)
 	if !ok {
 		return nil
 	}
-	store := agent.Store(h.Home, s.Launch.Env)
 	from, presence := store.Find(s.ID, s.Transcript)
 	if presence != Present {
 		return nil
 	}
-	shelves, err := archive.shelves(store.root, from, resolved(dir))
+	shelves, err := archive.shelves(from, resolved(dir))
 	if err == nil {
 		err = shelve(from, shelves)
 	}

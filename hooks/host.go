@@ -15,17 +15,19 @@ type Host struct {
 	Launchers []Launcher
 
 	table processTable // the real one if nil
+	// likely is the agent whose hook runs. It is asked first, so that the others' manifests are seldom read.
+	likely *Agent
 }
 
-// command is the text of an agent's hook. It must never change: Codex asks
+// command is the text of an agent's hook. It must never change: an agent may ask
 // the user to trust it again if it does, and uninstall finds it by its text.
 func (h Host) command(agent string) string { return shellQuote(h.Script) + " " + agent }
 
-func (h Host) processes() processTable {
+func (h Host) processes() recognizer {
 	if h.table == nil {
-		return system{}
+		return recognizer{system{}, h.likely}
 	}
-	return h.table
+	return recognizer{h.table, h.likely}
 }
 
 // processTable inspects processes. What can't be read comes back empty.
@@ -37,6 +39,8 @@ type processTable interface {
 	exe(pid int) string
 	openFiles(pid int) []string
 	device(tty string) uint64
+	// readsLines reports whether a terminal passes on nothing before Enter.
+	readsLines(tty string) bool
 	// tmux runs a tmux command with the program, folder and environment of the process like, and returns its output.
 	tmux(like int, args ...string) string
 }
@@ -45,6 +49,8 @@ type process struct {
 	proc.Info
 	argv []string
 	program
+	// agent is the one that it runs, if any.
+	agent *Agent
 }
 
 type system struct{}
@@ -64,6 +70,7 @@ func (system) cwd(pid int) string           { return orZero(proc.Cwd(pid)) }
 func (system) exe(pid int) string           { return orZero(proc.Exe(pid)) }
 func (system) openFiles(pid int) []string   { return orZero(proc.OpenFiles(pid)) }
 func (system) device(tty string) uint64     { return orZero(proc.Device(tty)) }
+func (system) readsLines(tty string) bool   { return proc.ReadsLines(tty) }
 
 func orZero[T any](value T, err error) T {
 	if err != nil {

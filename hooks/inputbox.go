@@ -10,6 +10,8 @@ type Screen struct {
 	Rows          [][]rune
 	CursorY       int
 	CursorVisible bool
+	// Agent is the one that draws it, if that is known.
+	Agent *Agent
 }
 
 // InputBox is the place where an agent takes prompts. It is zero while a dialog is in its place.
@@ -29,9 +31,6 @@ const (
 	shortestFrame = 8
 )
 
-// hints are what agents write in an empty box without dimming it.
-var hints = []string{"Type your message or @", "Press 'Esc' for NORMAL mode", `Ask anything… "`}
-
 // InputBox finds the box by its looks, which the agents have in common.
 func (s Screen) InputBox() InputBox {
 	rows, framed := s.barredBox(), true
@@ -44,7 +43,7 @@ func (s Screen) InputBox() InputBox {
 	if rows == nil {
 		return InputBox{}
 	}
-	return boxOf(rows, framed)
+	return s.boxOf(rows, framed)
 }
 
 // ScrolledBox finds a box whose first row, with the prompt's mark, is out of view.
@@ -59,12 +58,12 @@ func (s Screen) ScrolledBox(text string) InputBox {
 			inside = to > 0
 			continue
 		}
-		if strings.IndexAny(line, borders) == 0 { // Claude Code's reads "─── ↑ 9 more ───"
+		if strings.IndexAny(line, borders) == 0 { // it may read "─── ↑ 9 more ───"
 			break
 		}
 		rows = slices.Insert(rows, 0, line)
 	}
-	box := boxOf(rows, true)
+	box := s.boxOf(rows, true)
 	if box.Text == "" || !strings.HasSuffix(squeeze(text), squeeze(box.Text)) {
 		return InputBox{}
 	}
@@ -74,9 +73,9 @@ func (s Screen) ScrolledBox(text string) InputBox {
 // squeeze drops all white space, which agents change and wrap at.
 func squeeze(s string) string { return strings.Join(strings.Fields(s), "") }
 
-func boxOf(rows []string, framed bool) InputBox {
+func (s Screen) boxOf(rows []string, framed bool) InputBox {
 	box := InputBox{Shown: true, Framed: framed, Text: strings.Join(strings.Fields(strings.Join(rows, " ")), " ")}
-	if slices.ContainsFunc(hints, func(hint string) bool { return strings.HasPrefix(box.Text, hint) }) {
+	if s.Agent != nil && s.Agent.spec.Status.Hints.Some(func(hint string) bool { return strings.HasPrefix(box.Text, hint) }) {
 		box.Text = ""
 	}
 	for box.Text != "" && strings.TrimSpace(rows[len(rows)-1-box.BlankRows]) == "" {
@@ -98,13 +97,16 @@ func (s Screen) framedBox() []string {
 			inside = append(inside, strings.Trim(string(row[left:right]), " │"))
 		default:
 			slices.Reverse(inside)
+			if s.Agent != nil && s.Agent.spec.Status.Unmarked {
+				return inside
+			}
 			return afterMark(inside)
 		}
 	}
 	return nil
 }
 
-// barredBox returns the rows behind a bar, as opencode and Copilot CLI draw them. A dialog goes over them, and takes the cursor.
+// barredBox returns the rows behind a bar, as some agents draw them. A dialog goes over them, and takes the cursor.
 func (s Screen) barredBox() (inside []string) {
 	for bottom, row := range slices.Backward(s.Rows) {
 		left, right := border(row)
@@ -116,7 +118,7 @@ func (s Screen) barredBox() (inside []string) {
 			top--
 		}
 		if top == 0 || s.Rows[top-1][left-1] != '╻' {
-			bottom-- // opencode's last row names the model
+			bottom-- // in a box with no top, the last row names the model
 		}
 		if !s.CursorVisible || s.CursorY < top || s.CursorY >= bottom {
 			return nil

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -35,12 +36,19 @@ func TestTheInputBoxOfEachAgent(t *testing.T) {
 		{"opencode, with its sidebar", "  ┃\n  ┃  Ask anything… \"Fix\"           files‸\n  ┃\n  ┃  Build · m\n  ╹▀…", ""},
 		{"opencode, empty", "  ┃                                files\n  ┃‸\n  ┃\n  ┃  Build · m\n  ╹▀…", ""},
 		{"opencode under a dialog", "   Search‸\n\n  ┃\n  ┃\n  ┃  Build · m\n  ╹▀…", none},
+		{"pi, whose box has no mark", " an old prompt\n─…\nhalf\n─…\n~/project", "half"},
+		{"Cline", " ❯ old\n─…\n❯ Ask anything...\n─…\n mock-model", ""},
+		{"Kimi Code", " ╭─…╮\n │ > half                        │\n ╰─…╯\n mock-model", "half"},
 		{"a draft that starts like a hint", "─…\n❯ Ask anything you need\n─…", "Ask anything you need"},
 		{"a bare prompt", "> old\nREPLY\n> half‸", "half"},
 		{"a bare question", "> old\nAllow? ‸", none},
 	} {
-		got := none
-		if box := screenOf(c.screen).InputBox(); box.Shown {
+		got, screen := none, screenOf(c.screen)
+		screen.Agent = agent("opencode")
+		if i := slices.IndexFunc(All(), func(a *Agent) bool { return strings.HasPrefix(c.name, a.Title) }); i >= 0 {
+			screen.Agent = All()[i]
+		}
+		if box := screen.InputBox(); box.Shown {
 			got = box.Text
 		}
 		if got != c.want {

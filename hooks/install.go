@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/paneward/paneward/pane/posix"
 )
@@ -27,10 +28,29 @@ type Setup struct {
 
 // wiring is the file that holds an agent's hooks, and how to edit it.
 type wiring struct {
-	path      string
-	editor    editor
-	automatic bool
-	note      string
+	path   string
+	editor editor
+}
+
+// HasHooks reports whether there are any to install.
+func (a *Agent) HasHooks() bool { return len(a.spec.Hooks.File) > 0 }
+
+// automatic reports whether panes capture the agent with none installed.
+func (a *Agent) automatic() bool {
+	_, plugs := a.dialect.(plugin)
+	return plugs || a.spec.Hooks.Env != "" || a.followed()
+}
+
+func (h Host) wiring(a *Agent, env vars) wiring {
+	w := wiring{path: a.placed(a.spec.Hooks.File, h.Home, env)}
+	if code, ok := a.dialect.(installer); ok {
+		w.editor = code.editor(h, a)
+		return w
+	}
+	hooks := h.jsonHooks(a)
+	hooks.ours = strings.HasPrefix(filepath.Base(w.path), "paneward.")
+	w.editor = hooks
+	return w
 }
 
 // editor changes a file's text. Nil text is a file that doesn't exist. Each
@@ -53,8 +73,11 @@ func (h Host) Status(a *Agent) (Setup, error) {
 }
 
 func (h Host) edit(a *Agent, change func(editor, []byte) ([]byte, error)) (Setup, error) {
-	w := a.dialect.wiring(h, parseVars(h.Env))
-	setup := Setup{Agent: a.Name, Path: w.path, Automatic: w.automatic, Note: w.note}
+	if !a.HasHooks() {
+		return Setup{Agent: a.Name, Automatic: a.automatic()}, nil
+	}
+	w := h.wiring(a, parseVars(h.Env))
+	setup := Setup{Agent: a.Name, Path: w.path, Automatic: a.automatic(), Note: a.spec.Hooks.Note}
 	before, err := w.read()
 	if err != nil {
 		return setup, w.blocked("read", err)
@@ -99,10 +122,14 @@ func (w wiring) refuse(cause error) error {
 
 // blocked names the real file in place of the draft that the error may be about.
 func (w wiring) blocked(verb string, cause error) error {
-	if failure, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = failure.Err
+	return fmt.Errorf("%s cannot be %s: %w; check the file and its folder, and try again", linkTarget(w.path), verb, withoutPath(cause))
+}
+
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
 	}
-	return fmt.Errorf("%s cannot be %s: %w; check the file and its folder, and try again", linkTarget(w.path), verb, cause)
+	return err
 }
 
 // replaceFile swaps in new text at once, or deletes the file if text is nil. It
@@ -139,35 +166,4 @@ func linkTarget(path string) string {
 		path = absolute(resolved(filepath.Dir(path)), target)
 	}
 	return path
-}
-
-// plugin is a dialect whose hooks, or what stands in for them, can come
-// through the environment.
-type plugin interface {
-	plug(h Host, env []string) ([]string, error)
-}
-
-// PaneEnv writes the plugins under the state folder and returns env with the
-// variables that load them. On error the environment is still usable. Some of
-// the values are empty, and must stay set.
-func (h Host) PaneEnv(env []string) ([]string, error) {
-	var errs []error
-	for _, a := range All() {
-		if p, ok := a.dialect.(plugin); ok {
-			var err error
-			env, err = p.plug(h, env)
-			if err != nil {
-				errs = append(errs, fmt.Errorf("write the plugin for %s: %w", a.Title, err))
-			}
-		}
-	}
-	return env, errors.Join(errs...)
-}
-
-// refresh writes a file of ours if it has changed.
-func refresh(path string, text []byte) error {
-	if bytes.Equal(readSmall(path), text) {
-		return nil
-	}
-	return replaceFile(path, text)
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,7 +28,7 @@ func (w *world) uninstall(name string) Setup {
 func text(path string) string { return string(orZero(os.ReadFile(path))) }
 
 func TestInstallAndUninstallAreIdempotent(t *testing.T) {
-	for _, a := range All() {
+	for _, a := range slices.DeleteFunc(slices.Clone(All()), func(a *Agent) bool { return !a.HasHooks() }) {
 		w := newWorld(t)
 		state := func(s Setup) [2]bool { return [2]bool{s.Installed, s.Changed} }
 		same(t, a.Name+" at first", state(w.uninstall(a.Name)), [2]bool{false, false})
@@ -163,18 +164,22 @@ func TestTheHookCommandSurvivesAnyPath(t *testing.T) {
 func TestPanesGetThePluginsBesideTheUsersOwn(t *testing.T) {
 	w := newWorld(t)
 	env, err := w.PaneEnv([]string{
-		"CLAUDE_CODE_PLUGIN_DIRS=/mine:/outer" + claudePlugin, "CLAUDE_CODE_DISABLE_AGENT_VIEW=0",
+		"CLAUDE_CODE_PLUGIN_DIRS=/mine:/outer/plugins/paneward-claude", "CLAUDE_CODE_DISABLE_AGENT_VIEW=0",
 		`OPENCODE_CONFIG_CONTENT={"model":"m","plugin":["mine"]}`,
+		"CLAUDECODE=1", "QWEN_CODE_NO_RELAUNCH=true", "QWEN_CODE_SYSTEM_DEFAULTS_PATH=/outer/plugins/paneward-qwen.json",
 	})
 	must(t, err)
 	want := vars{
-		"CLAUDE_CODE_PLUGIN_DIRS": "/mine:" + w.StateDir + claudePlugin, "CLAUDE_CODE_DISABLE_AGENT_VIEW": "0",
+		"CLAUDE_CODE_PLUGIN_DIRS": "/mine:" + w.StateDir + "/plugins/paneward-claude", "CLAUDE_CODE_DISABLE_AGENT_VIEW": "0",
 		"CODEX_EXEC_SERVER_URL": "", "FORCE_HYPERLINK": "1",
-		"OPENCODE_CONFIG_CONTENT": `{"model":"m","plugin":["mine","` + opencode{}.address(w.Host) + `"]}`,
+		"OPENCODE_CONFIG_CONTENT":        `{"model":"m","plugin":["mine","` + opencode{}.address(w.Host, agent("opencode")) + `"]}`,
+		"KILO_CONFIG_CONTENT":            `{"plugin":["` + opencode{}.address(w.Host, agent("kilo")) + `"]}`,
+		"QWEN_CODE_SYSTEM_DEFAULTS_PATH": w.StateDir + "/plugins/paneward-qwen.json",
+		givenVar:                         "FORCE_HYPERLINK CLAUDE_CODE_PLUGIN_DIRS CODEX_EXEC_SERVER_URL OPENCODE_CONFIG_CONTENT QWEN_CODE_SYSTEM_DEFAULTS_PATH KILO_CONFIG_CONTENT",
 	}
 	same(t, "environment", parseVars(env), want)
 
-	hooks := filepath.Join(w.StateDir, claudePlugin, "hooks", "hooks.json")
+	hooks := filepath.Join(w.StateDir, "/plugins/paneward-claude", "hooks", "hooks.json")
 	before := orZero(os.Stat(hooks))
 	same(t, "environment again", parseVars(orZero(w.PaneEnv(env))), want)
 	same(t, "plugin untouched", os.SameFile(before, orZero(os.Stat(hooks))), true)

@@ -18,9 +18,9 @@ const bom = "\ufeff"
 // jsonHooks edits a JSON file of the shape {"hooks": {EVENT: [ENTRY, …]}}. It
 // keeps every byte that is not its own, comments included.
 type jsonHooks struct {
-	events  words
+	events  []string
 	command string
-	// entry is the JSON of one entry, with %s for the command.
+	// entry is the JSON of one entry, with {command} for the command.
 	entry string
 	// versioned files must always have "version" and "hooks".
 	versioned bool
@@ -28,8 +28,10 @@ type jsonHooks struct {
 	ours bool
 }
 
-// groupedEntry is the entry in Claude Code's settings and in those modelled on them.
-const groupedEntry = `{"hooks": [{"type": "command", "command": %s}]}`
+func (h Host) jsonHooks(a *Agent) jsonHooks {
+	hooks := &a.spec.Hooks
+	return jsonHooks{events: hooks.Events, command: h.command(a.Name), entry: hooks.Entry, versioned: hooks.Versioned}
+}
 
 // document is a parsed file and its manner of writing.
 type document struct {
@@ -140,7 +142,7 @@ func (j jsonHooks) add(text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for event := range strings.FieldsSeq(string(j.events)) {
+	for _, event := range j.events {
 		entries, err := as[*hujson.Array](d.ensure(hooks, 2, event, &hujson.Array{}), `"hooks.`+event+`"`, "a list")
 		if err != nil {
 			return nil, err
@@ -148,8 +150,8 @@ func (j jsonHooks) add(text []byte) ([]byte, error) {
 		if slices.ContainsFunc(entries.Elements, j.runsUs) {
 			continue
 		}
-		// Ours goes last, since Codex remembers its trust in a hook by position.
-		entry := hujson.Value{BeforeExtra: d.nextLine(&entries.AfterExtra, 3), Value: hujson.Literal(fmt.Sprintf(j.entry, quoteJSON(j.command)))}
+		// Ours goes last, since an agent may remember its trust in a hook by position.
+		entry := hujson.Value{BeforeExtra: d.nextLine(&entries.AfterExtra, 3), Value: hujson.Literal(strings.Replace(j.entry, "{command}", quoteJSON(j.command), 1))}
 		if n := len(entries.Elements); n == 0 && len(entries.AfterExtra) == 0 {
 			entries.AfterExtra = d.margin(2)
 		} else if n > 0 && entries.Elements[n-1].AfterExtra != nil {

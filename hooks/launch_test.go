@@ -13,7 +13,7 @@ func unlessGone(path string) bool { return !strings.Contains(path, "gone") }
 
 // resume is what a crash and a recovery make of a command line.
 func resume(line []string, mode string) Resume {
-	a := Recognize(line)
+	a := Namesake(line)
 	launch, _, _ := a.Sanitize(line, project, nil)
 	return orZero(a.Resume("ID", launch, mode, unlessGone))
 }

@@ -32,10 +32,12 @@ const notLaunchers words = `paneward tmux tmux: screen SCREEN zellij sudo doas s
 // launcher finds the wrapper that started an agent, and its process if it
 // still has one. It removes from cmd what was the wrapper's private business.
 func (h Host) launcher(r *run, cmd *command, dir string) (journal.Launcher, process) {
-	if routed, settings, ok := r.agent.route(cmd, r.env); ok {
-		router, _ := r.wrapper(func(p process) bool { return routers.has(p.name()) })
-		routed.Account = accountPin(absolute(dir, settings), router.args)
-		return routed, router
+	if code, ok := r.agent.dialect.(router); ok {
+		if routed, settings, ok := code.route(r.agent, cmd, r.env); ok {
+			var wrapper process
+			wrapper, routed.Account = code.account(r, absolute(dir, settings))
+			return routed, wrapper
+		}
 	}
 	for _, l := range h.Launchers {
 		p, ok := r.wrapper(func(p process) bool {
@@ -85,7 +87,7 @@ func (h Host) undeclared(r *run, cmd command) []string {
 	// id and start afresh, so a script must show that it passes its words on.
 	dir := h.processes().cwd(parent.ID.PID)
 	script := absolute(dir, parent.path)
-	forwards := len(own) < len(parent.args) || len(own) > 0 && Recognize(own[len(own)-1:]) == r.agent
+	forwards := len(own) < len(parent.args) || len(own) > 0 && r.agent.isCalled(programOf(own[len(own)-1:]))
 	if parent.isShell() && !forwards && !r.agent.getsArgumentsOf(script) ||
 		slices.ContainsFunc(own, func(w string) bool { return r.agent.spoilsPrefix(w, cmd) }) {
 		return nil
@@ -133,8 +135,7 @@ func (a *Agent) getsArgumentsOf(script string) bool {
 func (a *Agent) spoilsPrefix(word string, cmd command) bool {
 	name, _, _ := strings.Cut(word, "=")
 	group, known := a.grammar.find(name)
-	_, verb := a.grammar.verbs[word]
-	return verb || words("resume --resume --continue --last").has(name) || a.madeID(word) ||
+	return a.grammar.isVerb(word) || words("resume --resume --continue --last").has(name) || a.spec.ID != "" && a.madeID(word) ||
 		known && (group.fate == selects || group.fate == forks || group.fate == confidential) ||
 		holdsSecret(word) || strings.ContainsFunc(word, unicode.IsSpace) || slices.Contains(cmd.operands, word)
 }
@@ -142,10 +143,10 @@ func (a *Agent) spoilsPrefix(word string, cmd command) bool {
 // addsBypass reports whether running a launcher's prefix again would switch
 // permission prompts off, whatever flags follow it.
 func (a *Agent) addsBypass(wrapper process, prefix []string, cmd command) bool {
-	if wrapper.path == "" || !a.dialect.bypasses(cmd.options) {
+	if wrapper.path == "" || !a.bypasses(cmd.options) {
 		return false
 	}
-	return a.dialect.bypasses(a.grammar.parse(prefix).options) || !a.dialect.bypasses(cmd.options.without(func(o option) bool {
+	return a.bypasses(a.grammar.parse(prefix).options) || !a.bypasses(cmd.options.without(func(o option) bool {
 		return !slices.Contains(wrapper.args, o.words()[0])
 	}))
 }

@@ -19,8 +19,6 @@ type program struct {
 	args []string
 	// interpreter is set if path is a script.
 	interpreter string
-	// known is the agent that it is, whatever its name.
-	known *Agent
 }
 
 func programOf(argv []string) program {
@@ -60,18 +58,11 @@ func (p program) name() string {
 // isShell is true of a shell at work on a script, too.
 func (p program) isShell() bool { return shells.has(p.name()) || shells.has(p.interpreter) }
 
-func (p program) agent() *Agent {
+// isCommon reports whether it is one of the programs that are found around agents, and are none.
+func (p program) isCommon() bool {
 	name := p.name()
-	for _, a := range All() {
-		if a == p.known || name == a.Executable || a.paths.some(func(piece string) bool { return strings.Contains(p.path, piece) }) {
-			return a
-		}
-	}
-	return nil
+	return shells.has(name) || runtimes.has(name) || relays.has(name) || notLaunchers.has(name)
 }
-
-// Recognize says which agent an argv runs, or nil. It looks through interpreters.
-func Recognize(argv []string) *Agent { return programOf(argv).agent() }
 
 // IsBareShell reports whether an argv is a shell with neither a script nor code to run.
 func IsBareShell(argv []string) bool {

@@ -10,24 +10,10 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// routing is how a launch can choose where an agent's requests go, and what goes with them.
-type routing struct {
-	// endpointEnv name an address; credentialEnv are sent to it.
-	endpointEnv, credentialEnv words
-	// endpointFlags always choose an address.
-	endpointFlags words
-	// settingFlags do so if their value, or the file that it names, mentions one of endpointKeys.
-	settingFlags, endpointKeys words
-	// credentialFlags may hold a credential, and are then never stored.
-	credentialFlags words
-	// keyMark comes before the name of a credential's variable in a setting.
-	keyMark string
-}
-
 // configured is a dialect whose launch can bring settings files other than by naming them in a flag.
 type configured interface {
 	// settingsFiles lists those that this launch chose. usual, if any, is the one that every launch reads.
-	settingsFiles(root string, launch journal.Launch, flags options) (chosen []string, usual string)
+	settingsFiles(a *Agent, root string, launch journal.Launch, flags options) (chosen []string, usual string)
 }
 
 // Settings is what a launch's flags and settings files say of its provider. Each is named by its flag or its path.
@@ -41,20 +27,20 @@ type Settings struct {
 // Settings reads a launch's settings as they are now.
 func (h Host) Settings(a *Agent, launch journal.Launch) Settings {
 	flags := a.grammar.parse(launch.Argv[min(1, len(launch.Argv)):]).options
-	texts, usual := a.settingsTexts(launch, a.dialect.root(h.Home, launch.Env), flags)
-	s := Settings{CredentialEnv: append(a.CredentialEnvNames(), a.routing.keyNames(string(readSmall(usual)))...)}
+	texts, usual := a.settingsTexts(launch, a.home(h.Home, launch.Env), flags)
+	s := Settings{CredentialEnv: append(a.CredentialEnvNames(), a.keyNames(string(readSmall(usual)))...)}
 	for _, source := range slices.Sorted(maps.Keys(texts)) {
 		mentioned := func(word string) bool { return strings.Contains(texts[source], word) }
-		if a.routing.endpointKeys.some(mentioned) {
+		if a.spec.Provider.EndpointKeys.Some(mentioned) {
 			s.WithEndpoint = append(s.WithEndpoint, source)
 		}
-		if a.routing.credentialEnv.some(mentioned) || mentioned("apiKey") { // as in Claude's apiKeyHelper
+		if a.spec.Provider.CredentialEnv.Some(mentioned) || mentioned("apiKey") { // as in apiKeyHelper
 			s.WithKey = append(s.WithKey, source)
 		}
-		s.CredentialEnv = append(s.CredentialEnv, a.routing.keyNames(texts[source])...)
+		s.CredentialEnv = append(s.CredentialEnv, a.keyNames(texts[source])...)
 	}
 	for _, o := range flags {
-		if a.routing.endpointFlags.has(o.name) {
+		if a.spec.Provider.EndpointFlags.Has(o.name) {
 			s.WithEndpoint = append(s.WithEndpoint, o.name)
 		}
 		if strings.HasSuffix(o.name, "-token-env") && isVarName(o.value()) {
@@ -74,7 +60,7 @@ func (a *Agent) endpoint(launch journal.Launch, settings Settings, env launchEnv
 		endpoint[source] = journal.Added
 	}
 	// Not under the variable's name: the wrapper sets that again, whatever a resume has in it.
-	if a.routing.endpointEnv.some(func(name string) bool { return env.own[name] != "" && env.own[name] != env.given[name] }) {
+	if a.spec.Provider.EndpointEnv.Some(func(name string) bool { return env.own[name] != "" && env.own[name] != env.given[name] }) {
 		endpoint["a wrapper"] = journal.Added
 	}
 	if len(endpoint) == 0 {
@@ -102,7 +88,7 @@ func (a *Agent) withEndpointsOf(given, own vars) vars {
 	}
 	env := vars{}
 	maps.Copy(env, own)
-	for name := range strings.FieldsSeq(string(a.routing.endpointEnv)) {
+	for _, name := range a.spec.Provider.EndpointEnv {
 		env[name] = given[name]
 	}
 	return env
@@ -112,7 +98,7 @@ func (a *Agent) withEndpointsOf(given, own vars) vars {
 func (a *Agent) settingsTexts(launch journal.Launch, root string, flags options) (texts map[string]string, usual string) {
 	texts = map[string]string{}
 	for _, o := range flags {
-		if a.routing.settingFlags.has(o.name) {
+		if a.spec.Provider.SettingFlags.Has(o.name) {
 			texts[o.name] += o.value() + "\n"
 			if o.fate == replayFile {
 				texts[o.name] += string(readSmall(absolute(launch.Dir, o.value())))
@@ -121,7 +107,7 @@ func (a *Agent) settingsTexts(launch journal.Launch, root string, flags options)
 	}
 	var files []string
 	if c, ok := a.dialect.(configured); ok {
-		files, usual = c.settingsFiles(root, launch, flags)
+		files, usual = c.settingsFiles(a, root, launch, flags)
 	}
 	for _, file := range files {
 		file = absolute(launch.Dir, file)
@@ -140,12 +126,12 @@ func upwards(dir string) iter.Seq[string] {
 }
 
 // keyNames finds the variables that settings take keys from, as in env_key = "NAME" or {env:NAME}.
-func (r routing) keyNames(text string) []string {
-	if r.keyMark == "" {
+func (a *Agent) keyNames(text string) []string {
+	if a.spec.Provider.KeyMark == "" {
 		return nil
 	}
 	var names []string
-	for _, rest := range strings.Split(text, r.keyMark)[1:] {
+	for _, rest := range strings.Split(text, a.spec.Provider.KeyMark)[1:] {
 		rest = strings.TrimLeft(rest, " \t=\"'")
 		after := strings.TrimLeftFunc(rest, func(r rune) bool { return isAlnum(r) || r == '_' })
 		if name := rest[:len(rest)-len(after)]; isVarName(name) {
@@ -163,15 +149,15 @@ func isVarName(word string) bool {
 // EndpointEnvNames lists the variables by which a launch chose an endpoint,
 // those too whose value was not stored because it held a login.
 func (a *Agent) EndpointEnvNames(launch journal.Launch) []string {
-	return slices.DeleteFunc(strings.Fields(string(a.routing.endpointEnv)), func(name string) bool {
+	return slices.DeleteFunc(slices.Clone(a.spec.Provider.EndpointEnv), func(name string) bool {
 		return launch.Env[name] == "" && !slices.Contains(launch.Dropped, name)
 	})
 }
 
 // CredentialEnvNames lists the variables that the agent may send to its endpoint, whatever its settings.
-func (a *Agent) CredentialEnvNames() []string { return strings.Fields(string(a.routing.credentialEnv)) }
+func (a *Agent) CredentialEnvNames() []string { return slices.Clone(a.spec.Provider.CredentialEnv) }
 
 // DroppedCredentials lists the flags that may have held a launch's credential, and so were not stored.
 func (a *Agent) DroppedCredentials(launch journal.Launch) []string {
-	return slices.DeleteFunc(slices.Clone(launch.Dropped), func(name string) bool { return !a.routing.credentialFlags.has(name) })
+	return slices.DeleteFunc(slices.Clone(launch.Dropped), func(name string) bool { return !a.spec.Provider.CredentialFlags.Has(name) })
 }

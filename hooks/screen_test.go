@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/paneward/paneward/hooks/internal/record"
+
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
@@ -72,7 +74,7 @@ func TestHooksPassOnTheQuestionAndTheFailure(t *testing.T) {
 		"copilot/Notification.permission_prompt": "Run command: touch f9",
 	} {
 		name, _, _ := strings.Cut(file, "/")
-		s := agent(name).dialect.readPayload(payload(text("testdata/"+file+".json")), hookContext{})
+		s := agent(name).signal(hookContext{input: record.Parse(sample(t, file))})
 		same(t, file, s.question+s.failure, want)
 	}
 }

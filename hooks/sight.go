@@ -3,7 +3,9 @@ package hooks
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/paneward/paneward/journal"
@@ -35,15 +37,6 @@ type Sighting struct {
 	recordedDir string // where the agent's own store last said that it works
 }
 
-// observation is what an agent's own files tell while it runs.
-type observation struct {
-	id, transcript, file string
-	// plugged means that the pane's environment has given the agent its hooks.
-	plugged bool
-	// obstacle says why hooks don't run though they are in place, and what to do.
-	obstacle string
-}
-
 // Sight looks for an interactive agent at or below pid: a foreground process
 // group's leader, or a pane's shell. It passes over one on an inner terminal.
 func (h Host) Sight(pid int) (Sighting, bool) {
@@ -58,7 +51,7 @@ func (h Host) Sight(pid int) (Sighting, bool) {
 // conversation has history.
 func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	r := h.locate(pid)
-	if r == nil || r.command.batch {
+	if r == nil || r.command.batch || h.printing(r) {
 		return Sighting{}, false
 	}
 	a := r.agent
@@ -70,7 +63,7 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 		s.Launch = h.launch(r)
 	}
 
-	seen := a.dialect.observe(h, r)
+	seen := h.observe(r)
 	s.File = seen.file
 	s.Live = a.ValidID(seen.id)
 	if !s.Live {
@@ -78,14 +71,13 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	}
 	s.ID = cmp.Or(seen.id, a.selectedID(r.command))
 	if s.ID != "" {
-		s.HasHistory = s.ID == last.ID && last.HasHistory ||
-			a.Store(h.Home, s.Launch.Env).Summary(s.ID, seen.transcript) != Summary{}
+		s.HasHistory = s.ID == last.ID && last.HasHistory || a.Store(h.Home, s.Launch.Env).hasHistory(s.ID, seen.transcript)
 	}
 	if s.Launch.Checkout == "" && !posix.IsDir(s.Launch.Dir) { // it may have been renamed
 		s.Launch = workingIn(s.Launch, h.processes().cwd(r.outer().ID.PID))
 	}
 	s.recordedDir = last.recordedDir
-	if a.roams && s.HasHistory {
+	if a.spec.Roams && s.HasHistory {
 		s.recordedDir = cmp.Or(a.Store(h.Home, s.Launch.Env).choices(s.ID, seen.transcript, recentRecord).Dir, s.recordedDir)
 		// An agent that was told its folder has the old one on record until it has started.
 		if s.recordedDir != last.recordedDir && (last.recordedDir != "" || r.command.dir == "") {
@@ -93,35 +85,56 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 		}
 	}
 
-	s.Remedy = seen.obstacle
-	if s.Remedy == "" && !seen.plugged && !orZero(a.dialect.wiring(h, r.env).installed()) {
-		s.Installable = true
-		s.Remedy = fmt.Sprintf("run `paneward hooks install %s`, then restart %s", a.Name, a.Title)
+	hooked := seen.obstacle == "" && (seen.plugged || a.HasHooks() && orZero(h.wiring(a, r.env).installed()))
+	if !hooked {
+		s.Remedy, s.Installable = cmp.Or(seen.obstacle, a.remedy(s.ID)), seen.obstacle == "" && a.HasHooks()
 	}
-	s.Silent = a.silent || s.Remedy != ""
+	s.Silent = a.spec.Hooks.Silent || !hooked
 	return s, true
+}
+
+// remedy is for an agent that runs without hooks. It is empty if there is nothing more to be had.
+func (a *Agent) remedy(id string) string {
+	switch {
+	case a.HasHooks():
+		return fmt.Sprintf("run `paneward hooks install %s`, then restart %s", a.Name, a.Title)
+	case a.followed() || id != "":
+		return ""
+	case len(a.spec.Store.Cwd) > 0:
+		return "it does not tell its id, so after a crash that is looked for in its store"
+	default:
+		return fmt.Sprintf("it does not tell its id, and comes back only if you start it as `%s %s`",
+			a.Executable, strings.Join(fill(a.spec.Resume, "ID", ""), " "))
+	}
 }
 
 // locate finds the topmost agent at or below pid.
 func (h Host) locate(pid int) *run {
-	// A parallel build is no agent's wrapper, and must not make a look costly.
-	const deepest, widest = 6, 16
-	top, ok := h.processes().lookup(pid)
-	if !ok {
-		return nil
-	}
-	level := []process{top}
-	for range deepest {
-		if i := slices.IndexFunc(level, func(p process) bool { return p.agent() != nil }); i >= 0 {
-			return h.trace(h.innermost(level[i]))
+	for p := range h.descend(pid) {
+		if p.agent != nil {
+			return h.trace(h.innermost(p))
 		}
-		var next []process
-		for _, p := range level[:min(len(level), widest)] {
-			next = append(next, h.inside(p)...)
-		}
-		level = next
 	}
 	return nil
+}
+
+// descend yields a process and those below it, level by level.
+func (h Host) descend(pid int) iter.Seq[process] {
+	// A parallel build is no agent's wrapper, and must not make a look costly.
+	const deepest, widest = 6, 16
+	return func(yield func(process) bool) {
+		top, ok := h.processes().lookup(pid)
+		for level, depth := []process{top}, 0; ok && depth < deepest; depth++ {
+			if slices.ContainsFunc(level, func(p process) bool { return !yield(p) }) {
+				return
+			}
+			var next []process
+			for _, p := range level[:min(len(level), widest)] {
+				next = append(next, h.inside(p)...)
+			}
+			level = next
+		}
+	}
 }
 
 // children returns those of a process that share its terminal, oldest first.
@@ -150,4 +163,7 @@ func (h Host) innermost(p process) process {
 
 // since reports whether a file stamped t can be this process's work, and not
 // that of an earlier one with the same pid.
-func (p process) since(t time.Time) bool { return t.After(p.Started.Add(-5 * time.Second)) }
+func (p process) since(t time.Time) bool { return t.After(p.earliest()) }
+
+// earliest allows for a process's start time being coarse.
+func (p process) earliest() time.Time { return p.Started.Add(-5 * time.Second) }

@@ -7,31 +7,56 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/paneward/paneward/hooks/internal/manifest"
 )
 
-// Store is an agent's own record of its conversations. It only reads, and
-// never a whole transcript.
+// Store is an agent's own record of its conversations. It only reads.
 type Store struct {
 	agent *Agent
-	root  string
-}
-
-// archive reads one agent's store. Ids are valid by the time they get here.
-type archive interface {
-	// find returns the transcript's path; if it is Missing, where it was looked for.
-	find(root, id string) (string, Presence)
-	summarize(root, id, path string) Summary
-	// list may leave Summary empty. dir has its symlinks resolved.
-	list(root, dir string, since time.Time) []Conversation
-	// surroundings names the files besides a transcript that a resume reads, and
-	// the folders where a new transcript goes.
-	surroundings(at place) (others, folders []string)
+	// root is the agent's home, and pidFile as in its manifest.
+	root, pidFile string
+	// The transcripts are at below, which has wildcards, under top. With no below, top is the one file that has them all.
+	top, below string
 }
 
 // Store opens the store that a launch with this environment uses. It does no I/O.
 func (a *Agent) Store(home string, env map[string]string) Store {
-	return Store{agent: a, root: a.dialect.root(home, env)}
+	s := Store{agent: a, root: a.home(home, env), pidFile: a.placed(a.spec.Live.File.Path, home, env)}
+	fixed, wild := splitWild(a.spec.Store.Path.Choose(env))
+	s.top, s.below = manifest.Place{fixed}.In(env, home, s.root), wild
+	return s
+}
+
+func (s Store) archive() archive { return s.agent.dialect.archive(files{s}) }
+
+// isProof reports whether each conversation has a file of its own, without which it is gone.
+func (s Store) isProof() bool { return s.below != "" && !s.agent.spec.Store.Optional }
+
+// beside guesses where a transcript is, from another file of its conversation. It is empty if the name has a wildcard.
+func (s Store) beside(file, id string) string {
+	name := strings.ReplaceAll(filepath.Base(s.below), idMark, id)
+	if s.below == "" || isWild(name) {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(file), name)
+}
+
+// readable reports whether its conversations can be read as messages.
+func (s Store) readable() bool {
+	_, inDatabase := s.archive().(database)
+	return inDatabase || len(s.agent.spec.Store.User) > 0
+}
+
+// hasHistory reports whether a conversation has been prompted. One that can't be read gets the benefit of the doubt.
+func (s Store) hasHistory(id, hint string) bool {
+	if s.readable() {
+		return s.Summary(id, hint) != Summary{}
+	}
+	_, presence := s.Find(id, hint)
+	return presence != Missing
 }
 
 // Presence says whether a transcript exists.
@@ -53,7 +78,7 @@ func (s Store) Find(id, hint string) (path string, p Presence) {
 	if isFile(hint) {
 		return hint, Present
 	}
-	path, p = s.agent.dialect.find(s.root, id)
+	path, p = s.archive().find(id)
 	if p != Present {
 		path = cmp.Or(hint, path)
 	}
@@ -69,7 +94,7 @@ func (s Store) Summary(id, hint string) Summary {
 	if p != Present {
 		return Summary{}
 	}
-	found := s.agent.dialect.summarize(s.root, id, path)
+	found := s.archive().summarize(id, path)
 	return Summary{Title: oneLine(found.Title), LastPrompt: oneLine(found.LastPrompt)}
 }
 
@@ -88,7 +113,7 @@ func (s Store) List(dir string, since time.Time) []Conversation {
 	if dir == "" {
 		return nil
 	}
-	found := s.agent.dialect.list(s.root, resolved(dir), since)
+	found := s.archive().list(resolved(dir), since)
 	return slices.DeleteFunc(found, func(c Conversation) bool { return !s.agent.madeID(c.ID) })
 }
 

@@ -42,7 +42,7 @@ func (h Host) surroundings(a *Agent, launch journal.Launch, env launchEnv) journ
 func namesOf(origin journal.Origin, env, terminal vars) (names []string) {
 	const most = 200
 	for name := range env {
-		if journal.OriginOf(name, env, terminal) == origin && spelledWith(name, 128, "_") && !incidental(name) {
+		if journal.OriginOf(name, env, terminal) == origin && spelledWith(name, 128, "_") && !incidental(name) && !words(env[givenVar]).has(name) {
 			names = append(names, name)
 		}
 	}
@@ -51,17 +51,14 @@ func namesOf(origin journal.Origin, env, terminal vars) (names []string) {
 }
 
 func incidental(name string) bool {
-	return paneEnv.has(name) || incidentalEnv.has(name) || incidentalPrefixes.some(func(p string) bool { return strings.HasPrefix(name, p) })
+	return incidentalEnv.has(name) || incidentalPrefixes.some(func(p string) bool { return strings.HasPrefix(name, p) })
 }
-
-// paneEnv are the variables that PaneEnv sets.
-const paneEnv words = claudePluginVar + " " + claudeAgentViewVar + " " + opencodeConfigVar
 
 func toolchain(dir string, env vars) map[string]string {
 	if env["PATH"] == "" {
 		return nil
 	}
-	// With `PATH=bin:$PATH claude`, bin is meant as seen from the launch's folder.
+	// With `PATH=bin:$PATH agent`, bin is meant as seen from the launch's folder.
 	folders := filepath.SplitList(env["PATH"])
 	for i, folder := range folders {
 		folders[i] = absolute(dir, folder)

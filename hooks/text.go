@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/paneward/paneward/hooks/internal/manifest"
+
 	"github.com/paneward/paneward/pane/posix"
 )
 
@@ -24,6 +26,9 @@ func (w words) some(match func(string) bool) bool {
 	return false
 }
 
+// listed is a manifest's list of flags, as words.
+func listed(l manifest.List) words { return words(strings.Join(l, " ")) }
+
 // vars is an environment.
 type vars map[string]string
 
@@ -37,12 +42,9 @@ func parseVars(env []string) vars {
 	return v
 }
 
-// folder is the variable's value if it has one, else the joined fallback.
-func (v vars) folder(name string, fallback ...string) string {
-	if dir := v[name]; dir != "" {
-		return dir
-	}
-	return filepath.Join(fallback...)
+func varName(entry string) string {
+	name, _, _ := strings.Cut(entry, "=")
+	return name
 }
 
 func withVar(env []string, name, value string) []string {
@@ -66,17 +68,6 @@ func isAlnum(r rune) bool {
 func spelledWith(s string, limit int, extras string) bool {
 	return s != "" && len(s) <= limit &&
 		!strings.ContainsFunc(s, func(r rune) bool { return !isAlnum(r) && !strings.ContainsRune(extras, r) })
-}
-
-const uuidShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-
-func isUUID(s string) bool {
-	return !strings.Contains(s, "x") && uuidShape == strings.Map(func(r rune) rune {
-		if strings.ContainsRune("0123456789abcdefABCDEF", r) {
-			return 'x'
-		}
-		return r
-	}, s)
 }
 
 // shellQuote must never change its spelling: an installed hook is recognised by its command.

@@ -3,13 +3,11 @@ package hooks
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -115,38 +113,6 @@ func decodeIf[T any](wanted bool, line payload) (zero T) {
 	return v
 }
 
-// content is a message's text, written as a string or as a list of parts.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	var text string
-	if json.Unmarshal(data, &text) == nil {
-		*c = content(text)
-		return nil
-	}
-	var parts []struct{ Text string }
-	payload(data).into(&parts)
-	for _, part := range parts {
-		*c = content(part.Text)
-		if c.typed() != "" {
-			break
-		}
-	}
-	return nil
-}
-
-// typed is the text if the user wrote it. Agents wrap what they add in tags
-// such as <command-name> and <session_context>.
-func (c content) typed() string {
-	text := strings.TrimSpace(unwrapPastes(string(c)))
-	if tag, ok := strings.CutPrefix(text, "<"); ok {
-		if end := strings.IndexAny(tag, "> "); end > 0 && strings.ContainsAny(tag[:end], "-_") {
-			return ""
-		}
-	}
-	return text
-}
-
 // stamp is a time that is zero, and no error, if it is malformed.
 type stamp struct{ time.Time }
 
@@ -163,4 +129,34 @@ func firstOf(lines iter.Seq[payload], pick func(payload) string) string {
 		}
 	}
 	return ""
+}
+
+// backwards yields the lines in a file's last limit bytes that have one of marks
+// near their start, or all if there are none, last first.
+// Unlike tail it goes on past one buffer; it skips lines longer than that.
+func backwards(path string, limit int64, marks words) iter.Seq[payload] {
+	return func(yield func(payload) bool) {
+		f, end, err := openFile(path)
+		if err != nil {
+			return
+		}
+		defer f.Close()
+		buffer := buffers.Get().(*[longestLine]byte)
+		defer buffers.Put(buffer)
+
+		for floor := max(0, end-limit); end > floor; {
+			start := max(floor, end-longestLine)
+			n, _ := f.ReadAt(buffer[:end-start], start)
+			lines := bytes.Split(buffer[:n], []byte("\n"))
+			end = start
+			if start > floor && len(lines[0]) < n-1 {
+				end, lines = start+int64(len(lines[0])), lines[1:] // the next read has that line whole
+			}
+			for _, line := range slices.Backward(lines) {
+				if (marks == "" || marks.some(payload(line).opens)) && !yield(line) {
+					return
+				}
+			}
+		}
+	}
 }

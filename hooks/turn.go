@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"encoding/json"
 	"iter"
 	"slices"
 	"strings"
@@ -52,42 +51,24 @@ const (
 	failed              // the turn is over, for this reason
 )
 
-// turnArchive is an archive whose turns can be read.
-type turnArchive interface {
-	// remarks yields a conversation's last remarks, last first.
-	remarks(id, path string) iter.Seq[remark]
-}
-
-// database is a turnArchive that keeps all conversations in one file, and so has none to List.
+// database is an archive that keeps all conversations in one file, and so has none to List.
 type database interface {
 	// active returns the ids of those in dir that have changed since a given time.
-	active(path, dir string, since time.Time) []Conversation
+	active(dir string, since time.Time) []Conversation
 }
 
 // longestTurn is how far back in a transcript a turn's prompt is looked for.
 const longestTurn = 64 << 20
 
-// remarksIn reads the lines of a transcript that have one of marks near their start.
-func remarksIn(path string, marks words, read func(payload) remark) iter.Seq[remark] {
-	return func(yield func(remark) bool) {
-		for line := range backwards(path, longestTurn, marks) {
-			if r := read(line); r.kind != noise && !yield(r) {
-				return
-			}
-		}
-	}
-}
-
 // turns yields a conversation's turns, last first.
 func (s Store) turns(id, hint string) iter.Seq[Turn] {
 	return func(yield func(Turn) bool) {
 		path, presence := s.Find(id, hint)
-		n, ok := s.agent.dialect.(turnArchive)
-		if !ok || presence != Present {
+		if presence != Present {
 			return
 		}
 		turn, last := Turn{}, true
-		for r := range n.remarks(id, path) {
+		for r := range s.archive().remarks(id, path) {
 			switch {
 			case r.kind == prompted:
 				turn.Prompt, turn.Began = strings.TrimSpace(r.text), r.at
@@ -152,34 +133,11 @@ func (h Host) conversations(s journal.Session, since time.Time) (found []iter.Se
 	}
 	// A file's time comes from a coarser clock than the times inside it.
 	active := store.List(s.Launch.Dir, since.Add(-time.Second))
-	if db, ok := agent.dialect.(database); ok {
-		active = db.active(store.root, resolved(s.Launch.Dir), since)
+	if db, ok := store.archive().(database); ok {
+		active = db.active(resolved(s.Launch.Dir), since)
 	}
 	for _, c := range active {
 		found = append(found, store.turns(c.ID, c.Path))
 	}
 	return found
-}
-
-// prose is all of a message's text, written as a string or as a list of parts.
-type prose string
-
-func (p *prose) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(p)) == nil {
-		return nil
-	}
-	var parts []struct{ Text string }
-	payload(data).into(&parts)
-	var texts []string
-	for _, part := range parts {
-		if part.Text != "" {
-			texts = append(texts, part.Text)
-		}
-	}
-	*p = prose(strings.Join(texts, "\n\n"))
-	return nil
-}
-
-func (p prose) startsWith(starts words) bool {
-	return starts.some(func(start string) bool { return strings.HasPrefix(string(p), start) })
 }

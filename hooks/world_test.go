@@ -31,6 +31,8 @@ type world struct {
 	shell *fake
 	// tmuxSays is the output of each tmux command.
 	tmuxSays map[string]string
+	// lineMode means that no program has taken over the terminal's keys.
+	lineMode bool
 }
 
 type fake struct {
@@ -163,3 +165,5 @@ func same[T any](t testing.TB, what string, got, want T) {
 }
 
 func (w *world) tmux(_ int, args ...string) string { return w.tmuxSays[strings.Join(args, " ")] }
+
+func (w *world) readsLines(string) bool { return w.lineMode }

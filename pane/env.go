@@ -17,9 +17,6 @@ const FromVar = "PANEWARD_FROM_PANE"
 // foreignVars would tell a pane's programs that they run somewhere they do not.
 // A name that ends in * is a prefix.
 var foreignVars = []string{
-	// An agent's child: an agent that sees these may not record its session.
-	"CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT",
-	"CLAUDE_PID", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT",
 	// Another multiplexer, or another paneward's pane.
 	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_PANE_ID", "ZELLIJ_SESSION_NAME",
 	"CMUX_*", "SUPERSET_PANE_ID", "SUPERSET_TAB_ID", TTYVar, FromVar,
@@ -43,7 +40,7 @@ func Environ(base []string, id string, extra ...string) []string {
 
 func isForeign(entry string) bool {
 	name := varName(entry)
-	return slices.ContainsFunc(foreignVars, func(foreign string) bool {
+	return slices.Contains(promisedMarks, name) || slices.ContainsFunc(foreignVars, func(foreign string) bool {
 		prefix, isPrefix := strings.CutSuffix(foreign, "*")
 		return name == foreign || isPrefix && strings.HasPrefix(name, prefix)
 	})

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/paneward/paneward/app/config"
+	"github.com/paneward/paneward/hooks"
+
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/build"
@@ -32,6 +35,7 @@ func usage(problem string) error { return exit{2, errors.New(problem)} }
 
 // Main runs one command and returns its exit code.
 func Main(args []string) int {
+	hooks.UseManifests(config.AgentsFolder(config.Path(os.Getenv)))
 	// Hooks run at every turn of every agent, and must not fail even on wrong usage.
 	if len(args) > 0 && args[0] == "hook" && (len(args) != 2 || args[1] != "--help" && args[1] != "-h") {
 		runHook(args[1:])
@@ -120,7 +124,7 @@ func Root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), popupCommand(), layoutCommand(), renameCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand(), eventsCommand()}},
-		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), restoreCommand(), forgetCommand(), spawnCommand(), stopCommand(), hooksCommand(), hookCommand()}},
+		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), restoreCommand(), forgetCommand(), spawnCommand(), stopCommand(), agentsCommand(), hooksCommand(), hookCommand()}},
 		{"Projects:", []*cobra.Command{openCommand(), projectCommand(), taskCommand()}},
 		{"Layouts:", []*cobra.Command{snapshotsCommand(), importCommand()}},
 		{"Server:", []*cobra.Command{quitCommand(), restartCommand(), doctorCommand()}},

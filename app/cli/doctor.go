@@ -14,8 +14,6 @@ import (
 	"github.com/paneward/paneward/app/internal/remote"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/statedir"
-	"github.com/paneward/paneward/app/wire"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/snapshot"
 	"github.com/paneward/paneward/ui/theme"
@@ -54,28 +52,37 @@ func (d *diagnosis) add(name string, status verdict, detail, remedy string) {
 
 func doctorCommand() *cobra.Command {
 	var asJSON bool
-	return jsonFlag(command("doctor [--json]", "Check the store, the server, the config, the kept transcripts and each agent's protection", exactly(0), func(e *env, _ []string) error {
+	cmd := command("doctor [PANE] [--json]", "Check the store, the server, the config, the kept transcripts and each agent's protection", cobra.MaximumNArgs(1), func(e *env, args []string) error {
 		d := &diagnosis{StateDir: e.dir.Path, Log: e.dir.LogPath()}
-		e.checkStore(d)
-		e.checkFolder(d)
-		e.checkServer(d)
-		if d.ServerPID != 0 {
-			e.checkRunning(d)
+		if len(args) == 0 {
+			e.checkAll(d)
+		} else if err := e.checkPane(d, args[0]); err != nil {
+			return err
 		}
-		e.checkLogin(d)
-		settings, err := config.Load(config.Path(os.Getenv))
-		if err != nil {
-			d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")
-		}
-		e.checkTranscripts(d, !settings.NoKeptTranscripts)
-		e.checkAgents(d)
-
-		err = e.printDiagnosis(d, asJSON)
+		err := e.printDiagnosis(d, asJSON)
 		if err == nil && slices.ContainsFunc(d.Checks, check.failed) {
 			return exit{code: 1}
 		}
 		return err
-	}), &asJSON)
+	})
+	cmd.Long = cmd.Short + ".\nWith a PANE, it says of each program there why that is or is not taken for an agent."
+	return jsonFlag(completing(cmd, anyPane), &asJSON)
+}
+
+func (e *env) checkAll(d *diagnosis) {
+	e.checkStore(d)
+	e.checkFolder(d)
+	e.checkServer(d)
+	if d.ServerPID != 0 {
+		e.checkRunning(d)
+	}
+	e.checkLogin(d)
+	settings, err := config.Load(config.Path(os.Getenv))
+	if err != nil {
+		d.add("config", failure, err.Error(), "mend the file; until then a new server uses the defaults")
+	}
+	e.checkTranscripts(d, !settings.NoKeptTranscripts)
+	e.checkAgents(d)
 }
 
 func (e *env) printDiagnosis(d *diagnosis, asJSON bool) error {
@@ -159,34 +166,5 @@ func (e *env) checkServer(d *diagnosis) {
 		d.add("server", warning, running+", older than this binary", "run `paneward restart`; the panes keep running")
 	default:
 		d.add("server", fine, running, "")
-	}
-}
-
-func (e *env) checkAgents(d *diagnosis) {
-	host := e.bareHost()
-	for _, agent := range hooks.All() {
-		switch setup, err := host.Status(agent); {
-		case !onPath(host, agent):
-			d.add(agent.Name, fine, "not installed", "")
-		case err != nil:
-			d.add(agent.Name, warning, err.Error(), "mend that file, then run `paneward hooks status`")
-		case setup.Installed:
-			d.add(agent.Name, fine, "protected by hooks in "+theme.ShortPath(setup.Path, e.home), "")
-		case setup.Automatic:
-			d.add(agent.Name, fine, "protected in panes, with no set-up", "")
-		default:
-			d.add(agent.Name, warning, "installed, but not protected", "run `paneward hooks install "+agent.Name+"`")
-		}
-	}
-	if d.ServerPID == 0 {
-		return
-	}
-	listing, _ := e.server.List() // the server has had its own check
-	for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Panes: listing.Dock}) {
-		for _, p := range w.Panes {
-			if p.Agent != nil && !p.Agent.Protected {
-				d.add(p.ID, warning, hooks.Title(p.Agent.Kind)+" runs there, but is not protected", "run `paneward focus "+p.ID+"`: its banner says what to do")
-			}
-		}
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,15 +21,16 @@ func forgetCommand() *cobra.Command {
 }
 
 func (e *env) forget(key journal.Key) error {
-	if _, err := hooks.Lookup(key.Agent); err != nil {
-		return exit{2, err}
-	}
 	if key.ID == "" {
 		return usage("the id is empty; `paneward sessions` lists the ids")
 	}
 	sessions, err := e.sessions()
 	if err != nil {
 		return err
+	}
+	// A session whose manifest has gone can still be forgotten.
+	if _, err := hooks.Lookup(key.Agent); err != nil && !slices.ContainsFunc(sessions, func(s journal.Session) bool { return s.Agent == key.Agent }) {
+		return exit{2, err}
 	}
 	match, err := startingWith(sessions, key)
 	if err != nil {

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/hooks"
-	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -36,9 +36,9 @@ func setupCommand(verb, short string, do func(hooks.Host, *hooks.Agent) (hooks.S
 			return errors.New("the agents' configs cannot be found, because HOME is not set; set it")
 		}
 		if verb == "install" {
-			agents = slices.DeleteFunc(agents, func(a *hooks.Agent) bool { return len(names) == 0 && !onPath(host, a) })
+			agents = slices.DeleteFunc(agents, func(a *hooks.Agent) bool { return len(names) == 0 && !host.Describe(a).Installed })
 			if len(agents) == 0 {
-				return errors.New("no agent is on PATH; name one, as in `paneward hooks install codex`")
+				return errors.New("no agent is on PATH; name one, as in `paneward hooks install " + hooks.All()[0].Name + "`")
 			}
 			if err := errors.Join(e.dir.Create(), e.dir.Install(), e.dir.Keep()); err != nil {
 				return err
@@ -71,7 +71,7 @@ func setupCommand(verb, short string, do func(hooks.Host, *hooks.Agent) (hooks.S
 
 func agentsNamed(names []string) ([]*hooks.Agent, error) {
 	if len(names) == 0 {
-		return slices.Clone(hooks.All()), nil
+		return slices.DeleteFunc(slices.Clone(hooks.All()), func(a *hooks.Agent) bool { return !a.HasHooks() }), nil
 	}
 	agents := make([]*hooks.Agent, len(names))
 	for i, name := range names {
@@ -80,11 +80,9 @@ func agentsNamed(names []string) ([]*hooks.Agent, error) {
 		if err != nil {
 			return nil, exit{2, err}
 		}
+		if !agents[i].HasHooks() {
+			return nil, fmt.Errorf("%s has no hooks to install; `paneward agents` says how it is captured", agents[i].Title)
+		}
 	}
 	return agents, nil
-}
-
-func onPath(host hooks.Host, agent *hooks.Agent) bool {
-	_, found := posix.LookPath(agent.Executable, host.Env)
-	return found
 }

@@ -77,7 +77,7 @@ func spawnCommand() *cobra.Command {
 			return e.printCreated(e.server.Spawn(spawn))
 		})
 	cmd.Flags().StringVar(&spawn.Name.Team, "team", "", "the team that the name belongs to")
-	cmd.Flags().StringVar(&spawn.Agent, "agent", "", "the agent to run (default: the name's last one, else claude)")
+	cmd.Flags().StringVar(&spawn.Agent, "agent", "", "the agent to run (default: the name's last one, else the first of paneward agents)")
 	cmd.Flags().StringVar(&spawn.Dir, "cwd", "", "the folder for a fresh start (default: this one)")
 	cmd.Flags().BoolVar(&spawn.Fresh, "no-auto-resume", false, "start fresh even if there is a session to resume")
 	completeFlag(cmd, "agent", anyAgent)

@@ -80,7 +80,7 @@ func newTaskCommand() *cobra.Command {
 			request.Name, request.Prompt, request.Env = args[0], strings.Join(args[1:], " "), os.Environ()
 			return e.newTask(request)
 		})
-	cmd.Flags().StringArrayVar(&request.Agents, "agent", nil, "the agent; several give NAME-1, NAME-2 and so on (default: the project's, else claude)")
+	cmd.Flags().StringArrayVar(&request.Agents, "agent", nil, "the agent; several give NAME-1, NAME-2 and so on (default: the project's, else the first of paneward agents)")
 	cmd.Flags().StringVar(&request.Base, "base", "", "the branch, tag or commit to start from (default: what is checked out here)")
 	completeFlag(cmd, "agent", anyAgent)
 	return cmd

@@ -99,6 +99,14 @@ func Path(getenv func(string) string) string {
 	return filepath.Join(base, "paneward", "config.toml")
 }
 
+// AgentsFolder is where the user's manifests are, given the config's path.
+func AgentsFolder(path string) string {
+	if path == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(path), "agents")
+}
+
 // Error is the first thing wrong with a config file.
 type Error struct {
 	Path    string

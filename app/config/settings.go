@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -35,10 +36,6 @@ type draft struct {
 
 // setters is the list of valid keys.
 func (d *draft) setters() map[string]setter {
-	var agents []string
-	for _, agent := range hooks.All() {
-		agents = append(agents, agent.Name)
-	}
 	all := map[string]setter{
 		"prefix":                    d.keys.setPrefix,
 		"shell":                     d.setShell,
@@ -60,7 +57,7 @@ func (d *draft) setters() map[string]setter {
 		"notify.delay":              seconds(&d.Notify.delay),
 		"launchers":                 header(unstable.ArrayTable, "[[launchers]]"),
 		"launchers.name":            text(&d.launcher.Name),
-		"launchers.agent":           oneOf(&d.launcher.Agent, agents...),
+		"launchers.agent":           d.setAgent,
 		"launchers.executables":     list(&d.launcher.Executables),
 		"launchers.resume_prefix":   list(&d.launcher.ResumePrefix),
 		"keys":                      header(unstable.Table, "[keys]"),
@@ -158,11 +155,11 @@ func (d *draft) finishLauncher() *Error {
 	case l.Name == "":
 		problem = `needs a name, such as name = "router"`
 	case l.Agent == "":
-		problem = `needs the agent it starts, such as agent = "claude"`
+		problem = `needs the agent it starts, such as agent = "` + hooks.All()[0].Name + `"`
 	case len(l.Executables) == 0 || slices.Contains(l.Executables, ""):
 		problem = `needs the names of its programs, such as executables = ["router"]`
 	case len(l.ResumePrefix) == 0 || l.ResumePrefix[0] == "":
-		problem = `needs the command that starts the agent, such as resume_prefix = ["router", "run", "--", "claude"]`
+		problem = `needs the command that starts the agent, such as resume_prefix = ["router", "run", "--", "` + hooks.All()[0].Executable + `"]`
 	case slices.ContainsFunc(d.Launchers, func(o hooks.Launcher) bool { return o.Name == l.Name && o.Agent == l.Agent }):
 		problem = "has the name and agent of an earlier one; rename or remove it"
 	default:
@@ -170,4 +167,16 @@ func (d *draft) finishLauncher() *Error {
 		return nil
 	}
 	return &Error{Line: d.launcherLine, Problem: "this launcher " + problem}
+}
+
+// setAgent takes an agent whose manifest has a mistake too, as that must cost only the agent.
+func (d *draft) setAgent(v value) error {
+	if _, err := hooks.Lookup(v.text); !errors.Is(err, hooks.ErrUnknownAgent) {
+		return oneOf(&d.launcher.Agent, v.text)(v)
+	}
+	var names []string
+	for _, agent := range hooks.All() {
+		names = append(names, agent.Name)
+	}
+	return oneOf(&d.launcher.Agent, names...)(v)
 }

@@ -18,7 +18,7 @@ import (
 // settleTime lets an editor finish saving, so that half a file is not read as a mistake.
 const settleTime = 50 * time.Millisecond
 
-// Watch calls changed, from a goroutine of its own, whenever the file at path
+// Watch calls changed, from a goroutine of its own, whenever the file at path, or a manifest,
 // may have been written, replaced, created or removed, until ctx ends. Neither
 // the file nor its folder need exist, and links are followed. It does not poll.
 // To miss nothing, call Watch before Load.
@@ -42,6 +42,7 @@ type watcher struct {
 	path   string
 	events *fsnotify.Watcher
 	names  []string // the paths whose events matter
+	agents string   // where the folder of manifests leads
 }
 
 func (w *watcher) run(ctx context.Context, changed func()) {
@@ -52,7 +53,7 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 		case <-ctx.Done():
 			return
 		case event := <-w.events.Events:
-			if slices.Contains(w.names, event.Name) {
+			if slices.Contains(w.names, event.Name) || filepath.Dir(event.Name) == w.agents && filepath.Ext(event.Name) == ".toml" {
 				settled = time.After(settleTime)
 			}
 		case <-w.events.Errors: // events were lost, perhaps ours
@@ -68,7 +69,7 @@ func (w *watcher) run(ctx context.Context, changed func()) {
 // again afterwards, in case a folder appeared before its parent was watched.
 func (w *watcher) updateWatches() {
 	var watched []string
-	for paths := pathsToWatch(w.path); !slices.Equal(paths, watched); paths = pathsToWatch(w.path) {
+	for paths := w.paths(); !slices.Equal(paths, watched); paths = w.paths() {
 		watched, w.names = paths, nil
 		for _, path := range paths {
 			dir := filepath.Dir(path)
@@ -85,6 +86,11 @@ func (w *watcher) updateWatches() {
 			_ = w.events.Remove(dir) // fails only if the folder has gone
 		}
 	}
+}
+
+func (w *watcher) paths() []string {
+	w.agents, _ = filepath.EvalSymlinks(AgentsFolder(w.path))
+	return append(pathsToWatch(w.path), pathsToWatch(filepath.Join(AgentsFolder(w.path), "*.toml"))...)
 }
 
 // pathsToWatch lists each link on the way to path, and then the file itself or the

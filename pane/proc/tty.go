@@ -39,3 +39,14 @@ func Foreground(master *os.File) (int, error) {
 	}
 	return pgid, nil
 }
+
+// ReadsLines reports whether a terminal holds back what is typed until Enter, as it does unless a program has taken over the keys.
+func ReadsLines(path string) bool {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	modes, err := unix.IoctlGetTermios(fd, getTermios)
+	return err == nil && modes.Lflag&unix.ICANON != 0
+}

@@ -172,7 +172,7 @@ func (s cmuxSession) owner() journal.Process {
 		return journal.Process{}
 	}
 	argv, _ := proc.Argv(info.ID.PID)
-	if agent := hooks.Recognize(argv); agent == nil || agent.Name != s.agent {
+	if agent := hooks.Namesake(argv); agent == nil || agent.Name != s.agent {
 		return journal.Process{}
 	}
 	return journal.Process(info.ID)

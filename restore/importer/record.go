@@ -27,7 +27,7 @@ func (b *builder) record(pane string, c claim) snapshot.Record {
 		b.skip("the conversation in pane %q: paneward can't resume the agent %q", pane, c.agent)
 		return snapshot.Record{}
 	}
-	if len(c.argv) > 0 && (hooks.Recognize(c.argv) != agent || slices.ContainsFunc(c.argv, hasEscapes)) {
+	if len(c.argv) > 0 && (hooks.Namesake(c.argv) != agent || slices.ContainsFunc(c.argv, hasEscapes)) {
 		b.note("the command in pane %q is not a plain launch of %s, so its flags are not used", pane, agent.Title)
 		c.argv = nil
 	}

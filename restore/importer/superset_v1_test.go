@@ -54,13 +54,13 @@ func TestSupersetsBadRecordsAreSkippedOneByOne(t *testing.T) {
 		"v1AgentSessions": {
 			"a": {"agentId": "claude", "agentSessionId": "`+uuid(1)+`", "prompted": true, "endedAt": null, "updatedAt": 1e300},
 			"b": {"agentId": "claude", "agentSessionId": "--dangerously-skip-permissions", "prompted": true},
-			"stray": {"agentId": "droid", "agentSessionId": "x", "prompted": true}}}`)
+			"stray": {"agentId": "aider", "agentSessionId": "x", "prompted": true}}}`)
 	wantSame(t, sketch(host, result.Layout), []string{"*old = *~ claude:1", "new = row 0.50(*/b claude:, ~)"})
 	wantSame(t, result.Skipped, []string{
 		"the layout of tab 1: it is an unexpected number",
 		`pane "bad": its cwd is an unexpected number`,
 		`the conversation in pane "b": "--dangerously-skip-permissions" is not an id of Claude Code`,
-		`the conversation in pane "stray": paneward can't resume the agent "droid"`,
+		`the conversation in pane "stray": paneward can't resume the agent "aider"`,
 		`pane "null": it is null`,
 	})
 }

@@ -40,7 +40,8 @@ func (f Folder) DamagedPath() string { return filepath.Join(f.host.StateDir, dam
 
 // folderOf is a session's folder under top. It is empty for a key that is not safe in a path.
 func folderOf(top string, key journal.Key) string {
-	if agent, err := hooks.Lookup(key.Agent); err != nil || !agent.ValidID(key.ID) || !filepath.IsAbs(top) {
+	var unnamed hooks.Agent // the session's manifest may have gone
+	if !unnamed.ValidID(key.Agent) || !unnamed.ValidID(key.ID) || !filepath.IsAbs(top) {
 		return ""
 	}
 	return filepath.Join(top, key.Agent, key.ID)

@@ -84,7 +84,7 @@ func mend(path, originals string) error {
 // openInAnAgent passes over other programs: the server itself opens the file to sync it, just as the resume claims it.
 func openInAnAgent(path string) bool {
 	return slices.ContainsFunc(proc.All(), func(p proc.Info) bool {
-		if argv, _ := proc.Argv(p.ID.PID); hooks.Recognize(argv) == nil {
+		if argv, _ := proc.Argv(p.ID.PID); hooks.Namesake(argv) == nil {
 			return false
 		}
 		files, _ := proc.OpenFiles(p.ID.PID) // fails for another user's agent

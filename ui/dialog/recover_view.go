@@ -25,7 +25,7 @@ func (p *Picker) SetSize(cols, rows int) {
 	p.cols, p.rows = cols, rows
 	p.resize(cols, rows, pickerWidth, 0)
 	p.workspaceWidth = widest(p.entries, p.rowWidth()/7, func(e *pickerEntry) string { return e.Workspace })
-	p.agentWidth = widest(p.entries, len("Claude Code"), func(e *pickerEntry) string { return e.Agent })
+	p.agentWidth = widest(p.entries, usualAgentWidth, func(e *pickerEntry) string { return e.Agent })
 	p.filter.resize(p.inner())
 	detail := 0
 	for i := 0; i < len(p.entries) && detail < maxDetailLines; i++ {
@@ -181,3 +181,6 @@ func (p *Picker) warnings(e *pickerEntry) []string {
 	}
 	return lines
 }
+
+// usualAgentWidth keeps the columns still whichever agents are listed.
+const usualAgentWidth = 11

@@ -97,7 +97,7 @@ func (s *Sessions) SetSize(cols, rows int) {
 	s.cols, s.rows = cols, rows
 	s.arrange(cols, rows, width, 1, min(len(s.sessions), mostRows), min(len(s.sessions), 1)*detailLines)
 	s.filter.resize(s.inner())
-	s.agentWidth = widest(s.sessions, len("Claude Code"), func(r *SessionRow) string { return r.AgentTitle })
+	s.agentWidth = widest(s.sessions, usualAgentWidth, func(r *SessionRow) string { return r.AgentTitle })
 	s.folderWidth = widest(s.sessions, s.rowWidth()/6, func(r *SessionRow) string { return theme.ShortPath(r.Folder, s.Home) })
 }
 

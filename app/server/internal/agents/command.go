@@ -69,7 +69,7 @@ func namesAgent(dir string, mentions []string) bool {
 // agentMentions lists the words of a command that are an agent's name, or a path that ends in one.
 func agentMentions(argv []string) []string {
 	return slices.DeleteFunc(strings.Fields(strings.Join(argv, " ")), func(word string) bool {
-		return hooks.Recognize([]string{filepath.Base(word)}) == nil
+		return hooks.Namesake([]string{filepath.Base(word)}) == nil
 	})
 }
 

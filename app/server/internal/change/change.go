@@ -15,7 +15,8 @@ type Change interface{ isChange() }
 // From settings and store.
 type (
 	// ConfigLoaded follows each reading of config.toml. After an Err the last good config holds.
-	ConfigLoaded struct{ Err error }
+	// Manifests is what is wrong with the user's manifests, which are read with it.
+	ConfigLoaded struct{ Err, Manifests error }
 	// SaveErrorChanged means that saving has begun to fail, or works again if Err is nil.
 	SaveErrorChanged struct{ Err error }
 	// StoreRepaired means that a damaged database was set aside, or a missing one written back.

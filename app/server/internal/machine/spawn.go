@@ -45,7 +45,7 @@ func (s *System) Spawn(spec Spec) (pane.Process, error) {
 		}
 		argv = spec.Command
 		// An agent that is not on PATH may be on the one that the rc files set.
-		if _, found := posix.LookPath(argv[0], spec.Host.Env); !found && hooks.Recognize(argv) != nil {
+		if _, found := posix.LookPath(argv[0], spec.Host.Env); !found && hooks.Namesake(argv) != nil {
 			argv = throughRCFiles(shell, argv...)
 		}
 	}

@@ -26,6 +26,7 @@ type view struct {
 	resuming bool         // its agent is yet to be started
 	loading  *hooks.Agent // nil unless it may be yet to load its conversation
 	session  journal.Session
+	agent    *hooks.Agent // nil until there is a session
 	screen   *mux.Screen
 	status   hooks.Status
 	since    time.Time // of the status
@@ -46,6 +47,7 @@ func (d *delivery) view() view {
 	v := view{owner: q.agents.Owner(pane), screen: d.pane.Screen(), status: q.agents.Status(pane), since: q.agents.StatusSince(pane),
 		question: q.agents.Question(pane), typedAt: d.pane.TypedAt(), stage: d.stage, worked: d.worked, hookReply: d.hookReply}
 	v.session, _ = q.store.Carried(pane)
+	v.agent, _ = hooks.Lookup(v.session.Agent)
 	v.resuming, v.loading = q.resumes.Expected(pane), q.agents.Loading(pane)
 	line := q.lines[pane]
 	for i, other := range line {
@@ -118,7 +120,7 @@ func (v view) see() sight { return v.seeWith("") }
 func (v view) seeWith(pasted string) sight {
 	var frame vt.Frame
 	v.screen.Terminal().Read(&frame)
-	screen := hooks.Screen{CursorY: frame.Cursor.Y, CursorVisible: frame.Cursor.Visible}
+	screen := hooks.Screen{CursorY: frame.Cursor.Y, CursorVisible: frame.Cursor.Visible, Agent: v.agent}
 	var text strings.Builder
 	for _, row := range frame.Rows {
 		screen.Rows = append(screen.Rows, withoutHints(row.Cells))

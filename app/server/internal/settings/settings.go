@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"errors"
 	"log/slog"
 
 	"github.com/paneward/paneward/app/config"
@@ -10,7 +11,7 @@ import (
 	"github.com/paneward/paneward/hooks"
 )
 
-// Settings follows config.toml. Its getters return copies, which work outside Update may keep.
+// Settings follows config.toml and the manifests. Its getters return copies, which work outside Update may keep.
 type Settings struct {
 	loop *loop.Loop
 	log  *slog.Logger
@@ -24,7 +25,9 @@ type Settings struct {
 // Load reads the config at path. One with a mistake gives the defaults, and the last good launchers.
 func Load(l *loop.Loop, log *slog.Logger, path string, host hooks.Host) *Settings {
 	s := &Settings{loop: l, log: log, path: path, stateDir: host.StateDir, host: host}
-	s.apply(config.LoadRemembering(path, host.StateDir))
+	manifests := errors.Join(hooks.LoadManifests()...)
+	loaded, err := config.LoadRemembering(path, host.StateDir)
+	s.apply(loaded, change.ConfigLoaded{Err: err, Manifests: manifests})
 	return s
 }
 
@@ -59,16 +62,17 @@ func (s *Settings) Reload() { s.loop.Do(s.read) }
 
 // read runs outside Update, and returns the step that applies what it read.
 func (s *Settings) read() loop.Step {
+	manifests := errors.Join(hooks.LoadManifests()...)
 	loaded, err := config.LoadRemembering(s.path, s.stateDir)
 	return func() {
 		if err != nil {
 			loaded = s.config // a slip while editing should not change the keys under the user's fingers
 		}
-		s.apply(loaded, err)
+		s.apply(loaded, change.ConfigLoaded{Err: err, Manifests: manifests})
 	}
 }
 
-func (s *Settings) apply(loaded config.Config, err error) {
+func (s *Settings) apply(loaded config.Config, news change.ConfigLoaded) {
 	s.config, s.host.Launchers = loaded, loaded.Launchers
-	s.loop.Emit(change.ConfigLoaded{Err: err})
+	s.loop.Emit(news)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/paneward/paneward/app/internal/git"
 	"github.com/paneward/paneward/app/internal/task"
@@ -88,21 +89,29 @@ func check(r Request) (agents []*hooks.Agent, err error) {
 func layoutOf(t task.Task, file project.Project, agent *hooks.Agent) snapshot.Layout {
 	saved := file.Layout(t.Path)
 	w := &saved.Workspaces[0]
-	at := slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return hooks.Recognize(p.Command) != nil })
+	at := slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return agentOf(p.Command) != nil })
 	switch {
 	case at >= 0:
-		agent = cmp.Or(agent, hooks.Recognize(saved.Panes[at].Command))
+		agent = cmp.Or(agent, agentOf(saved.Panes[at].Command))
 	case len(saved.Panes) == 1 && saved.Panes[0].Command == nil:
 		at = 0
 	default:
 		at = addAgentPane(&saved, t)
 	}
 	p := &saved.Panes[at]
-	if agent = cmp.Or(agent, hooks.All()[0]); hooks.Recognize(p.Command) != agent {
+	if agent = cmp.Or(agent, hooks.All()[0]); agentOf(p.Command) != agent {
 		p.Command, p.RCFiles = []string{agent.Executable}, true
 	}
 	w.Name, w.Focus = t.Name, p.ID
 	return saved
+}
+
+// agentOf takes a bare `pi` in a project for the agent, but not `goose up`, which migrates a database.
+func agentOf(command []string) *hooks.Agent {
+	if len(command) == 1 || len(command) > 1 && strings.HasPrefix(command[1], "-") {
+		return hooks.Namesake(command)
+	}
+	return hooks.Recognize(command)
 }
 
 // addAgentPane puts a shell on the left of a layout's first workspace, and returns its place among the panes.

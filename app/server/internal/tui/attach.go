@@ -126,7 +126,7 @@ func (a *attacher) handle(c change.Change) {
 			t.SetSidebar(sidebarMode(wanted.Sidebar))
 		}
 		t.Flash.Clear()
-		if loaded.Err == nil {
+		if loaded.Err == nil && loaded.Manifests == nil {
 			t.Flash.Say("Config reloaded")
 		}
 	}

@@ -22,7 +22,9 @@ type Hooks struct {
 func (d Hooks) Ask(t *terminal.Terminal) {
 	var choices []dialog.Choice
 	for _, agent := range hooks.All() {
-		choices = append(choices, dialog.Choice{ID: agent.Name, Label: agent.Title})
+		if agent.HasHooks() {
+			choices = append(choices, dialog.Choice{ID: agent.Name, Label: agent.Title})
+		}
 	}
 	t.Dialog.Choose("Install hooks for", choices, func(name string) { d.Install(t, name) })
 }

@@ -80,11 +80,8 @@ func (b *Board) TakeUp(t *terminal.Terminal) {
 func (b *Board) Handle(c change.Change) {
 	switch c := c.(type) {
 	case change.ConfigLoaded:
-		b.Withdraw("config")
-		if c.Err != nil { // the line has no room for the folder
-			brief := strings.TrimPrefix(c.Err.Error(), filepath.Dir(b.settings.Path())+"/")
-			b.announceLong("config", brief, "The config has a mistake", c.Err.Error())
-		}
+		b.announceMistake("config", "The config has a mistake", c.Err)
+		b.announceMistake("manifests", "A manifest has a mistake", c.Manifests)
 	case change.StoreRepaired:
 		b.announceLong("repair", c.Notice, "The database was repaired", c.Notice)
 	case change.FolderMended:
@@ -138,4 +135,13 @@ func (b *Board) Handle(c change.Change) {
 func (b *Board) announceLong(id, line, title, text string) {
 	go b.log.Warn(title, "detail", text)
 	b.Announce(Notice{ID: id, Text: line, Verb: "read", Accept: func(t *terminal.Terminal) { t.Dialog.Message(title, text) }})
+}
+
+// announceMistake replaces the last notice of a mistake in the user's files, or withdraws it if there is none now.
+func (b *Board) announceMistake(id, title string, mistake error) {
+	b.Withdraw(id)
+	if mistake != nil { // the line has no room for the folder
+		first, _, _ := strings.Cut(mistake.Error(), "\n")
+		b.announceLong(id, strings.TrimPrefix(first, filepath.Dir(b.settings.Path())+"/"), title, mistake.Error())
+	}
 }

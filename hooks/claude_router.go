@@ -20,7 +20,7 @@ const (
 
 // route recognises a routed launch and takes its settings file out of cmd. It
 // needs both file and variable: children inherit the variable, but not the argv.
-func (a *Agent) route(cmd *command, env vars) (l journal.Launcher, settings string, ok bool) {
+func (claude) route(a *Agent, cmd *command, env vars) (l journal.Launcher, settings string, ok bool) {
 	temporary := func(o option) bool {
 		return o.name == "--settings" && filepath.Base(o.value()) == "settings.json" &&
 			strings.HasPrefix(filepath.Base(filepath.Dir(o.value())), routedFolder)
@@ -41,6 +41,11 @@ func (a *Agent) route(cmd *command, env vars) (l journal.Launcher, settings stri
 	return journal.Launcher{Kind: journal.Routed, Name: name, Prefix: []string{name, a.Name, "proxy"}}, settings, true
 }
 
+func (claude) account(r *run, settings string) (process, string) {
+	router, _ := r.wrapper(func(p process) bool { return routers.has(p.name()) })
+	return router, accountPin(settings, router.args)
+}
+
 // accountPin reads the pinned account from the settings file, or failing that
 // from the router's arguments.
 func accountPin(settings string, routerArgs []string) string {
@@ -56,7 +61,7 @@ func accountPin(settings string, routerArgs []string) string {
 			return pin
 		}
 	}
-	router := grammar{flags: []flagGroup{{one, replay, "--account"}}}
+	router := grammar{flags: []flagRule{{"--account", one, replay}}}
 	if pin := router.parse(routerArgs).options.value("--account"); validPin(pin) {
 		return pin
 	}
