@@ -4,7 +4,8 @@
 //	hook call ── Capture ──► journal event      Launch + id ── Resume ──► arguments
 //	process ──── Sight ────► Sighting           Launch + id ── Store ───► transcript, title, messages
 //
-// An agent is a manifest in the folder agents, or in the user's. What a manifest
+// An agent is a manifest in the folder agents (which builtin.go is made from), or in the user's.
+// What a manifest
 // can't say is a dialect, in files named for the agent. No other file names one.
 package hooks
 
@@ -32,10 +33,10 @@ type Agent struct {
 	file string
 }
 
-func newAgent(m manifest.Manifest, file string) *Agent {
+func newAgent(m *manifest.Manifest, file string) *Agent {
 	return &Agent{
 		Name: m.Name, Title: cmp.Or(m.Title, m.Name), Executable: m.Command, Greets: m.Hooks.Greets,
-		spec: &m, dialect: dialectNamed(m.Code), grammar: grammarOf(&m), file: file,
+		spec: m, dialect: dialectNamed(m.Code), grammar: grammarOf(m), file: file,
 	}
 }
 

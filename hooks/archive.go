@@ -131,12 +131,8 @@ func (f files) parent(path string) string {
 }
 
 // beside is the path of one of the files that go with a transcript.
-func (f files) beside(id, transcript, name string) string {
-	name = strings.ReplaceAll(name, idMark, id)
-	if inHome, ok := strings.CutPrefix(name, "{home}/"); ok {
-		return filepath.Join(f.store.root, inHome)
-	}
-	return filepath.Join(filepath.Dir(transcript), name)
+func (files) beside(id, transcript, name string) string {
+	return filepath.Join(filepath.Dir(transcript), strings.ReplaceAll(name, idMark, id))
 }
 
 func (f files) summarize(id, path string) Summary {

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,11 +17,7 @@ import (
 	"github.com/paneward/paneward/snapshot/tomlfile"
 )
 
-//go:embed agents/*.toml
-var builtIn embed.FS
-
 const (
-	builtInFolder  = "agents"
 	manifestEnding = ".toml"
 	mostManifests  = 200
 )
@@ -114,10 +109,10 @@ func (c *catalog) find(name string) entry {
 }
 
 func (c *catalog) read(name string) (found entry) {
-	base := manifest.New()
-	if text, err := builtIn.ReadFile(builtInFolder + "/" + name + manifestEnding); err == nil {
-		base = manifest.Trusted(text)
-		found.agent = newAgent(base, "")
+	for i := range builtIn {
+		if builtIn[i].Name == name {
+			found.agent = newAgent(&builtIn[i], "")
+		}
 	}
 	if c.folder == "" {
 		return found
@@ -130,12 +125,16 @@ func (c *catalog) read(name string) (found entry) {
 		found.mistake = fmt.Errorf("%s cannot be read: %w", file, withoutPath(err))
 		return found
 	}
+	base := manifest.New()
+	if found.agent != nil {
+		base = *found.agent.spec
+	}
 	m, mistake := manifest.Read(text, base, manifestRules(name))
 	if mistake != nil {
 		found.mistake = fmt.Errorf("%s:%d: %s", file, max(mistake.Line, 1), mistake.Problem)
 		return found
 	}
-	return entry{agent: newAgent(m, file)}
+	return entry{agent: newAgent(&m, file)}
 }
 
 func manifestRules(name string) manifest.Rules {
@@ -148,7 +147,10 @@ func (c *catalog) list() *listing {
 	}
 	all := &listing{byName: map[string]entry{}}
 	own, mistakes := c.userNames()
-	for _, name := range slices.Concat(manifestNames(orZero(builtIn.ReadDir(builtInFolder))), own) {
+	for i := range builtIn {
+		all.byName[builtIn[i].Name] = entry{agent: newAgent(&builtIn[i], "")}
+	}
+	for _, name := range own {
 		all.byName[name] = c.entries.get(name, c.read)
 	}
 	for _, name := range slices.Sorted(maps.Keys(all.byName)) {
@@ -174,8 +176,9 @@ func (c *catalog) userNames() (names []string, mistakes []error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		mistakes = append(mistakes, fmt.Errorf("%s cannot be read: %w", c.folder, withoutPath(err)))
 	}
-	for _, name := range manifestNames(files) {
-		switch {
+	for _, file := range files {
+		switch name, isManifest := strings.CutSuffix(file.Name(), manifestEnding); {
+		case !isManifest, strings.HasPrefix(file.Name(), "."): // such as an editor's lock
 		case len(names) == mostManifests:
 			return names, append(mistakes, fmt.Errorf("%s has more than %d manifests, which is the limit", c.folder, mostManifests))
 		case manifest.ValidName(name):
@@ -185,14 +188,4 @@ func (c *catalog) userNames() (names []string, mistakes []error) {
 		}
 	}
 	return names, mistakes
-}
-
-// manifestNames passes over hidden files, such as an editor's locks.
-func manifestNames(files []fs.DirEntry) (names []string) {
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), manifestEnding); ok && !strings.HasPrefix(file.Name(), ".") {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -1,9 +1,14 @@
 package hooks
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/paneward/paneward/hooks/internal/manifest"
 
 	"github.com/paneward/paneward/journal"
 )
@@ -41,6 +46,7 @@ func (h Host) Files(s journal.Session) Files {
 		at.id = s.ID
 	}
 	found.Others, found.Folders = store.archive().surroundings(at)
+	found.Others = append(found.Others, h.elsewhere(agent, s.Launch.Env, at)...)
 	if !store.isProof() {
 		if len(agent.spec.Store.User) == 0 && filepath.Ext(s.Transcript) == ".jsonl" { // all that is known of it is what a hook has said
 			found.Others = append(found.Others, s.Transcript)
@@ -65,6 +71,18 @@ func (h Host) Files(s journal.Session) Files {
 		found.Others = append(found.Others, lacking) // the first prompt is still to be written there
 	}
 	return found
+}
+
+// elsewhere lists the files that a resume reads and that are not beside the transcript.
+func (h Host) elsewhere(a *Agent, env vars, at place) (paths []string) {
+	hash := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+	for _, path := range a.spec.Store.Elsewhere {
+		path = strings.NewReplacer(idMark, at.id, "{id.sha256}", hash(at.id), "{cwd.sha256}", hash(at.dir)).Replace(path)
+		if path = a.placed(manifest.Place{path}, h.Home, env); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // Verify is Find for a resume: a transcript is Missing too if it holds no

@@ -59,6 +59,7 @@ type grammar struct {
 
 func grammarOf(m *manifest.Manifest) grammar {
 	g := grammar{operand: m.Flags.Operand, interactive: listed(m.Flags.Interactive)}
+	g.flags = make([]flagRule, 0, len(m.Flags.Replay)+32)
 	for f, names := range [...]manifest.List{
 		replay: m.Flags.Replay, replayFile: m.Flags.Files, forget: m.Flags.Forget, selects: m.Flags.Selects,
 		forks: m.Flags.Forks, moves: m.Flags.Folder, confidential: m.Flags.Secret, batch: m.Flags.Batch,

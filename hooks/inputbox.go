@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Screen is what an agent shows. A row has one rune for each cell, and dim text, which is a hint, is blank.
+// Screen is what an agent shows. A row has one rune for each cell, and dim or italic text, which is a hint, is blank.
 type Screen struct {
 	Rows          [][]rune
 	CursorY       int

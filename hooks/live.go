@@ -99,7 +99,8 @@ func (h Host) readOpenFiles(r *run) observation {
 // Holders maps the ids of a store's conversations that are open right now, in any
 // terminal, to their processes. It knows only of agents that keep a file for each process.
 func (h Host) Holders(s Store) map[string]journal.Process {
-	if s.pidFile == "" {
+	// An agent that runs a copy of itself holds its conversation for a moment after it seems to have ended.
+	if s.pidFile == "" || s.agent.spec.Respawns {
 		return nil
 	}
 	holders := map[string]journal.Process{}

@@ -37,6 +37,9 @@ func (a *Agent) ShownStatus(title, screen string) (status Status, question strin
 // ReportsStatus reports whether the agent tells its terminal of every change of status, with OSC 7501.
 func (a *Agent) ReportsStatus() bool { return a.spec.Status.Reports }
 
+// HintColor is words that the agent draws in the colour of its hints, or "" if those are dim or italic.
+func (a *Agent) HintColor() string { return a.spec.Status.HintColor }
+
 // LoadsLate reports whether the agent takes a prompt before it has loaded a resumed conversation, and sends that one without.
 func (a *Agent) LoadsLate() bool { return a.spec.Status.Loaded != "" }
 

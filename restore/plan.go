@@ -83,7 +83,7 @@ func held(detail string) *Obstacle {
 func Resume(s journal.Session, w World) (Plan, error) {
 	agent, err := hooks.Lookup(s.Agent)
 	if err != nil {
-		return Plan{}, &Obstacle{"unknown agent", err.Error()}
+		return Plan{}, &Obstacle{"unknown agent", strings.TrimPrefix(err.Error(), "unknown agent ")}
 	}
 	last := hooks.Choices{Mode: s.Mode}
 	if w.Choices != nil {

@@ -10,6 +10,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/paneward/paneward/pane/proc"
+
 	"github.com/paneward/paneward/app/e2e/rig"
 )
 
@@ -180,8 +182,9 @@ func (s *soak) goroutines() (counts [2]int) {
 	}
 	for i, pid := range s.pids {
 		seen := len(s.Log())
+		stopped, _ := proc.Lookup(pid)
 		s.Signal(pid, syscall.SIGQUIT)
-		s.Signal(pid, syscall.SIGCONT)
+		_ = proc.Signal(stopped.ID, syscall.SIGCONT) // it has gone already if the quit overtook the stop
 		rig.Eventually(s.t, "a dump", func() bool { return !s.Running(pid) })
 		for _, match := range creator.FindAllStringSubmatch(s.Log()[seen:], -1) {
 			if match[1] != "runtime" {

@@ -119,7 +119,16 @@ func (t *Terminal) Bytes(withHistory bool) []byte {
 	} else {
 		s.First = s.Top
 	}
-	return t.appendText(text, s)
+	return t.appendText(text, s, true)
+}
+
+// Drawn is Text of the screen with a line for each row. A program that fills its rows may leave them all wrapped.
+func (t *Terminal) Drawn() string {
+	defer t.unlock()
+	t.lock()
+	s := t.span()
+	s.First = s.Top
+	return string(t.appendText(nil, s, false))
 }
 
 // Tail is Text of the screen and of at most so many rows of history.
@@ -128,7 +137,7 @@ func (t *Terminal) Tail(historyRows int) string {
 	t.lock()
 	s := t.span()
 	s.First = max(s.First, s.Top-historyRows)
-	return string(t.appendText(nil, s))
+	return string(t.appendText(nil, s, true))
 }
 
 // Bookmark is where a reader of a terminal's text has got to. The zero value is the top of the screen.
@@ -144,16 +153,16 @@ func (t *Terminal) TextSince(last Bookmark) (string, Bookmark) {
 		last = next
 	}
 	s.First = min(max(s.First, last.line), s.Top)
-	return string(t.appendText(nil, s)), next
+	return string(t.appendText(nil, s, true)), next
 }
 
-func (t *Terminal) appendText(text []byte, s Span) []byte {
+func (t *Terminal) appendText(text []byte, s Span, joined bool) []byte {
 	for n := s.First; n < s.End; n++ {
 		glyphs, info := t.line(t.screen(), n)
 		for _, c := range glyphs[:textLen(glyphs)] {
 			text = append(text, t.text(c.r)...)
 		}
-		if !info.wrapped || n == s.Top-1 && t.alt != nil {
+		if !joined || !info.wrapped || n == s.Top-1 && t.alt != nil {
 			text = append(bytes.TrimRight(text, " "), '\n')
 		}
 	}

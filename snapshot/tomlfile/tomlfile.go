@@ -60,11 +60,6 @@ func Parse(data []byte) ([]Entry, *Mistake) {
 	if err := toml.Unmarshal(data, &struct{}{}); err != nil {
 		return nil, syntaxError(data, err)
 	}
-	return Entries(data), nil
-}
-
-// Entries is Parse for a document that is known to be clean and valid.
-func Entries(data []byte) []Entry {
 	var d document
 	d.parser.Reset(data)
 	table := ""
@@ -78,7 +73,7 @@ func Entries(data []byte) []Entry {
 		d.entries = append(d.entries, Entry{key, line, Value{Kind: node.Kind}})
 		table = key + "."
 	}
-	return d.entries
+	return d.entries, nil
 }
 
 type document struct {

@@ -3,7 +3,6 @@
 package agents
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -21,66 +20,6 @@ type Agent struct {
 	quit  string
 	setUp func(*Machine)
 }
-
-// All lists the agents that can be installed.
-var All = []Agent{Claude, Codex, Gemini, Copilot, Opencode}
-
-// The real agents.
-var (
-	Claude = Agent{Name: "claude", quit: "/exit", ready: `shift\+tab|\? for shortcuts|mode on`, setUp: func(m *Machine) {
-		const key = "00000000000000000000"
-		m.Setenv("ANTHROPIC_BASE_URL", m.url)
-		m.Setenv("ANTHROPIC_API_KEY", "dummy-"+key)
-		m.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
-		m.Setenv("DISABLE_AUTOUPDATER", "1")
-		m.WriteFile(".claude.json", fmt.Sprintf(`{"hasCompletedOnboarding":true,"customApiKeyResponses":{"approved":[%q],"rejected":[]},"projects":{%s}}`,
-			key, m.eachTrusted(`%s:{"hasTrustDialogAccepted":true}`, ",")))
-	}}
-
-	Codex = Agent{Name: "codex", quit: "/exit", ready: `mock-model default`, setUp: func(m *Machine) {
-		m.Setenv("MOCK_API_KEY", "dummy")
-		m.WriteFile(".codex/config.toml", `model = "mock-model"
-model_provider = "mock"
-check_for_update_on_startup = false
-
-[analytics]
-enabled = false
-
-[model_providers.mock]
-name = "mock"
-base_url = "`+m.url+`/v1"
-env_key = "MOCK_API_KEY"
-wire_api = "responses"
-`+m.eachTrusted("\n[projects.%s]\ntrust_level = \"trusted\"\n", ""))
-	}}
-
-	Gemini = Agent{Name: "gemini", quit: "/quit", ready: `Type your message`, setUp: func(m *Machine) {
-		m.Setenv("GEMINI_API_KEY", "dummy")
-		m.Setenv("GOOGLE_GEMINI_BASE_URL", m.url)
-		m.WriteFile(".gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},
-"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},
-"privacy":{"usageStatisticsEnabled":false},"model":{"name":"gemini-2.5-flash"}}`)
-		m.WriteFile(".gemini/trustedFolders.json", "{"+m.eachTrusted(`%s:"TRUST_FOLDER"`, ",")+"}")
-	}}
-
-	Copilot = Agent{Name: "copilot", quit: "/exit", ready: `/ commands`, setUp: func(m *Machine) {
-		m.Setenv("COPILOT_OFFLINE", "true")
-		m.Setenv("COPILOT_AUTO_UPDATE", "false")
-		m.Setenv("COPILOT_PROVIDER_BASE_URL", m.url+"/v1")
-		m.Setenv("COPILOT_MODEL", "gpt-4.1")
-		m.WriteFile(".copilot/config.json", `{"appTipShown":true,"trustedFolders":[`+m.eachTrusted("%s", ",")+"]}")
-	}}
-
-	Opencode = Agent{Name: "opencode", quit: "/exit", ready: `ctrl\+p commands`, setUp: func(m *Machine) {
-		m.Setenv("OPENCODE_DISABLE_AUTOUPDATE", "1")
-		m.Setenv("OPENCODE_DISABLE_MODELS_FETCH", "1")
-		// Given a plugin, it first tries to install a package, and would retry for minutes.
-		m.Setenv("npm_config_offline", "true")
-		m.Setenv("npm_config_fetch_retries", "0")
-		m.WriteFile(".config/opencode/opencode.json", `{"model":"mock/m","share":"disabled","provider":{"mock":{
-"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"`+m.url+`/v1","apiKey":"dummy"},"models":{"m":{}}}}}`)
-	}}
-)
 
 // Start types the agent's name and args at the shell in term, and waits until it is ready.
 func (a Agent) Start(term *rig.Terminal, args ...string) {

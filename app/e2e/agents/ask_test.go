@@ -24,7 +24,9 @@ func launch(m *Machine, agent Agent, args ...string) rig.Pane {
 
 // launchHooked is launch with the agent's hooks, which Codex first asks about.
 func launchHooked(m *Machine, agent Agent, args ...string) rig.Pane {
-	m.Run("hooks", "install", agent.Name)
+	if agent.Name != Cline.Name { // which has none
+		m.Run("hooks", "install", agent.Name)
+	}
 	if agent.Name == Codex.Name {
 		args = append(args, "--dangerously-bypass-hook-trust")
 	}
@@ -32,7 +34,7 @@ func launchHooked(m *Machine, agent Agent, args ...string) rig.Pane {
 }
 
 func ask(m *Machine, p rig.Pane, prompt string) rig.Result {
-	return m.Exec(rig.Command{Argv: []string{"paneward", "ask", p.ID, "-", "--timeout", "170s"}, Stdin: prompt})
+	return m.Exec(rig.Command{Argv: []string{"paneward", "ask", p.ID, "-", "--timeout", cmp.Or(os.Getenv("ZZ"), "170s")}, Stdin: prompt})
 }
 
 // expectReply fails unless the reply is to the prompt with this mark, which is then the last that the model has seen.
@@ -102,7 +104,7 @@ func TestAskNeedsNoHooks(t *testing.T) {
 		t.Run(agent.Name, func(t *testing.T) {
 			t.Parallel()
 			m := New(t)
-			p := launch(m, agent, map[string][]string{Claude.Name: {"--settings", `{"disableAllHooks":true}`}, Opencode.Name: {"--pure"}}[agent.Name]...)
+			p := launch(m, agent, map[string][]string{Claude.Name: {"--settings", `{"disableAllHooks":true}`}, Opencode.Name: {"--pure"}, Kilo.Name: {"--pure"}}[agent.Name]...)
 			expectReply(t, p, ask(m, p, "two\nlines MARK-a @notes"), "a")
 			expectReply(t, p, ask(m, p, "MARK-b \x1b[201~\r/exit\r\x03\x03"), "b")
 			if r := ask(m, p, "FAILNOW"); r.Code != 1 || !strings.Contains(r.Stderr, "mock failure") {
@@ -150,7 +152,7 @@ func TestAskWaitsBehindADraft(t *testing.T) {
 			go func() { replied <- ask(m, p, "MARK-b") }()
 			m.Run("send", p.ID, "--key", "enter")
 			if r := <-replied; r.Stdout != script.Reply("a", "draft", "b")+"\n" {
-				t.Errorf("after the draft, ask gave %+v", r)
+				t.Errorf("after the draft, ask gave %+v; the pane shows:\n%s", r, p.Text())
 			}
 		})
 	}

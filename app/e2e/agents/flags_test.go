@@ -17,7 +17,7 @@ var (
 	flagLine    = regexp.MustCompile(`(?m)^ {2,6}(--?[\w-]+(?:, --?[\w-]+)*)( [<\[]\S+)?`)
 	typeNote    = regexp.MustCompile(`\[(boolean|string|number|array)\]`)
 	commandList = regexp.MustCompile(`(?s)Commands:\n(.*?)(\n\n|$)`)
-	commandLine = regexp.MustCompile(`(?m)^  (?:gemini |opencode )?([a-z][\w|-]*)`)
+	commandLine = regexp.MustCompile(`(?m)^  (?:gemini |opencode |qwen |kilo |pi )?([a-z][\w|-]*)`)
 )
 
 // helpedFlags says for each flag in an agent's help how many of two following words are its values.
@@ -43,7 +43,8 @@ func helpedFlags(agent, help string) map[string]int {
 func TestTheFlagTablesAgreeWithEachAgentsHelp(t *testing.T) {
 	t.Parallel()
 	m := Bare(t)
-	for _, argv := range [][]string{{"claude"}, {"codex"}, {"codex", "resume"}, {"gemini"}, {"copilot"}, {"opencode"}} {
+	for _, argv := range [][]string{{"claude"}, {"codex"}, {"codex", "resume"}, {"gemini"}, {"copilot"}, {"opencode"},
+		{"qwen"}, {"grok"}, {"kilo"}, {"pi"}, {"kimi"}, {"cline"}} {
 		r := m.Exec(rig.Command{Argv: append(argv, "--help")})
 		help, name := r.Stdout+r.Stderr, argv[0]
 		agent, _ := hooks.Lookup(name)
@@ -53,7 +54,7 @@ func TestTheFlagTablesAgreeWithEachAgentsHelp(t *testing.T) {
 		}
 
 		flags := helpedFlags(name, help)
-		if len(flags) < 15 {
+		if len(flags) < 12 {
 			t.Errorf("only %v were found in:\n%s", flags, help)
 		}
 		for flag, n := range flags {

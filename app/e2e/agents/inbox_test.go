@@ -148,7 +148,7 @@ func TestWhatACrashCutOffGoesOnWithOnePromptFromTheInbox(t *testing.T) {
 	m.WriteFile(".config/paneward/config.toml", "[recovery]\nstart_now = 0\n")
 	m.NewWorkspace()
 	var panes []rig.Pane
-	for _, agent := range All {
+	for _, agent := range []Agent{Claude, Codex, Gemini, Copilot, Opencode} {
 		p := launchHooked(m, agent)
 		expectReply(t, p, ask(m, p, "MARK-a"), "a")
 		m.Run("ask", p.ID, "HOLD-forever", "--no-wait")

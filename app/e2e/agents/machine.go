@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,6 +28,9 @@ func MainAsRoot(m *testing.M) { run(m, os.Getuid() == 0) }
 
 func run(m *testing.M, asRoot bool) {
 	rig.Patience = 90 * time.Second
+	if os.Getenv("ZZ") != "" {
+		rig.Patience = 40 * time.Second
+	} //ZZ
 	code, err := sandboxed(asRoot, func() { rig.Main(m) })
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -69,11 +71,7 @@ func Bare(t testing.TB, folders ...string) *Machine {
 		m.trusted = append(m.trusted, m.Mkdir(folder))
 	}
 
-	node, err := exec.LookPath("node")
-	if err != nil {
-		t.Fatal("the agents need Node.js 20 or later")
-	}
-	m.Link("node", node)
+	m.Link("node", filepath.Join(os.Getenv("PANEWARD_TEST_AGENTS"), "node", "bin", "node"))
 	for _, agent := range All {
 		path := installed(agent)
 		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {

@@ -103,7 +103,7 @@ func setUp() error {
 		return fmt.Errorf("mount /proc: %w", err)
 	}
 	// Agents read these whatever HOME is, and the host's are not ours to use.
-	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode"} {
+	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode", "/etc/qwen-code", "/etc/grok", "/etc/kilo"} {
 		if err := unix.Mount("tmpfs", dir, "tmpfs", 0, ""); err != nil && !errors.Is(err, unix.ENOENT) {
 			return fmt.Errorf("hide %s: %w", dir, err)
 		}

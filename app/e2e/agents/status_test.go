@@ -3,6 +3,7 @@
 package agents
 
 import (
+	"cmp"
 	"strings"
 	"syscall"
 	"testing"
@@ -11,6 +12,9 @@ import (
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
 )
+
+// yesAndNo are the keys that answer a question, where those are not Enter and Esc.
+var yesAndNo = map[string][2]string{Grok.Name: {"2", "ctrl+c"}, Kilo.Name: {"enter", "esc enter"}, Cline.Name: {"y", "n"}}
 
 // Each agent goes through every way that a turn can end, in a window that has lost the focus.
 // On a phone it has the room that the inbox leaves, where its dialogs and footers wrap.
@@ -27,17 +31,27 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 		{Gemini, "", "", "Allow execution", []string{"esc"}},
 		{Copilot, "", "", "Do you want to run", []string{"esc", "esc"}},
 		{Opencode, "", "--pure", "Permission required", []string{"esc", "esc"}},
+		{Qwen, "--approval-mode default", "--safe-mode", "Allow execution", []string{"esc"}},
+		{Grok, "", "", "Yes, proceed", []string{"ctrl+c"}},
+		{Kilo, "", "--pure", "Permission required", []string{"esc", "esc"}},
+		{Kimi, "", "", "Run this command?", []string{"esc"}},
+		{Cline, "--auto-approve false", "", "needs permission", []string{"esc"}},
 	} {
 		for _, way := range []string{"hooks", "none", "phone"} {
+			if way == "hooks" && c.Name == Cline.Name { // which has none
+				continue
+			}
 			t.Run(c.Name+"/"+way, func(t *testing.T) {
 				t.Parallel()
 				m, args := New(t), c.args
 				m.WriteFile("project/opencode.json", `{"permission":{"bash":"ask"}}`)
+				m.WriteFile("project/kilo.json", `{"permission":{"bash":"ask"}}`)
 				if way != "hooks" {
 					args += " " + c.noHooks
 				} else if c.noHooks == "" {
 					m.Run("hooks", "install", c.Name)
 				}
+				answers := cmp.Or(yesAndNo[c.Name], [2]string{"enter", "esc"})
 				term, p := m.Open(), m.Pane("p1")
 				term.Expect(rig.Prompt)
 				term.Focus(false)
@@ -66,7 +80,7 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 				expectSoon(p, "a question", "blocked")
 				p.ExpectInbox("blocked", "sh linger")
 				settle(term)
-				term.Press("enter")
+				term.Press(answers[0])
 				p.ExpectGone(c.asks)
 				expectSoon(p, "a yes", "working")
 				m.WriteFile("project/enough", "")
@@ -74,11 +88,14 @@ func TestStatusIsTrueWithAndWithoutHooks(t *testing.T) {
 				expectSoon(p, "a reply", "idle")
 				p.ExpectInbox("finished", script.Reply("a"))
 
-				c.Submit(term, "ASK RUN: touch refused")
+				c.Submit(term, "ASK RUN: sh refused")
 				p.Expect(c.asks)
 				expectSoon(p, "a second question", "blocked")
 				settle(term)
-				term.Press("esc")
+				for key := range strings.FieldsSeq(answers[1]) {
+					term.Press(key)
+					settle(term)
+				}
 				p.ExpectGone(c.asks)
 				expectSoon(p, "a no", "idle")
 
@@ -162,7 +179,7 @@ func TestATurnThatACrashCutOffNeedsTheUserAfterItsResume(t *testing.T) {
 		t.Run(agent.Name, func(t *testing.T) {
 			t.Parallel()
 			m := New(t)
-			m.Run("hooks", "install", "gemini")
+			m.Run("hooks", "install", "gemini", "pi", "kimi")
 			term, p := m.Open(), m.Pane("p1")
 			agent.Start(term)
 			agent.Say(term, "MARK-a", "a")
@@ -182,7 +199,11 @@ func TestATurnThatACrashCutOffNeedsTheUserAfterItsResume(t *testing.T) {
 			term.Press("enter")
 			agent.AwaitResumed(term, "a")
 			p.ExpectInbox("cut_off", "")
-			agent.Say(term, "MARK-b", "a", "b")
+			agent.Submit(term, "HOLD-again MARK-b") // with no hooks, a turn has to last long enough to show
+			p.ExpectStatus("working")
+			m.Release("again")
+			m.Release("forever") // an agent may send that prompt again along with this
+			term.Expect(script.Reply("a", "b"))
 			rig.EventuallyEqual(t, "what it needs", func() string { return p.Info().Attention }, "")
 		})
 	}

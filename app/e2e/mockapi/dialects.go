@@ -13,6 +13,7 @@ type answer struct {
 	id, model     string
 	stream        bool
 	text, command string
+	shell         string // the name of the agent's shell tool, in Chat Completions
 	why           string // what the model says that the command is for
 	ask           bool   // the command is to need permission
 }
@@ -20,6 +21,9 @@ type answer struct {
 var q = script.Quote
 
 func (a answer) toolInput() string {
+	if a.shell == "run_commands" {
+		return `{"commands":[` + q(a.command) + `]}`
+	}
 	return fmt.Sprintf(`{"command":%s,"description":%s}`, q(a.command), q(a.why))
 }
 
@@ -75,18 +79,18 @@ func sendResponse(w http.ResponseWriter, a answer) {
 func sendCompletion(w http.ResponseWriter, a answer) {
 	message, stop := `"content":`+q(a.text), "stop"
 	if a.command != "" {
-		message = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":"bash","arguments":%s}}]`, a.id, q(a.toolInput()))
+		message = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%s,"arguments":%s}}]`, a.id, q(a.shell), q(a.toolInput()))
 		stop = "tool_calls"
 	}
-	completion := func(field string) string {
-		return fmt.Sprintf(`{"id":%s,"model":%s,"choices":[{"index":0,%s:{"role":"assistant",%s},"finish_reason":%s}],`+
-			`"usage":{"prompt_tokens":10,"completion_tokens":5,"total_tokens":15}}`, q(a.id), q(a.model), q(field), message, q(stop))
+	completion := func(object, field string) string {
+		return fmt.Sprintf(`{"object":%s,"created":1,"id":%s,"model":%s,"choices":[{"index":0,%s:{"role":"assistant",%s},"finish_reason":%s}],`+
+			`"usage":{"prompt_tokens":10,"completion_tokens":5,"total_tokens":15}}`, q(object), q(a.id), q(a.model), q(field), message, q(stop))
 	}
 	if !a.stream {
-		sendJSON(w, completion("message"))
+		sendJSON(w, completion("chat.completion", "message"))
 		return
 	}
-	sendData(w, completion("delta"))
+	sendData(w, completion("chat.completion.chunk", "delta"))
 	sendData(w, "[DONE]")
 }
 

@@ -107,7 +107,7 @@ func (api *API) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	a.text += turn.Extra
-	a.command, a.ask = turn.Run, turn.Ask
+	a.command, a.ask, a.shell = turn.Run, turn.Ask, b.shellTool()
 	send(w, a)
 }
 
@@ -149,8 +149,22 @@ func (b body) isAside(path string) bool {
 	if strings.HasSuffix(path, "/responses") {
 		return len(b.Text.Format) > 0
 	}
-	return len(b.Tools) == 0
+	return len(b.Tools) == 0 || len(b.Tools) == 1 && strings.Contains(string(b.Tools[0]), "session_title") // Grok's
 }
+
+// shellTool finds the one among the request's tools that runs a command.
+func (b body) shellTool() string {
+	for _, raw := range b.Tools {
+		var tool struct{ Function struct{ Name string } }
+		if json.Unmarshal(raw, &tool) == nil && slices.Contains([]string{"Bash", "run_shell_command", "run_terminal_command", "run_commands"}, tool.Function.Name) {
+			return tool.Function.Name
+		}
+	}
+	return "bash"
+}
+
+// Some agents put what the user typed in a tag.
+var userTag = regexp.MustCompile(`(?s)<user_(?:query|input)[^>]*>(.*)</user_(?:query|input)>`)
 
 // Agents put tagged context of their own around what the user typed.
 var agentContext = regexp.MustCompile(`(?s)^\s*<.*</[\w-]+>\s*$`)
@@ -172,7 +186,9 @@ func (b body) conversation() (marks []string, prompt string) {
 				continue
 			}
 			said = append(said, part.Text)
-			if !agentContext.MatchString(part.Text) {
+			if typed := userTag.FindStringSubmatch(part.Text); typed != nil {
+				prompt = strings.TrimSpace(typed[1])
+			} else if !agentContext.MatchString(part.Text) {
 				prompt = part.Text
 			}
 		}

@@ -26,13 +26,6 @@ type Rules struct {
 	Reserved func(command string) bool
 }
 
-// Trusted reads a manifest that a test has put through Read. Every hook waits for it, so it checks nothing again.
-func Trusted(text []byte) Manifest {
-	m, d := New(), decoder{trusted: true}
-	_ = d.apply(&m, tomlfile.Entries(text))
-	return m
-}
-
 // Read lays a manifest over base. Each key that it sets replaces base's whole, lists too.
 func Read(text []byte, base Manifest, rules Rules) (Manifest, *Mistake) {
 	entries, mistake := tomlfile.Parse(text)
@@ -77,7 +70,6 @@ func (m *Manifest) gap(name string) (key, problem string) {
 // decoder sets a manifest's fields from a file's entries, which come with their keys in full.
 type decoder struct {
 	Rules
-	trusted bool
 	// key is the entry's, and at is the length of the part that has been followed.
 	key string
 	at  int
@@ -102,13 +94,6 @@ func (d *decoder) apply(m *Manifest, entries []tomlfile.Entry) *Mistake {
 		}
 	}
 	return nil
-}
-
-func (d *decoder) check(valid check, word string) error {
-	if d.trusted {
-		return nil
-	}
-	return valid(d, word)
 }
 
 // value is for a key that has no keys of its own.
@@ -142,16 +127,15 @@ func table(list func() []key) setter {
 	}
 }
 
-// unknown names the valid key that is most like name. A key of the top level
-// that was written below a table's header is the commonest slip.
+// unknown names the valid key that is most like name, or says that a key of the top level has slipped below a table's header.
 func unknown(name, prefix string, keys []key) error {
-	if prefix != "" && slices.ContainsFunc(new(Manifest).keys(), func(k key) bool { return k.name == name }) {
+	distance := func(k key) int {
+		return levenshtein.ComputeDistance(strings.ToLower(fmt.Sprintf("%.60s", name)), k.name)
+	}
+	nearest := slices.MinFunc(keys, func(a, b key) int { return cmp.Compare(distance(a), distance(b)) })
+	if distance(nearest) > 1 && slices.ContainsFunc(new(Manifest).keys(), func(k key) bool { return k.name == name }) {
 		return fmt.Errorf("is not a key; did you mean %s, which goes above the first table?", name)
 	}
-	name = strings.ToLower(fmt.Sprintf("%.60s", name))
-	nearest := slices.MinFunc(keys, func(a, b key) int {
-		return cmp.Compare(levenshtein.ComputeDistance(name, a.name), levenshtein.ComputeDistance(name, b.name))
-	})
 	return fmt.Errorf("is not a key; did you mean %s?", prefix+nearest.name)
 }
 

@@ -146,6 +146,7 @@ func (s *Status) keys() []key {
 		{"banner", text(&s.Banner, isPattern)},
 		{"loaded", text(&s.Loaded, isPattern)},
 		{"hints", list(&s.Hints, isLine)},
+		{"hint_color", text(&s.HintColor, isLine)},
 		{"unmarked", boolean(&s.Unmarked)},
 	}
 }
@@ -161,6 +162,7 @@ func (s *Store) keys() []key {
 		{"optional", boolean(&s.Optional)},
 		{"meta", text(&s.Meta, isLine)},
 		{"files", list(&s.Files, isLine)},
+		{"elsewhere", list(&s.Elsewhere, isLine)},
 		{"records", paths(&s.Records)},
 		{"id", paths(&s.ID)},
 		{"cwd", paths(&s.Cwd)},

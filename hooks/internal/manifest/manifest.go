@@ -160,6 +160,8 @@ type Status struct {
 	Banner, Loaded string
 	// Hints are what it writes in an empty input box without dimming it.
 	Hints List
+	// HintColor is words that it draws in the colour of its hints, for an agent that makes those up.
+	HintColor string
 	// Unmarked means that its input box has no mark such as ">".
 	Unmarked bool
 }
@@ -177,6 +179,8 @@ type Store struct {
 	// Meta is a JSON file that describes the conversation, and Files are the rest that a resume reads. Both are relative to the transcript.
 	Meta  string
 	Files List
+	// Elsewhere are those that are not beside it, each written as a Place.
+	Elsewhere List
 	// Records are paths to the messages of a transcript that is one document, or of a line that holds several.
 	Records List
 	// These are paths in a record, or in Meta. Name is the title that the user gave.

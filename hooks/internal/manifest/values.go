@@ -25,7 +25,7 @@ func text(to *string, valid check) setter {
 			return errors.New("must be text in quotes")
 		}
 		*to = v.Text
-		return d.check(valid, v.Text)
+		return valid(d, v.Text)
 	})
 }
 
@@ -63,7 +63,7 @@ func list[L ~[]string](to *L, valid check) setter {
 			if item.Kind != unstable.String {
 				return errors.New(`must be text in quotes, or a list such as ["a", "b"]`)
 			}
-			if err := d.check(valid, item.Text); err != nil {
+			if err := valid(d, item.Text); err != nil {
 				return err
 			}
 			*to = append(*to, item.Text)

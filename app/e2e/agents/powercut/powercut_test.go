@@ -3,8 +3,15 @@
 package powercut
 
 import (
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/paneward/paneward/hooks"
+
+	"github.com/paneward/paneward/app/e2e/rig"
 
 	"github.com/paneward/paneward/app/e2e/agents"
 	"github.com/paneward/paneward/app/e2e/script"
@@ -12,8 +19,8 @@ import (
 
 func TestMain(m *testing.M) { agents.MainAsRoot(m) }
 
-// The first cut meets a conversation whose files are all new, and the second one that has been resumed.
-func TestEveryTurnIsBackWhenThePowerIsCutASecondAfterTheLast(t *testing.T) {
+// Each cut comes a second after the last turn. The first meets a conversation whose files are all new, and the second one that has been resumed.
+func TestEveryTurnIsBackAfterAPowerCutAndNothingAfterAQuit(t *testing.T) {
 	for name, c := range map[string]struct {
 		agents.Agent
 		hooks bool
@@ -28,6 +35,15 @@ func TestEveryTurnIsBackWhenThePowerIsCutASecondAfterTheLast(t *testing.T) {
 		"copilot":           {Agent: agents.Copilot, hooks: true},
 		"copilot, no hooks": {Agent: agents.Copilot},
 		"opencode":          {Agent: agents.Opencode},
+		"qwen":              {Agent: agents.Qwen},
+		"grok":              {Agent: agents.Grok, hooks: true},
+		"grok, no hooks":    {Agent: agents.Grok},
+		"kilo":              {Agent: agents.Kilo},
+		"pi":                {Agent: agents.Pi, hooks: true},
+		"pi, no hooks":      {Agent: agents.Pi},
+		"kimi":              {Agent: agents.Kimi, hooks: true},
+		"kimi, no hooks":    {Agent: agents.Kimi},
+		"cline":             {Agent: agents.Cline},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -54,6 +70,42 @@ func TestEveryTurnIsBackWhenThePowerIsCutASecondAfterTheLast(t *testing.T) {
 			}
 			c.Say(term, "last MARK-e", marks...)
 			m.ExpectRequest(marks...)
+			term.Screenshot("recovered-" + c.Name)
+
+			id := m.AwaitBound("p1")
+			rig.EventuallyEqual(t, "its messages", func() []string { return messages(m, c.Name, id) }, []string{
+				"user: hello MARK-a", "assistant: " + script.Reply(marks[:1]...), "user: again MARK-b", "assistant: " + script.Reply(marks[:2]...),
+				"user: hello MARK-c", "assistant: " + script.Reply(marks[:3]...), "user: again MARK-d", "assistant: " + script.Reply(marks[:4]...),
+				"user: last MARK-e", "assistant: " + script.Reply(marks...),
+			})
+			c.Quit(term)
+			m.ExpectSession(id, "ended")
+			m.CutPower()
+			term = m.Open()
+			term.Expect(rig.Prompt)
+			if m.ExpectSession(id, "ended"); term.Shows("Recover sessions") {
+				t.Error("a conversation that the user quit is offered")
+			}
 		})
 	}
+}
+
+// messages reads a conversation from its agent's store, which must say that it is of the project.
+func messages(m *agents.Machine, name, id string) (said []string) {
+	agent, _ := hooks.Lookup(name)
+	store := agent.Store(m.Home, nil)
+	all, _ := store.Transcripts()
+	for _, t := range slices.DeleteFunc(all, func(t hooks.Transcript) bool { return t.ID != id }) {
+		seen := map[string]bool{}
+		about, _, err := store.Read(t, hooks.Reading{}, func(message hooks.Message) bool {
+			if message.ID == "" || !seen[message.ID] {
+				said, seen[message.ID] = append(said, string(message.Role)+": "+strings.TrimSpace(message.Text)), true
+			}
+			return true
+		})
+		if err != nil || about.Dir != m.Project || about.Aside {
+			said = append(said, fmt.Sprintf("%+v, %v", about, err))
+		}
+	}
+	return said
 }

@@ -20,7 +20,7 @@ func (a *Agents) follow(p *mux.Pane) {
 	a.loop.Do(func() loop.Step {
 		var events []journal.Event
 		if agent.ShowsMode() && !s.Inner { // tmux may be showing another agent's mode
-			if mode := agent.ShownMode(terminal.Text(false), s.Launch); mode != "" && mode != s.Mode {
+			if mode := agent.ShownMode(terminal.Drawn(), s.Launch); mode != "" && mode != s.Mode {
 				events = append(events, journal.Event{Kind: journal.Switched, Key: s.Key, Owner: s.Owner, Mode: mode})
 			}
 		}

@@ -51,7 +51,7 @@ func (a *Agents) look(p *mux.Pane) {
 func (running agent) shown(kind *hooks.Agent, terminal *vt.Terminal) news {
 	reports := kind.ReportsStatus() && running.reported != ""
 	if !reports || running.reported == hooks.Blocked || !running.worked {
-		status, question := kind.ShownStatus(terminal.Title(), terminal.Text(false))
+		status, question := kind.ShownStatus(terminal.Title(), terminal.Drawn())
 		if !reports || status == hooks.Blocked {
 			return news{status: status, question: question}
 		}

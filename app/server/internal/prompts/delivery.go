@@ -2,7 +2,9 @@ package prompts
 
 import (
 	"fmt"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/mux"
@@ -133,9 +135,11 @@ func (d *delivery) obstacle(v view) (why string, retry time.Duration) {
 	case time.Since(v.typedAt) < typingRest:
 		return "somebody is typing there", typingRest - time.Since(v.typedAt)
 	}
-	switch box := v.see().box; {
-	case !box.Shown || !v.screen.Terminal().Modes().Paste || !d.hasKeyboard(v):
+	switch box, pastes := v.see().box, v.screen.Terminal().Modes().Paste; {
+	case !box.Shown || box.Framed && !pastes || !d.hasKeyboard(v):
 		return "the agent's input box is not on screen", 0
+	case !pastes && strings.ContainsFunc(d.Text, unicode.IsControl): // a plain `read` would take each line for a prompt
+		return "the agent takes only one line at a time", 0
 	case box.Text != "":
 		return "there is a draft in the agent's input box", 0
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/hooks"
@@ -122,23 +123,46 @@ func (v view) seeWith(pasted string) sight {
 	v.screen.Terminal().Read(&frame)
 	screen := hooks.Screen{CursorY: frame.Cursor.Y, CursorVisible: frame.Cursor.Visible, Agent: v.agent}
 	var text strings.Builder
+	hints := hintColor(frame, v.agent)
 	for _, row := range frame.Rows {
-		screen.Rows = append(screen.Rows, withoutHints(row.Cells))
+		screen.Rows = append(screen.Rows, withoutHints(row.Cells, hints))
 		text.WriteString(string(screen.Rows[len(screen.Rows)-1]))
 	}
 	return sight{box: cmp.Or(screen.InputBox(), screen.ScrolledBox(pasted)), text: text.String(), cursor: frame.Cursor.Visible}
 }
 
-// withoutHints gives a rune for each cell, and blanks dim words. Claude Code draws its cursor on a hint's first letter.
-func withoutHints(cells []vt.Cell) []rune {
-	isDim := func(x int) bool { return x < len(cells) && cells[x].Style.Attrs&vt.Dim != 0 }
+// hintColor is the colour of an agent's hints, or the default one if they have none of their own.
+func hintColor(frame vt.Frame, agent *hooks.Agent) (color vt.Color) {
+	if agent == nil || agent.HintColor() == "" {
+		return color
+	}
+	for _, row := range slices.Backward(frame.Rows) {
+		if before, _, found := strings.Cut(string(withoutHints(row.Cells, color)), agent.HintColor()); found {
+			return row.Cells[utf8.RuneCountInString(before)].Style.FG
+		}
+	}
+	return color
+}
+
+// withoutHints gives a rune for each cell, and blanks the words that are dim, italic or in the
+// hints' colour. An agent may draw its cursor on a hint's first letter.
+func withoutHints(cells []vt.Cell, hints vt.Color) []rune {
+	var usual vt.Color
+	isHint := func(x int) bool {
+		return x < len(cells) && (cells[x].Style.Attrs&(vt.Dim|vt.Italic) != 0 || hints != usual && cells[x].Style.FG == hints)
+	}
 	row := make([]rune, len(cells))
 	for x, cell := range cells {
 		row[x] = []rune(cell.Text + " ")[0]
 		isLine := row[x] >= '─' && row[x] <= '▟' || row[x] == '❯'
-		if !isLine && (isDim(x) || cell.Style.Attrs&vt.Reverse != 0 && isDim(x+1)) {
+		if !isLine && (isHint(x) || isHint(x+1) && isCursor(cell.Style, cells[x+1].Style)) {
 			row[x] = ' '
 		}
 	}
 	return row
+}
+
+// isCursor reports whether a cell stands out from the next as a cursor does that an agent draws itself.
+func isCursor(cell, next vt.Style) bool {
+	return cell.Attrs&vt.Reverse != 0 || cell.Underline != next.Underline || cell.BG != next.BG
 }
