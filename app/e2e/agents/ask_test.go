@@ -34,7 +34,7 @@ func launchHooked(m *Machine, agent Agent, args ...string) rig.Pane {
 }
 
 func ask(m *Machine, p rig.Pane, prompt string) rig.Result {
-	return m.Exec(rig.Command{Argv: []string{"paneward", "ask", p.ID, "-", "--timeout", cmp.Or(os.Getenv("ZZ"), "170s")}, Stdin: prompt})
+	return m.Exec(rig.Command{Argv: []string{"paneward", "ask", p.ID, "-", "--timeout", "170s"}, Stdin: prompt})
 }
 
 // expectReply fails unless the reply is to the prompt with this mark, which is then the last that the model has seen.

@@ -30,7 +30,6 @@ func run(m *testing.M, asRoot bool) {
 	rig.Patience = 90 * time.Second
 	if os.Getenv("ZZ") != "" {
 		rig.Patience = 40 * time.Second
-	} //ZZ
 	code, err := sandboxed(asRoot, func() { rig.Main(m) })
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
