@@ -28,8 +28,6 @@ func MainAsRoot(m *testing.M) { run(m, os.Getuid() == 0) }
 
 func run(m *testing.M, asRoot bool) {
 	rig.Patience = 90 * time.Second
-	if os.Getenv("ZZ") != "" {
-		rig.Patience = 40 * time.Second
 	code, err := sandboxed(asRoot, func() { rig.Main(m) })
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
