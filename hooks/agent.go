@@ -13,7 +13,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/paneward/paneward/hooks/internal/manifest"
 )
@@ -49,14 +48,7 @@ func (a *Agent) ValidID(id string) bool {
 // madeID reports whether id looks like the agent's own work. An argv may hold a
 // conversation's name in the same place, and a store may hold stray files.
 func (a *Agent) madeID(id string) bool {
-	return a.ValidID(id) && compiled("^"+a.idPattern()+"$").MatchString(id)
-}
-
-func (a *Agent) idPattern() string {
-	if a.spec.ID == "uuid" {
-		return `[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`
-	}
-	return "(?:" + cmp.Or(strings.TrimSuffix(strings.TrimPrefix(a.spec.ID, "^"), "$"), `[\w.-]+`) + ")"
+	return a.ValidID(id) && compiled("^"+manifest.IDPattern(a.spec.ID)+"$").MatchString(id)
 }
 
 // EnvNames lists the variables that a Launch records, unless they hold a secret.

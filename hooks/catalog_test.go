@@ -36,6 +36,7 @@ func TestAMistakeNamesItsLineAndTheNearestKey(t *testing.T) {
 		acme + "titel = 'Acme'":                      "4: titel is not a key; did you mean title?",
 		acme + "title = \"\\u001b[2J\"":              `4: title has "\x1b[2J", which is not a line of text`,
 		acme + "id = '('":                            "4: id is not a regular expression",
+		acme + `id = '\Qa'`:                          "4: id is not a regular expression",
 		acme + "code = 'acme'":                       `4: code has "acme", which is not one of claude,`,
 		acme + "roams = 'yes'":                       "4: roams must be true or false",
 		acme + "[flags]\nreplay = ['model']":         `5: flags.replay has "model", which is not a flag`,

@@ -40,6 +40,6 @@ func (cline) observe(h Host, r *run, seen observation) observation {
 }
 
 // reopen knows that Cline approves everything unless it is told otherwise.
-func (cline) reopen(a *Agent, _ journal.Launch, _ Choices, kept options) Resume {
+func (cline) reopen(_ *Agent, _ journal.Launch, _ Choices, kept options) Resume {
 	return Resume{Flags: kept.words(), Bypass: kept.value("--auto-approve") != "false"}
 }

@@ -50,7 +50,7 @@ type grammar struct {
 	// commands are the subcommands that are no interactive session.
 	commands manifest.List
 	verbs    []verb
-	// lead is the subcommand that a resume starts with, if any.
+	// lead is a subcommand that every session has, and that commands may follow.
 	lead string
 	// operand and interactive are as in the manifest.
 	operand     string
@@ -69,7 +69,7 @@ func grammarOf(m *manifest.Manifest) grammar {
 	// What the manifest does not list is plain from how it resumes and forks.
 	g.infer(m.Resume, selects, forget)
 	g.infer(m.Fork, forks, forks)
-	if len(m.Resume) > 0 && !isFlag(m.Resume[0]) {
+	if len(m.Resume) > 1 && !isFlag(m.Resume[0]) && isFlag(m.Resume[1]) {
 		g.lead = m.Resume[0]
 	}
 	return g

@@ -83,6 +83,14 @@ func TestSanitizeFindsTheIdAndTellsSessionsFromOtherRuns(t *testing.T) {
 		session  bool
 	}{
 		{"claude --resume " + idA, idA, true},
+		{"codex resume review", "", true},
+		{"qwen fix·it", "", false},
+		{"qwen -i fix·it", "", true},
+		{"cline -i fix·it", "", true},
+		{"cline --cline-hub-daemon", "", false},
+		{"goose session list", "", false},
+		{"goose session -r --session-id 20260213_9", "20260213_9", true},
+		{"amp threads continue T-" + idA, "T-" + idA, true},
 		{"node /n/codex.js -m x resume " + idA, idA, true},
 		{"env A=b opencode -s ses_abc", "ses_abc", true},
 		{"claude --resume my-name", "", true},
@@ -94,7 +102,7 @@ func TestSanitizeFindsTheIdAndTellsSessionsFromOtherRuns(t *testing.T) {
 		{"gemini -p hi", "", false},
 	} {
 		line := argv(c.line)
-		a := Recognize(line)
+		a := Namesake(line)
 		if a == nil {
 			a = agent("opencode")
 		}

@@ -2,11 +2,10 @@
 import { spawn } from "node:child_process"
 
 const script = SCRIPT
-const agent = AGENT
 
 const send = (event) =>
   new Promise((done) => {
-    const hook = spawn(script, [agent], { stdio: ["pipe", "ignore", "ignore"] })
+    const hook = spawn(script, [AGENT], { stdio: ["pipe", "ignore", "ignore"] })
     hook.on("error", done).on("close", done)
     hook.stdin.on("error", done).end(JSON.stringify(event))
   })

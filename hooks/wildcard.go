@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/paneward/paneward/hooks/internal/manifest"
 )
 
 // A manifest's paths may have * for any part of a name, and {id} for a conversation's id.
@@ -29,7 +31,7 @@ func splitWild(path string) (fixed, wild string) {
 
 // wildPattern is a regular expression for a path, whose first group is the id if it has one.
 func (a *Agent) wildPattern(path string) string {
-	return strings.NewReplacer(`\*`, `[^/]*?`, regexp.QuoteMeta(idMark), "("+a.idPattern()+")").Replace(regexp.QuoteMeta(path)) + "$"
+	return strings.NewReplacer(`\*`, `[^/]*?`, regexp.QuoteMeta(idMark), manifest.IDPattern(a.spec.ID)).Replace(regexp.QuoteMeta(path)) + "$"
 }
 
 // idInPath is the id in a path that ends as pattern does, or "".

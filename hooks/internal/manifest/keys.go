@@ -16,7 +16,7 @@ func (m *Manifest) keys() []key {
 		{"proof", list(&m.Proof, isLine)},
 		{"resume", arguments(&m.Resume, "{id}")},
 		{"fork", arguments(&m.Fork, "{id}", "{transcript}")},
-		{"id", text(&m.ID, isPattern)},
+		{"id", text(&m.ID, isIDPattern)},
 		{"home", list(&m.Home, isLine)},
 		{"env", list(&m.Env, isVariable)},
 		{"respawns", boolean(&m.Respawns)},

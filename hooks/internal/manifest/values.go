@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -191,6 +192,19 @@ func isPattern(_ *decoder, word string) error {
 		return fmt.Errorf("is not a regular expression: %.100s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
 	return nil
+}
+
+// isIDPattern is for a pattern that will be a part of others.
+func isIDPattern(d *decoder, word string) error {
+	return cmp.Or(isPattern(d, word), isPattern(d, IDPattern(word)))
+}
+
+// IDPattern is a manifest's id as one group with no anchors.
+func IDPattern(id string) string {
+	if id == "uuid" {
+		id = `[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`
+	}
+	return "(" + cmp.Or(strings.TrimSuffix(strings.TrimPrefix(id, "^"), "$"), `[\w.-]+`) + ")"
 }
 
 func holds(placeholder string) check {
