@@ -31,6 +31,16 @@ func (r Runner) Branch() (string, error) {
 	return strings.TrimPrefix(ref, branches), err
 }
 
+// Head is Branch and the Commit of HEAD, in one call of git. Before the first commit both are "".
+func (r Runner) Head() (branch, commit string, err error) {
+	text, err := r.line("rev-parse", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD")
+	commit, ref, _ := strings.Cut(text, "\n")
+	if branch, attached := strings.CutPrefix(ref, branches); attached {
+		return branch, commit, err
+	}
+	return "", commit, err
+}
+
 // CheckBranchName says why a branch can't have that name.
 func (r Runner) CheckBranchName(name string) error {
 	err := r.run("check-ref-format", branches+name)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -34,9 +35,9 @@ type Request struct {
 
 // Create makes a branch and a worktree for each task. All that can be checked is checked before the first is made.
 func (s Store) Create(r Request) (made []Task, err error) {
-	tasks, err := plan(r)
+	tasks, exist, err := plan(r)
 	if err == nil {
-		err = s.reserve(tasks)
+		err = s.reserve(tasks, exist)
 	}
 	if err != nil {
 		return nil, err
@@ -54,28 +55,49 @@ func (s Store) Create(r Request) (made []Task, err error) {
 	return tasks, nil
 }
 
-func plan(r Request) (tasks []Task, err error) {
+// plan also says which of the tasks' branches exist.
+func plan(r Request) (tasks []Task, exist map[string]bool, err error) {
 	switch {
 	case r.Name == "" || len(r.Name) > longestName:
-		return nil, fmt.Errorf("a task needs a name of up to %d bytes, such as fix-rounding", longestName)
+		return nil, nil, fmt.Errorf("a task needs a name of up to %d bytes, such as fix-rounding", longestName)
 	case r.Count > mostAtOnce:
-		return nil, fmt.Errorf("at most %d agents can start on one task", mostAtOnce)
+		return nil, nil, fmt.Errorf("at most %d agents can start on one task", mostAtOnce)
 	}
-	badName := make(chan error, 1) // in a small repository, starting git is most of the time
-	go func() { badName <- r.From.CheckBranchName(r.Name) }()
-	model, err := withBase(r)
-	if err := cmp.Or(checkStorable(r.Name, r.From.Root, r.From.CommonDir), <-badName, err); err != nil {
-		return nil, err
-	}
-	for n := range max(1, r.Count) {
-		t := model
-		if t.Name = r.Name; r.Count > 1 {
-			t.Name, t.Family = fmt.Sprintf("%s-%d", r.Name, n+1), r.Name
+	names, family := []string{r.Name}, ""
+	if r.Count > 1 {
+		names, family = nil, r.Name
+		for n := range r.Count {
+			names = append(names, fmt.Sprintf("%s-%d", r.Name, n+1))
 		}
-		t.Branch = t.Name
+	}
+	// In a small repository, starting git is most of the time.
+	var asked sync.WaitGroup
+	var badName, unknown error
+	asked.Go(func() { badName = r.From.CheckBranchName(r.Name) })
+	asked.Go(func() { exist, unknown = branchesAmong(r.From, names) })
+	model, err := withBase(r)
+	asked.Wait()
+	if err := cmp.Or(checkStorable(r.Name, r.From.Root, r.From.CommonDir), badName, err, unknown); err != nil {
+		return nil, nil, err
+	}
+	for _, name := range names {
+		t := model
+		t.Name, t.Branch, t.Family = name, name, family
 		tasks = append(tasks, t)
 	}
-	return tasks, nil
+	return tasks, exist, nil
+}
+
+func branchesAmong(c git.Checkout, names []string) (map[string]bool, error) {
+	exist := map[string]bool{}
+	for _, name := range names {
+		tip, err := c.Tip(name)
+		if err != nil {
+			return nil, err
+		}
+		exist[name] = tip != ""
+	}
+	return exist, nil
 }
 
 func taken(name string) error {
@@ -85,11 +107,10 @@ func taken(name string) error {
 // withBase returns what all the tasks of a request have in common.
 func withBase(r Request) (Task, error) {
 	t := Task{Repo: repoOf(r.From), CommonDir: r.From.CommonDir, Created: time.Now(), Step: creating, Seed: seed{From: r.From.Root, Copy: r.Copy}}
-	current, err := r.From.Branch()
-	if err != nil {
-		return Task{}, err
+	current, head, err := r.From.Head()
+	if t.BaseCommit = head; err == nil && r.Base != "" {
+		t.BaseCommit, err = r.From.Commit(r.Base)
 	}
-	t.BaseCommit, err = r.From.Commit(cmp.Or(r.Base, "HEAD"))
 	switch {
 	case err != nil:
 		return Task{}, err
@@ -119,7 +140,7 @@ func withBase(r Request) (Task, error) {
 }
 
 // reserve gives each task its folder, its ports and its record.
-func (s Store) reserve(tasks []Task) error {
+func (s Store) reserve(tasks []Task, exist map[string]bool) error {
 	unlock, err := lock(s.records(), 0)
 	if err != nil {
 		return err
@@ -130,8 +151,8 @@ func (s Store) reserve(tasks []Task) error {
 		at := slices.IndexFunc(others, func(other Task) bool { return other.CommonDir == t.CommonDir && other.Name == t.Name })
 		if at >= 0 && others[at].Step == creating { // the same command again, after a kill
 			tasks[i] = others[at]
-		} else if tip, err := s.repository(t).Tip(t.Branch); at >= 0 || tip != "" || err != nil {
-			return cmp.Or(err, taken(t.Name))
+		} else if at >= 0 || exist[t.Branch] {
+			return taken(t.Name)
 		}
 	}
 	parent := filepath.Join(s.dir, "worktrees", strings.TrimSuffix(filepath.Base(tasks[0].Repo), ".git"))
