@@ -122,7 +122,7 @@ func TestAskFindsTheBoxOfASmallPane(t *testing.T) {
 			m := New(t)
 			term, p := m.Open(), m.Pane("p1")
 			agent.Start(term)
-			term.Resize(45, 14)
+			term.Resize(45, cmp.Or(map[string]int{Kilo.Name: 20}[agent.Name], 14)) // in less, Kilo draws its footer over its box
 			random := rand.New(rand.NewPCG(1, 2))
 			for _, mark := range []string{"a", "b", "c"} {
 				expectReply(t, p, ask(m, p, randomPrompt(random, mark)), mark)

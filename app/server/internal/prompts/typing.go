@@ -33,10 +33,15 @@ func (d *delivery) announce(at time.Time) {
 func (d *delivery) pasteText() { d.pane.Tell(input.Paste(closed(d.Text))) }
 
 func (d *delivery) submit(v view, before sight, at time.Time) Outcome {
-	if err := d.enter(v, before); err != nil {
-		return Outcome{Err: err}
+	err := d.enter(v, before)
+	if err == nil {
+		return d.follow(at)
 	}
-	return d.follow(at)
+	// An agent that is starting may show its box for a moment before it asks whether to trust the folder.
+	if now, gone := d.look(); gone == nil && d.impatient && now.asks() && now.see().box.Text == "" {
+		return Outcome{Blocked: true, Question: now.question}
+	}
+	return Outcome{Err: err}
 }
 
 // act types, unless somebody else has since v was taken, or a question has come. A paste also needs the box to itself.
