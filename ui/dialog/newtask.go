@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -32,7 +33,11 @@ type NewTask struct {
 	cols, rows   int
 }
 
-const taskFields = 2
+const (
+	taskFields = 2
+	// shownAgents leaves room under them for the problem, on a terminal of 24 rows.
+	shownAgents = 7
+)
 
 // NewNewTask offers some agents, none of them ticked.
 func NewNewTask(env Env, title string, agents []Choice) *NewTask {
@@ -105,7 +110,11 @@ func (n *NewTask) toggle(id string) {
 
 func (n *NewTask) body() []string {
 	lines := []string{n.name.View(), n.prompt.View(), rule}
+	first := max(0, n.at-taskFields-shownAgents+1)
 	for i, agent := range n.agents {
+		if i < first || i >= first+shownAgents {
+			continue
+		}
 		line := "[ ] " + theme.Plain(agent.Label)
 		if slices.Contains(n.ticked, agent.ID) {
 			line = "[x] " + theme.Plain(agent.Label)
@@ -126,7 +135,11 @@ func (n *NewTask) body() []string {
 // View implements Dialog. A short terminal shows the part with the cursor.
 func (n *NewTask) View() string {
 	body := n.body()
-	return n.draw(body[max(0, min(n.at+2, len(body))-bodyRoom(n.rows)):], n.hints(), "")
+	position := ""
+	if len(n.agents) > shownAgents {
+		position = fmt.Sprintf("%d of %d ticked", len(n.ticked), len(n.agents))
+	}
+	return n.draw(body[max(0, min(n.at, taskFields+shownAgents-1)+2-bodyRoom(n.rows)):], n.hints(), position)
 }
 
 func (n *NewTask) hints() []key.Binding {
