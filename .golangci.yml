@@ -136,6 +136,20 @@ linters:
           files: ["${base-path}/app/internal/task/**"]
           allow: [github.com/paneward/paneward/app/internal/git, github.com/paneward/paneward/app/internal/tarball, github.com/paneward/paneward/journal, github.com/paneward/paneward/snapshot, github.com/paneward/paneward/pane/posix]
           deny: *ours
+        conversations:
+          list-mode: lax
+          files: ["${base-path}/app/internal/transcript/**", "${base-path}/app/internal/search/**", "${base-path}/app/internal/handoff/**"]
+          allow:
+            - github.com/paneward/paneward/app/internal/transcript
+            - github.com/paneward/paneward/app/internal/search/words
+            - github.com/paneward/paneward/app/internal/task
+            - github.com/paneward/paneward/app/statedir
+            - github.com/paneward/paneward/hooks
+            - github.com/paneward/paneward/journal
+            - github.com/paneward/paneward/restore/kept
+            - github.com/paneward/paneward/ui/theme
+            - github.com/paneward/paneward/pane/posix
+          deny: *ours
         tmuxkeys:
           list-mode: lax
           files: ["${base-path}/app/internal/tmuxkeys/**"]
@@ -291,6 +305,11 @@ linters:
           files: ["${base-path}/app/server/internal/tasks/**"]
           allow: [&tasks github.com/paneward/paneward/app/server/internal/tasks, *change, *loop, *machine, *settings, *store, *layout, *mux, *projects, *prompts, *history]
           deny: *server-and-ui
+        server-forks:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/forks/**"]
+          allow: [&forks github.com/paneward/paneward/app/server/internal/forks, *loop, *settings, *store, *layout, *mux, *prompts, *tasks]
+          deny: *server-and-ui
         server-linecounts:
           list-mode: lax
           files: ["${base-path}/app/server/internal/linecounts/**"]
@@ -366,6 +385,11 @@ linters:
           files: ["${base-path}/app/server/internal/tui/dialogs/**"]
           allow: [&dialogs github.com/paneward/paneward/app/server/internal/tui/dialogs, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *attention, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices]
           deny: [*server]
+        server-searching:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/tui/searching/**"]
+          allow: [&searching github.com/paneward/paneward/app/server/internal/tui/searching, *loop, *machine, *settings, *store, *viewers, *forks, *terminal, *dialogs]
+          deny: [*server]
         server-banner:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/banner/**"]
@@ -379,10 +403,10 @@ linters:
         server-tui:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/*.go"]
-          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *tasks, *linecounts, *tasking, *arrange, *arranging, *popups, *custom, *navigation, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
+          allow: [&tui github.com/paneward/paneward/app/server/internal/tui$, *forks, *searching, *tasks, *linecounts, *tasking, *arrange, *arranging, *popups, *custom, *navigation, *commands, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *findings, *agents, *prompts, *attention, *imports, *recovery, *named, *history, *shutdown, *terminal, *labels, *notices, *dialogs, *banner, *scene, *inbox]
           deny: [*server]
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *tasks, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *forks, *tasks, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

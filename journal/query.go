@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"time"
 )
 
 const (
@@ -54,6 +55,20 @@ func (s *Store) Session(key Key) (session Session, found bool, err error) {
 // Sessions lists every session, the most recently active first.
 func (s *Store) Sessions() ([]Session, error) {
 	return records[Session](s, selectSessions+orderByActivity)
+}
+
+// SessionsOf lists those of some sessions that are stored, in no order.
+func (s *Store) SessionsOf(keys []Key) ([]Session, error) {
+	list, err := json.Marshal(keys)
+	if err != nil {
+		return nil, err
+	}
+	return records[Session](s, selectSessions+`WHERE (agent, id) IN (SELECT value ->> 'agent', value ->> 'id' FROM json_each(?))`, string(list))
+}
+
+// ActiveSince lists the sessions that have been active since a time, in no order.
+func (s *Store) ActiveSince(t time.Time) ([]Session, error) {
+	return records[Session](s, selectSessions+`WHERE open IN (0, 1) AND last_active >= ?`, t.UnixMilli()) // open leads the index
 }
 
 // Named lists the sessions of that name and team, retired ones too, the most recently active first.

@@ -120,12 +120,7 @@ func (s *Store) Drain(alive func(Process) bool, more ...Event) error {
 
 // Overlay is Sessions as it would be after Drain. It writes nothing.
 func (s *Store) Overlay(alive func(Process) bool) ([]Session, error) {
-	// The spool comes first: an event that a writer moves meanwhile is then seen twice, not missed.
-	spooled, err := ReadSpool(s.dir)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := s.replay(spooled.Events, alive)
+	changes, err := s.spooledChanges(alive)
 	if err != nil {
 		return nil, err
 	}
@@ -133,19 +128,7 @@ func (s *Store) Overlay(alive func(Process) bool) ([]Session, error) {
 	if err != nil || len(changes) == 0 {
 		return stored, err
 	}
-	sessions := make(map[Key]Session, len(stored))
-	for _, session := range stored {
-		sessions[session.Key] = session
-	}
-	for _, change := range changes {
-		for _, session := range change.Put {
-			sessions[session.Key] = session
-		}
-		for _, key := range change.Drop {
-			delete(sessions, key)
-		}
-	}
-	return slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return byActivity(&a, &b) }), nil
+	return slices.SortedFunc(maps.Values(overlaid(stored, changes)), func(a, b Session) int { return byActivity(&a, &b) }), nil
 }
 
 // replay works out what events would do to the stored state.
@@ -168,4 +151,39 @@ func (s *Store) replay(events []Event, alive func(Process) bool) ([]Change, erro
 		changes = append(changes, state.Record(e, alive)...)
 	}
 	return changes, nil
+}
+
+// OverlayOf is Overlay for a few sessions, whose cost does not grow with the rest. It leaves out those that are unknown.
+func (s *Store) OverlayOf(keys []Key, alive func(Process) bool) (map[Key]Session, error) {
+	changes, err := s.spooledChanges(alive)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.SessionsOf(keys)
+	return overlaid(stored, changes), err
+}
+
+// spooledChanges has to be asked before the stored sessions: an event that a writer moves meanwhile is then seen twice, not missed.
+func (s *Store) spooledChanges(alive func(Process) bool) ([]Change, error) {
+	spooled, err := ReadSpool(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	return s.replay(spooled.Events, alive)
+}
+
+func overlaid(stored []Session, changes []Change) map[Key]Session {
+	sessions := make(map[Key]Session, len(stored))
+	for _, session := range stored {
+		sessions[session.Key] = session
+	}
+	for _, change := range changes {
+		for _, session := range change.Put {
+			sessions[session.Key] = session
+		}
+		for _, key := range change.Drop {
+			delete(sessions, key)
+		}
+	}
+	return sessions
 }

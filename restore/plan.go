@@ -4,6 +4,7 @@
 package restore
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -81,6 +82,23 @@ func held(detail string) *Obstacle {
 // Resume is the one planner. It reopens exactly this conversation in the
 // folder where it works, or returns an *Obstacle; it never falls back to another.
 func Resume(s journal.Session, w World) (Plan, error) {
+	return plan(s, w, func(agent *hooks.Agent, launch journal.Launch, last hooks.Choices) (hooks.Resume, error) {
+		return agent.ResumeWith(s.ID, launch, last, w.Exists)
+	})
+}
+
+// Fork is Resume for a copy of the conversation, so the original may be running.
+// It returns [hooks.ErrNoFork] for an agent that cannot be asked for one.
+func Fork(s journal.Session, w World) (Plan, error) {
+	w.Holder = nil
+	return plan(s, w, func(agent *hooks.Agent, launch journal.Launch, last hooks.Choices) (hooks.Resume, error) {
+		path, _ := w.Transcript(agent, s)
+		return agent.Fork(s.ID, path, launch, last, w.Exists)
+	})
+}
+
+// plan gets the agent's own arguments from open.
+func plan(s journal.Session, w World, open func(*hooks.Agent, journal.Launch, hooks.Choices) (hooks.Resume, error)) (Plan, error) {
 	agent, err := hooks.Lookup(s.Agent)
 	if err != nil {
 		return Plan{}, &Obstacle{"unknown agent", strings.TrimPrefix(err.Error(), "unknown agent ")}
@@ -93,8 +111,10 @@ func Resume(s journal.Session, w World) (Plan, error) {
 	if obstacle := check(agent, s, w); obstacle != nil {
 		return Plan{}, obstacle
 	}
-	args, err := agent.ResumeWith(s.ID, s.Launch, last, w.Exists)
-	if err != nil {
+	args, err := open(agent, s.Launch, last)
+	if errors.Is(err, hooks.ErrNoFork) {
+		return Plan{}, err
+	} else if err != nil {
 		return Plan{}, &Obstacle{"cannot be resumed", err.Error()}
 	}
 

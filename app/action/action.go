@@ -81,6 +81,9 @@ const (
 	Inbox        Name = "inbox"
 	NextAgent    Name = "next-agent"
 	Sessions     Name = "sessions"
+	Search       Name = "search"
+	Read         Name = "read"
+	Fork         Name = "fork"
 	Resume       Name = "resume"
 	Dismiss      Name = "dismiss"
 	SpawnAgent   Name = "spawn-agent"
@@ -217,6 +220,9 @@ func All() []Action {
 	add(Inbox, "i", "Inbox", Action{Hint: "inbox"})
 	add(NextAgent, "a", "Next agent that needs you", Action{Hint: "agent"})
 	add(Sessions, "r", "Sessions", Action{Hint: "sessions"})
+	add(Search, "f", "Search", Action{})
+	add(Read, "v", "Read conversation", Action{})
+	add(Fork, "F", "Fork or hand off", Action{})
 	add(Resume, "enter", "Resume session in pane", Action{})
 	add(Dismiss, "backspace", "Dismiss banner", Action{Destructive: true})
 	add(SpawnAgent, "", "Spawn a named agent", Action{})

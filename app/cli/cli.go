@@ -17,8 +17,10 @@ import (
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/client"
 	"github.com/paneward/paneward/app/internal/login"
+	"github.com/paneward/paneward/app/internal/search"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server"
+	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane"
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -124,7 +126,7 @@ func Root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Panes:", []*cobra.Command{lsCommand(), newCommand(), splitCommand(), focusCommand(), moveCommand(), popupCommand(), layoutCommand(), renameCommand(), closeCommand(), sendCommand(), captureCommand(), waitCommand(), eventsCommand()}},
-		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), restoreCommand(), forgetCommand(), spawnCommand(), stopCommand(), agentsCommand(), hooksCommand(), hookCommand()}},
+		{"Agents:", []*cobra.Command{inboxCommand(), askCommand(), sessionsCommand(), searchCommand(), transcriptCommand(), restoreCommand(), forkCommand(), forgetCommand(), spawnCommand(), stopCommand(), agentsCommand(), hooksCommand(), hookCommand()}},
 		{"Projects:", []*cobra.Command{openCommand(), projectCommand(), taskCommand()}},
 		{"Layouts:", []*cobra.Command{snapshotsCommand(), importCommand()}},
 		{"Server:", []*cobra.Command{quitCommand(), restartCommand(), doctorCommand()}},
@@ -147,6 +149,8 @@ func Root() *cobra.Command {
 			return server.Run(e.dir, e.bareHost(), e.build())
 		})),
 		hidden(execEntryCommand()),
+		hidden(command(wire.ForkCommand+" AGENT ID", "Become a copy of a conversation, in this folder", exactly(2), execFork)),
+		hidden(command(search.IndexerCommand+" FILE", "Update the search index", exactly(1), runIndexer)),
 		hidden(command("keeper", "Run the parent of the panes", exactly(0), func(e *env, _ []string) error { return keeper.Run(e.dir) })),
 		hidden(&cobra.Command{Use: login.RelayCommand + " SOCKET", Short: "Start the keeper for launchd", Args: exactly(1),
 			RunE: func(_ *cobra.Command, args []string) error { return keeper.Relay(args[0]) }}),

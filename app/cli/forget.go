@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/paneward/paneward/app/internal/handoff"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/restore/kept"
@@ -15,8 +18,8 @@ import (
 func forgetCommand() *cobra.Command {
 	cmd := command("forget AGENT ID", "Drop paneward's record of a session, and the transcript that it keeps", exactly(2),
 		func(e *env, args []string) error { return e.forget(journal.Key{Agent: args[0], ID: args[1]}) })
-	cmd.Long = "Drops paneward's record of a session and its kept transcript. The agent's own file\n" +
-		"is never touched. Any unique start of the id will do."
+	cmd.Long = "Drops paneward's record of a session and its kept transcript, and keeps it out of\n" +
+		"searches. The agent's own file is never touched. Any unique start of the id will do."
 	return completing(cmd, anyAgent, anySession)
 }
 
@@ -40,17 +43,19 @@ func (e *env) forget(key journal.Key) error {
 		return fmt.Errorf("session %s is live (pid %d); quit the agent or close its pane first", match.ID, match.Owner.PID)
 	}
 	if match.Agent != "" {
-		key = match.Key
-		if err := noticesOf(e.server.Forget(key)); err != nil {
+		if err := noticesOf(e.server.Forget(match.Key)); err != nil {
 			return err
 		}
+	} else if match, err = e.unseen(key); err != nil {
+		return err
 	}
+	key = cmp.Or(match.Key, key)
 	// With no record there may still be files, as after the database was lost.
 	held, err := kept.In(e.bareHost()).Forget(key)
 	if err == nil && !held && match.Agent == "" {
-		err = noSuchSession(key)
+		return noSuchSession(key)
 	}
-	return err
+	return errors.Join(err, handoff.Forget(e.dir.Path, key), e.searchPlace().Forget(key))
 }
 
 // startingWith returns the agent's session of that id, or else the only one whose id starts so. With none it is zero.
@@ -70,9 +75,5 @@ func startingWith(sessions []journal.Session, key journal.Key) (journal.Session,
 	case 1:
 		return matches[0], nil
 	}
-	return journal.Session{}, fmt.Errorf("%d sessions have an id that starts with %q; give more of it", len(matches), key.ID)
-}
-
-func noSuchSession(key journal.Key) error {
-	return fmt.Errorf("the journal has no %s session %q; `paneward sessions` lists those it has", key.Agent, key.ID)
+	return journal.Session{}, ambiguousID(len(matches), key)
 }

@@ -22,22 +22,30 @@ type job struct {
 	foreground bool
 }
 
-func (e *env) startAgent(plan restore.Plan) (*job, error) {
+// prepareAgent goes to a plan's folder, and returns the program to run there with its environment.
+func (e *env) prepareAgent(plan restore.Plan) (path string, environ []string, err error) {
 	// The hooks load even outside a pane, so that the next crash recovers this session too.
-	err := e.dir.Install()
+	err = e.dir.Install()
 	environ, plugErr := e.bareHost().PaneEnv(plan.Environ(os.Environ()))
 	err = errors.Join(err, plugErr)
 	if err != nil {
 		printNotices([]string{"this session may not be protected: " + err.Error()})
 	}
 	if err := os.Chdir(plan.Dir); err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	path, found := posix.LookPath(plan.Argv[0], environ)
 	if !found {
-		return nil, fmt.Errorf("%s is not on PATH; install it, or set PATH in your shell's rc files", plan.Argv[0])
+		return "", nil, fmt.Errorf("%s is not on PATH; install it, or set PATH in your shell's rc files", plan.Argv[0])
 	}
+	return path, environ, nil
+}
 
+func (e *env) startAgent(plan restore.Plan) (*job, error) {
+	path, environ, err := e.prepareAgent(plan)
+	if err != nil {
+		return nil, err
+	}
 	j := &job{foreground: haveTerminal()}
 	if j.foreground {
 		pane.DiscardInput(syscall.Stdin) // what was typed at the starting shell is no prompt

@@ -64,8 +64,9 @@ func (e *env) restore(f restoreFlags, args []string) (err error) {
 	byPane := rcfiles.Leave() || isPanesOwnProcess()
 	var s journal.Session
 	var guess []string
+	recorded := true
 	if f.pane == "" {
-		s, err = e.session(args[0], args[1])
+		s, recorded, err = e.session(args[0], args[1])
 	} else {
 		s, guess, err = e.carriedBy(f.pane)
 	}
@@ -79,7 +80,7 @@ func (e *env) restore(f restoreFlags, args []string) (err error) {
 	plan.Notices = append(plan.Notices, guess...)
 	switch {
 	case err != nil:
-		if byPane && !f.dryRun {
+		if byPane && !f.dryRun && recorded {
 			e.refuse(s, err)
 		}
 		return fmt.Errorf("cannot resume %s: %w", hooks.Title(s.Agent), err)
@@ -87,27 +88,39 @@ func (e *env) restore(f restoreFlags, args []string) (err error) {
 		return printJSON(e, plan)
 	case f.dryRun:
 		return e.printPlan(plan)
+	case !recorded:
+		e.server.Introduce(s)
 	}
 	return e.resume(s, plan)
 }
 
 func (e *env) plan(s journal.Session, byPane, anyway bool) (restore.Plan, error) {
-	// A login shell's rc files may have replaced the PATH that the agent was found on.
-	if before := os.Getenv(server.PathVar); before != "" {
-		if err := os.Setenv("PATH", posix.JoinPaths(os.Getenv("PATH"), before)); err != nil {
-			return restore.Plan{}, err
-		}
+	world, err := e.world(s, byPane, anyway)
+	if err != nil {
+		return restore.Plan{}, err
 	}
-	world := survey.World(e.host())
-	world.Caller, world.Anyway = e.caller(byPane, s.Launch.Dir), anyway
 	plan, err := restore.Resume(s, world)
 	plan.Notices = append(plan.Notices, kept.In(e.bareHost()).Notices(s)...)
 	return plan, err
 }
 
-func (e *env) session(agent, id string) (s journal.Session, err error) {
+// world is the machine as the planner needs it for an agent that this process starts.
+func (e *env) world(s journal.Session, byPane, anyway bool) (restore.World, error) {
+	// A login shell's rc files may have replaced the PATH that the agent was found on.
+	if before := os.Getenv(server.PathVar); before != "" {
+		if err := os.Setenv("PATH", posix.JoinPaths(os.Getenv("PATH"), before)); err != nil {
+			return restore.World{}, err
+		}
+	}
+	world := survey.World(e.host())
+	world.Caller, world.Anyway = e.caller(byPane, s.Launch.Dir), anyway
+	return world, nil
+}
+
+// session finds one by any unique start of its id: in the journal, where it is recorded, or else in its agent's store.
+func (e *env) session(agent, id string) (s journal.Session, recorded bool, err error) {
 	if _, err := hooks.Lookup(agent); err != nil {
-		return s, exit{2, err}
+		return s, false, exit{2, err}
 	}
 	key, found := journal.Key{Agent: agent, ID: id}, false
 	err = e.read(func(store *journal.Store) (err error) {
@@ -126,9 +139,12 @@ func (e *env) session(agent, id string) (s journal.Session, err error) {
 		return err
 	})
 	if err == nil && !found {
+		s, err = e.unseen(key)
+	}
+	if err == nil && s.Agent == "" {
 		err = noSuchSession(key)
 	}
-	return s, err
+	return s, found, err
 }
 
 // carriedBy works out, without a server, what resuming in a pane would bring back.

@@ -17,6 +17,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/exits"
 	"github.com/paneward/paneward/app/server/internal/feed"
 	"github.com/paneward/paneward/app/server/internal/findings"
+	"github.com/paneward/paneward/app/server/internal/forks"
 	"github.com/paneward/paneward/app/server/internal/handover"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
@@ -104,6 +105,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	queue := prompts.New(l, m, set, st, panes, running, resumes)
 	work := tasks.New(tasks.Parts{Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Mux: panes, History: earlier, Projects: folders,
 		Prompts: queue, Files: w.tasks(), Self: w.dir.Self()})
+	copies := forks.Forks{Loop: l, Settings: set, Store: st, Layout: lay, Mux: panes, Prompts: queue, Tasks: work, Self: w.dir.Self}
 	changed := linecounts.New(l, set, view, panes, w.tasks())
 	news := feed.New(needs, past.Launches, st.Sessions())
 	saver := autosave.New(l, st, panes)
@@ -112,9 +114,9 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	stop := shutdown.New(l, st)
 	screens := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
-		Commands: reruns, Projects: folders, Tasks: work, LineCounts: changed, Shutdown: stop, Build: w.build, LogPath: w.dir.LogPath()})
+		Commands: reruns, Projects: folders, Tasks: work, Forks: copies, LineCounts: changed, Shutdown: stop, Build: w.build, Dir: w.dir})
 	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
-		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
+		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Forks: copies, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
 		texts, changed, screens, requests)

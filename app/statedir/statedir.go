@@ -3,7 +3,9 @@
 package statedir
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -77,6 +79,12 @@ func (d Dir) Create() error {
 
 // Database returns the path of the SQLite file.
 func (d Dir) Database() string { return filepath.Join(d.Path, "paneward.db") }
+
+// SearchIndex returns the path of the search index: in the cache, in a folder that is this state folder's alone.
+func (d Dir) SearchIndex() string {
+	sum := sha256.Sum256([]byte(d.Path))
+	return filepath.Join(cmp.Or(d.cache, d.Path), "search", hex.EncodeToString(sum[:8]), "index.db")
+}
 
 // TryWriting reports whether the folder takes a file now. One that does not exist yet passes.
 func (d Dir) TryWriting() error {

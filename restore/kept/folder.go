@@ -38,6 +38,9 @@ func (f Folder) Path() string { return filepath.Join(f.host.StateDir, keptName) 
 // DamagedPath is where the originals of mended transcripts are.
 func (f Folder) DamagedPath() string { return filepath.Join(f.host.StateDir, damagedName) }
 
+// Keys lists the sessions of which something is kept.
+func (f Folder) Keys() []journal.Key { return keysIn(f.Path()) }
+
 // folderOf is a session's folder under top. It is empty for a key that is not safe in a path.
 func folderOf(top string, key journal.Key) string {
 	var unnamed hooks.Agent // the session's manifest may have gone

@@ -107,6 +107,11 @@ func (f *Finding) offerFolders(world restore.World) {
 	}
 }
 
+// Fork plans a copy of a session in a pane.
+func Fork(host hooks.Host, s journal.Session) (restore.Plan, error) {
+	return restore.Fork(s, paneWorld(host))
+}
+
 // paneWorld is World for a resume in a pane. That runs under the PATH that rc
 // files set, which is unknown here.
 func paneWorld(host hooks.Host) restore.World {

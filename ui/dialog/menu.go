@@ -20,6 +20,7 @@ type menu struct {
 	frame
 	list               list.Model
 	head, rule, detail int // lines
+	rowLines           int
 }
 
 // item is the index of a row.
@@ -32,9 +33,17 @@ func (item) FilterValue() string { return "" }
 type delegate struct {
 	theme *theme.Theme
 	row   func(index int) string
+	// under, if set, gives each row a second line.
+	under func(index int) string
 }
 
-func (delegate) Height() int                         { return 1 }
+func (d delegate) Height() int {
+	if d.under != nil {
+		return 2
+	}
+	return 1
+}
+
 func (delegate) Spacing() int                        { return 0 }
 func (delegate) Update(tea.Msg, *list.Model) tea.Cmd { return nil }
 
@@ -45,16 +54,23 @@ func (d delegate) Render(w io.Writer, l list.Model, position int, it list.Item) 
 	} else {
 		fmt.Fprint(w, theme.Pad("  "+row, l.Width()))
 	}
+	if d.under != nil {
+		fmt.Fprint(w, "\n"+theme.Pad("  "+d.under(int(it.(item))), l.Width()))
+	}
 }
 
 func newMenu(env Env, title string, row func(index int) string) menu {
-	l := list.New(nil, delegate{env.Theme, row}, 0, 0)
+	return newMenuOf(env, title, delegate{theme: env.Theme, row: row})
+}
+
+func newMenuOf(env Env, title string, rows delegate) menu {
+	l := list.New(nil, rows, 0, 0)
 	l.SetFilteringEnabled(false)
 	l.SetShowTitle(false)
 	l.SetShowStatusBar(false)
 	l.SetShowPagination(false)
 	l.SetShowHelp(false)
-	return menu{frame: newFrame(env, title), list: l}
+	return menu{frame: newFrame(env, title), list: l, rowLines: rows.Height()}
 }
 
 // rowWidth is the room for a row, after the cursor.
@@ -64,7 +80,7 @@ func (m *menu) rowWidth() int { return max(1, m.inner()-2) }
 // then rows, then the head.
 func (m *menu) arrange(cols, rows, width, head, count, detail int) {
 	const fewestRows = 3
-	room, count := bodyRoom(rows), max(1, count)
+	room, count := bodyRoom(rows), max(1, count)*m.rowLines
 	m.head = min(head, room-1)
 	m.detail = max(0, min(detail, room-m.head-min(count, fewestRows)))
 	m.rule = max(0, min(1, m.detail, room-m.head-min(count, fewestRows)-m.detail))
@@ -132,8 +148,9 @@ func (m *menu) move(msg tea.Msg, typing bool) bool {
 func (m *menu) click(msg tea.Msg) (hit, again bool) {
 	x, y, ok := clicked(msg)
 	first, end := m.list.Paginator.GetSliceBounds(len(m.list.Items()))
-	position := first + y - m.bodyTop() - m.head
-	if !ok || !m.bordered() || x < 0 || x >= m.width || position < first || position >= end {
+	line := y - m.bodyTop() - m.head
+	position := first + line/m.rowLines
+	if !ok || !m.bordered() || x < 0 || x >= m.width || line < 0 || position >= end {
 		return false, false
 	}
 	again = position == m.list.Index()
@@ -156,7 +173,7 @@ func (m *menu) body(head []string, empty string, detail []string) []string {
 
 // position says where the cursor is, once not every row is in view.
 func (m *menu) position() string {
-	if count := len(m.list.Items()); count > m.list.Height() {
+	if count := len(m.list.Items()); count*m.rowLines > m.list.Height() {
 		return fmt.Sprintf("%d/%d", m.list.Index()+1, count)
 	}
 	return ""

@@ -97,3 +97,25 @@ func clicked(msg tea.Msg) (x, y int, ok bool) {
 	mouse, ok := msg.(tea.MouseMsg)
 	return mouse.X, mouse.Y, ok && mouse.Button == tea.MouseButtonLeft && mouse.Action == tea.MouseActionPress
 }
+
+// wheeled is the lines that msg scrolls by, if it is a turn of the wheel.
+func wheeled(msg tea.Msg) int {
+	const notch = 3
+	mouse, _ := msg.(tea.MouseMsg)
+	return map[tea.MouseButton]int{tea.MouseButtonWheelUp: -notch, tea.MouseButtonWheelDown: notch}[mouse.Button]
+}
+
+// paged is the lines that a key scrolls by, in a view of some height.
+func paged(key string, height int) int {
+	switch key {
+	case "space", "pgdown", "ctrl+f":
+		return height - 1
+	case "b", "pgup":
+		return 1 - height
+	case "ctrl+d":
+		return height / 2
+	case "ctrl+u":
+		return -height / 2
+	}
+	return 0
+}

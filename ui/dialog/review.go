@@ -119,19 +119,12 @@ func (r *Review) editDraft(msg tea.Msg) {
 func (r *Review) move(key string) {
 	const sideways = 20
 	file := r.of.Diff.fileAt(r.cursor)
+	r.scroll(paged(key, r.height))
 	switch key {
 	case "j", "down":
 		r.cursor++
 	case "k", "up":
 		r.cursor--
-	case "space", "pgdown", "ctrl+f":
-		r.scroll(r.height - 1)
-	case "b", "pgup":
-		r.scroll(1 - r.height)
-	case "ctrl+d":
-		r.scroll(r.height / 2)
-	case "ctrl+u":
-		r.scroll(-r.height / 2)
 	case "g", "home":
 		r.cursor = 0
 	case "G", "end":
@@ -160,10 +153,7 @@ func (r *Review) showFile(i int) {
 
 // point handles the wheel, and a click on a file or a line.
 func (r *Review) point(msg tea.Msg) {
-	const notch = 3
-	if mouse, ok := msg.(tea.MouseMsg); ok {
-		r.scroll(map[tea.MouseButton]int{tea.MouseButtonWheelUp: -notch, tea.MouseButtonWheelDown: notch}[mouse.Button])
-	}
+	r.scroll(wheeled(msg))
 	x, y, ok := clicked(msg)
 	switch y -= r.bodyTop(); {
 	case !ok || y < 0 || y >= r.height:

@@ -137,23 +137,31 @@ func (s *Sessions) View() string {
 
 func (s *Sessions) hints() []key.Binding {
 	leave := hint("esc", "close")
-	switch i := s.current(); {
-	case i == noRow:
-		return []key.Binding{leave}
-	case !slices.Contains([]string{"interrupted", "ended", "closed"}, s.sessions[i].State):
-		return []key.Binding{hint("enter", "go to its pane"), leave}
+	if i := s.current(); i != noRow {
+		return []key.Binding{s.sessions[i].enterHint(), leave}
 	}
-	return []key.Binding{hint("enter", "resume"), leave}
+	return []key.Binding{leave}
 }
 
-func (s *Sessions) drawRow(index int) string {
-	r, th := &s.sessions[index], s.Theme
+func (r *SessionRow) enterHint() key.Binding {
+	if slices.Contains([]string{"interrupted", "ended", "closed"}, r.State) {
+		return hint("enter", "resume")
+	}
+	return hint("enter", "go to its pane")
+}
+
+func (r *SessionRow) drawState(th *theme.Theme) string {
 	status := theme.Status(r.State)
 	style := th.StatusStyle(status)
 	if r.State == "live" || r.State == "interrupted" {
 		style = th.Title
 	}
-	right := gap + style.Render(status.Symbol()+" "+cell(r.State, len("interrupted")))
+	return style.Render(status.Symbol() + " " + cell(r.State, len("interrupted")))
+}
+
+func (s *Sessions) drawRow(index int) string {
+	r, th := &s.sessions[index], s.Theme
+	right := gap + r.drawState(th)
 	if s.rowWidth() >= narrowRow*3/4 {
 		right += " " + th.Muted.Render(cell(theme.Age(s.Now, r.LastActive), ageWidth))
 	}

@@ -46,6 +46,7 @@ type Theme struct {
 	Success  lipgloss.Style
 	Warning  lipgloss.Style
 	Error    lipgloss.Style
+	Match    lipgloss.Style // what a search has found
 
 	Border       lipgloss.Style // between panes
 	ActiveBorder lipgloss.Style // around the focused pane and dialogs
@@ -78,6 +79,7 @@ func New(o Options) *Theme {
 		Success:      colored("green"),
 		Warning:      colored("yellow"),
 		Error:        colored("red").Bold(true),
+		Match:        colored("yellow").Reverse(true),
 		Border:       muted,
 		ActiveBorder: accent,
 		Banner:       accent.Reverse(true),

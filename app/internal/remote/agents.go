@@ -37,6 +37,12 @@ func (s Server) Forget(key journal.Key) (Notices, error) {
 	}))
 }
 
+// Introduce records as ended a session that the journal has never seen, so that it can be claimed. It needs no server.
+func (s Server) Introduce(session journal.Session) {
+	s.Record(journal.Event{Kind: journal.Placed, At: time.Now(), Key: session.Key, Launch: session.Launch, Transcript: session.Transcript, HasHistory: true})
+	s.Record(journal.Event{Kind: journal.Dismissed, At: time.Now(), Key: session.Key}) // or a resume that fails would leave it to be offered
+}
+
 // Claim takes the event's session for the event's owner, with or without a server, so
 // that two resumes never run one session. A holder that is only still dying is waited for.
 // The notices are those of the resume's plan, for the pane's banner.

@@ -31,7 +31,7 @@ var (
 )
 
 // repeatable lists the requests that do no harm if carried out twice.
-var repeatable = []wire.Kind{wire.KindList, wire.KindStatus, wire.KindCapture, wire.KindFocus}
+var repeatable = []wire.Kind{wire.KindList, wire.KindStatus, wire.KindCapture, wire.KindFocus, wire.KindCarried}
 
 // Server is the server of one state folder, running or not. No request that
 // changes something is ever carried out twice. Unless a method says otherwise,

@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/feed"
+	"github.com/paneward/paneward/app/server/internal/forks"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -51,6 +52,7 @@ type Parts struct {
 	History   *history.History
 	Projects  *projects.Projects
 	Tasks     *tasks.Tasks
+	Forks     forks.Forks
 	Autosave  *autosave.Saver
 	Shutdown  *shutdown.Shutdown
 	Spool     *store.Spool
@@ -99,6 +101,7 @@ func New(p Parts) *API {
 	arranging := arranging{arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}}
 	folders := folders{layout: p.Layout, viewers: p.Viewers, projects: p.Projects}
 	worktrees := worktrees{loop: p.Loop, viewers: p.Viewers, tasks: p.Tasks}
+	conversations := conversations{store: p.Store, forks: p.Forks}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 
@@ -134,6 +137,9 @@ func New(p Parts) *API {
 		wire.KindResumeAs: {saved, withBody(sessions.resumeAs)},
 		wire.KindSpawn:    {saved, withBody(sessions.spawn)},
 		wire.KindStop:     {saved, withBody(sessions.stop)},
+
+		wire.KindCarried: {atOnce, withBody(conversations.carried)},
+		wire.KindFork:    {saved, withBody(conversations.fork)},
 
 		wire.KindImport:          {saved, withBody(layouts.importLayout)},
 		wire.KindRestoreSnapshot: {saved, withBody(layouts.restore)},

@@ -124,7 +124,7 @@ func (ts *Tasks) lastLayout(t task.Task, files task.Store, disk store.Disk) (sna
 		return saved, err
 	}
 	file, _ := project.Load(t.Path) // a mistake in it must not keep the task shut, and its commands wait for approval like any saved one
-	saved := layoutOf(t, file, nil)
+	saved := layoutOf(t, file, nil, nil)
 	saved.Panes[slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return p.ID == saved.Workspaces[0].Focus })].Command = nil
 	if _, err := files.Start(t); err == nil { // it was closed before its set-up had succeeded
 		saved = holdForSetup(saved, &task.Start{}, ts.parts.Self)

@@ -22,6 +22,7 @@ import (
 type Request struct {
 	Name, Base, Prompt string
 	Agents             []string
+	Command            []string // what starts the agent, if not its name or the project's command
 	Dir                string   // any folder of the checkout to start from
 	Env                []string // the newest terminal's if nil
 }
@@ -51,7 +52,7 @@ func (ts *Tasks) Create(r Request, done func(panes []string, result loop.Result)
 		made, err := files.Create(task.Request{Name: r.Name, Count: len(agents), Base: r.Base, From: from, Copy: file.Task.Copy})
 		var layouts []snapshot.Layout
 		for i, t := range made {
-			saved := layoutOf(t, file, agents[i])
+			saved := layoutOf(t, file, agents[i], r.Command)
 			if setup := project.Argv(file.Task.Setup); setup != nil {
 				start := task.Start{Setup: setup, Prompt: r.Prompt}
 				saved = holdForSetup(saved, &start, ts.parts.Self)
@@ -86,7 +87,7 @@ func check(r Request) (agents []*hooks.Agent, err error) {
 
 // layoutOf is the project's layout in a task's worktree, with the focus on the agent's pane.
 // That is the project's first agent, which keeps its flags unless another takes its place, or else a new pane on the left.
-func layoutOf(t task.Task, file project.Project, agent *hooks.Agent) snapshot.Layout {
+func layoutOf(t task.Task, file project.Project, agent *hooks.Agent, command []string) snapshot.Layout {
 	saved := file.Layout(t.Path)
 	w := &saved.Workspaces[0]
 	at := slices.IndexFunc(saved.Panes, func(p snapshot.Pane) bool { return agentOf(p.Command) != nil })
@@ -99,7 +100,9 @@ func layoutOf(t task.Task, file project.Project, agent *hooks.Agent) snapshot.La
 		at = addAgentPane(&saved, t)
 	}
 	p := &saved.Panes[at]
-	if agent = cmp.Or(agent, hooks.All()[0]); agentOf(p.Command) != agent {
+	if command != nil {
+		p.Command, p.RCFiles = command, true
+	} else if agent = cmp.Or(agent, hooks.All()[0]); agentOf(p.Command) != agent {
 		p.Command, p.RCFiles = []string{agent.Executable}, true
 	}
 	w.Name, w.Focus = t.Name, p.ID

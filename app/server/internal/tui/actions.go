@@ -8,6 +8,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/custom"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
 	"github.com/paneward/paneward/app/server/internal/tui/notices"
+	"github.com/paneward/paneward/app/server/internal/tui/searching"
 	"github.com/paneward/paneward/app/server/internal/tui/tasking"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/wire"
@@ -164,6 +165,11 @@ func newActions(p Parts, w widgets) actions {
 		a.handlers[name] = handle
 	}
 	for name, handle := range tasks.Handlers() {
+		a.handlers[name] = handle
+	}
+	conversations := searching.Dialogs{Loop: p.Loop, Machine: p.Machine, Settings: p.Settings, Store: p.Store, Viewers: p.Viewers, Forks: p.Forks,
+		Terminals: w.terminals, Sessions: a.sessions, Dir: p.Dir}
+	for name, handle := range conversations.Handlers() {
 		a.handlers[name] = handle
 	}
 	return a

@@ -14,6 +14,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/commands"
 	"github.com/paneward/paneward/app/server/internal/findings"
+	"github.com/paneward/paneward/app/server/internal/forks"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -39,6 +40,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/scene"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
+	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 )
 
@@ -66,10 +68,11 @@ type Parts struct {
 	Commands   *commands.Commands
 	Projects   *projects.Projects
 	Tasks      *tasks.Tasks
+	Forks      forks.Forks
 	LineCounts *linecounts.Counts
 	Shutdown   *shutdown.Shutdown
 	Build      wire.Build
-	LogPath    string
+	Dir        statedir.Dir
 }
 
 // widgets is what New builds first, since the keys and the scenes both need it.
@@ -108,7 +111,7 @@ func New(p Parts) *TUI {
 	return &TUI{
 		terminals: w.terminals, notices: w.notices, picker: w.picker, importer: w.importer,
 		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, shutdown: p.Shutdown,
-			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.LogPath,
+			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.Dir.LogPath(),
 			login: dialogs.Login{Loop: p.Loop, Machine: p.Machine, Notices: w.notices, Quit: dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}}},
 		alerts: alerts{settings: p.Settings, viewers: p.Viewers, attention: p.Attention, terminals: w.terminals},
 		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, offer: p.Offer,

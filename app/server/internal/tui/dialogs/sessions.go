@@ -37,10 +37,7 @@ func (d Sessions) Open(t *terminal.Terminal) {
 	list := dialog.NewSessions(t.Dialog.Env(), d.rows(all))
 	t.Dialog.Open(list, terminal.On(func(open dialog.OpenSession) {
 		if at := slices.IndexFunc(all, func(s journal.Session) bool { return s.Key == journal.Key(open) }); at >= 0 {
-			d.Store.Recall(all[at]) // an old one is not in memory, where a new folder is recorded
-			d.Folder.Ensure(t, all[at], func() {
-				d.Resumes.Open(all[at], func(pane string) { d.Viewers.Focus(t.Viewer, pane) }, t.Answer)
-			})
+			d.GoTo(t, all[at])
 		}
 	}))
 	d.Store.Read(func(disk store.Disk) loop.Step {
@@ -50,6 +47,14 @@ func (d Sessions) Open(t *terminal.Terminal) {
 			all = d.Store.Merge(stored)
 			d.readTitles(t, list, all, 0, findings.FirstTitles)
 		}
+	})
+}
+
+// GoTo shows the pane of a live session, and resumes any other.
+func (d Sessions) GoTo(t *terminal.Terminal, s journal.Session) {
+	d.Store.Recall(s) // an old one is not in memory, where a new folder is recorded
+	d.Folder.Ensure(t, s, func() {
+		d.Resumes.Open(s, func(pane string) { d.Viewers.Focus(t.Viewer, pane) }, t.Answer)
 	})
 }
 
@@ -74,13 +79,18 @@ func (d Sessions) rows(sessions []journal.Session) []dialog.SessionRow {
 		if s.IsPlaceholder() || !s.Resumable && s.Phase != journal.Live {
 			continue // there is no conversation to go to
 		}
-		row := SessionRow(s, d.Titles.Of(s.Key).Title)
-		if s.Phase == journal.Live {
-			row.State = cmp.Or(string(d.Labels.Status(s.Pane)), row.State)
-		}
-		rows = append(rows, row)
+		rows = append(rows, d.Row(s, d.Titles.Of(s.Key).Title))
 	}
 	return rows
+}
+
+// Row is SessionRow with the status of a live session's agent.
+func (d Sessions) Row(s journal.Session, title string) dialog.SessionRow {
+	row := SessionRow(s, title)
+	if s.Phase == journal.Live {
+		row.State = cmp.Or(string(d.Labels.Status(s.Pane)), row.State)
+	}
+	return row
 }
 
 // SessionRow is a session as the list shows and filters it.

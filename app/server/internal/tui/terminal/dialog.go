@@ -19,6 +19,7 @@ type openDialog struct {
 	dialog.Dialog
 	decided func(dialog.Intent)
 	moved   loop.Step
+	closed  loop.Step
 	view    string // empty when it has to be rendered again
 }
 
@@ -32,7 +33,7 @@ func (d *Dialogs) Current() dialog.Dialog { return d.open.Dialog }
 
 // Open shows a dialog in place of any other. Decided is called once the user has closed it, for Cancel too.
 func (d *Dialogs) Open(box dialog.Dialog, decided func(dialog.Intent)) {
-	d.open = openDialog{Dialog: box, decided: decided}
+	d.replace(openDialog{Dialog: box, decided: decided})
 	box.SetSize(d.on.Size())
 	d.on.Drag = nil // the dialog gets the release
 	d.on.Typeahead.stopAwaitingDialog()
@@ -41,6 +42,16 @@ func (d *Dialogs) Open(box dialog.Dialog, decided func(dialog.Intent)) {
 
 // OnMove has moved called after each event that leaves the present dialog open.
 func (d *Dialogs) OnMove(moved loop.Step) { d.open.moved = moved }
+
+// OnClose has closed called when the present dialog goes, in whatever way.
+func (d *Dialogs) OnClose(closed loop.Step) { d.open.closed = closed }
+
+func (d *Dialogs) replace(next openDialog) {
+	closed := d.open.closed
+	if d.open = next; closed != nil {
+		closed()
+	}
+}
 
 // Refresh shows what the dialog has been given since it opened.
 func (d *Dialogs) Refresh() {
@@ -85,7 +96,7 @@ func (d *Dialogs) Cancel() {
 
 // Drop closes the dialog with no decision.
 func (d *Dialogs) Drop() {
-	d.open = openDialog{}
+	d.replace(openDialog{})
 	d.on.Redraw()
 }
 

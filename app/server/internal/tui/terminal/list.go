@@ -46,6 +46,7 @@ func (ts *List) Detach(t *Terminal, last wire.Message) {
 	if t.detached {
 		return
 	}
+	t.Dialog.Drop()
 	ts.drop(t)
 	go t.hangUp(last)
 }

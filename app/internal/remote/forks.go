@@ -1,0 +1,21 @@
+package remote
+
+import (
+	"github.com/paneward/paneward/app/wire"
+	"github.com/paneward/paneward/journal"
+)
+
+// Carried returns the session that a pane carries.
+func (s Server) Carried(pane string) (journal.Session, error) {
+	got, err := s.ask(wire.Encode(wire.KindCarried, wire.Target{Pane: pane}))
+	return got.Session, err
+}
+
+// Fork starts a copy of a session, and returns its pane. It starts the server if need be.
+func (s Server) Fork(fork wire.Fork) (Created, error) {
+	got, err := s.startAndAsk(wire.Encode(wire.KindFork, fork))
+	if got.Unapproved {
+		err = ErrUnapproved
+	}
+	return createdBy(got, err)
+}

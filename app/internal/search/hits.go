@@ -1,0 +1,124 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/paneward/paneward/app/internal/search/words"
+	"github.com/paneward/paneward/app/internal/transcript"
+	"github.com/paneward/paneward/journal"
+)
+
+// Request asks for at most Limit conversations. With no terms it gets the newest.
+type Request struct {
+	Query words.Query
+	// Agent and Dir, if set, keep to one agent, and to a folder with those below it.
+	Agent, Dir string
+	Limit      int
+}
+
+// withinRequest is true of a conversation that a Request's Agent, as ?1, and Dir, as ?2, let through.
+const withinRequest = `?1 IN ('', agent) AND (?2 = '' OR instr(dir || '/', rtrim(?2, '/') || '/') = 1)`
+
+// Hit is a conversation that matches. Its text is not yet safe to print.
+type Hit struct {
+	journal.Key
+	Title, Dir, Branch string
+	LastActive         time.Time
+	// Snippet is the line that matches best, and Message all of the message that has it.
+	Snippet, Message string
+
+	store transcript.Store
+	path  string
+	score float64
+}
+
+// Source finds the conversation's transcript, which may have moved or gone since it was indexed.
+func (h Hit) Source() (transcript.Source, bool) { return h.store.Source(h.ID, h.path) }
+
+// Unrecorded is how a conversation that the journal lacks is listed: as one that has ended.
+func (h Hit) Unrecorded() journal.Session {
+	return journal.Session{Key: h.Key, Phase: journal.Ended, Launch: journal.Launch{Dir: h.Dir}}
+}
+
+// Keys names the conversations of some hits.
+func Keys(hits []Hit) []journal.Key {
+	keys := make([]journal.Key, len(hits))
+	for i, hit := range hits {
+		keys[i] = hit.Key
+	}
+	return keys
+}
+
+// fewestRanked is the least number of conversations that are ranked. To rank every one that has a common word would take far longer.
+const fewestRanked = 40
+
+// Search returns the best of the newest conversations that match, the best first.
+func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {
+	err = ix.read(ctx, func(tx *sql.Tx) error {
+		f := finder{ctx: ctx, tx: tx, request: r, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
+		stores, err := knownStores(tx, ix.Host.Home)
+		if err != nil {
+			return err
+		}
+		now := time.Now()
+		add := func(row scanner) error {
+			rec, err := scanRecord(row)
+			if store, known := stores[rec.store]; known && err == nil {
+				hit := Hit{Key: rec.Key, Title: rec.title, Dir: rec.dir, Branch: rec.branch, LastActive: time.UnixMilli(rec.active).UTC(), store: store, path: rec.path}
+				if why := f.found[rec.number]; why != nil {
+					hit.Snippet, hit.Message, hit.score = why.best.snippet(), why.best.text, score(hit, *why, r.Query, now)
+				}
+				hits = append(hits, hit)
+			}
+			return err
+		}
+		if len(r.Query) == 0 {
+			return eachRow(tx, add, selectRecords+`WHERE prompted AND NOT aside AND `+withinRequest+` ORDER BY active DESC LIMIT ?3`, r.Agent, r.Dir, r.Limit)
+		}
+		if err := f.run(); err != nil || len(f.found) == 0 {
+			return err
+		}
+		numbers, err := json.Marshal(slices.Collect(maps.Keys(f.found)))
+		if err != nil {
+			return err
+		}
+		return eachRow(tx, add, selectRecords+`WHERE number IN (SELECT value FROM json_each(?))`, string(numbers))
+	})
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.score, a.score), b.LastActive.Compare(a.LastActive), cmp.Compare(a.ID, b.ID))
+	})
+	return hits[:min(len(hits), r.Limit)], err
+}
+
+// score weighs relevance against age. A title with the terms in it makes up for about a month.
+func score(h Hit, why evidence, q words.Query, now time.Time) float64 {
+	share := func(text string) float64 { return float64(q.Count(text)) / float64(len(q)) }
+	relevance := why.best.weight + share(h.Title) + share(h.Branch)/2 + min(0.5, math.Log2(1+float64(why.passages))/8)
+	days := max(0, now.Sub(h.LastActive).Hours()/24)
+	return relevance - math.Log2(1+days)/5
+}
+
+// Stores lists the usual stores, and any others that the index has met.
+func (p Place) Stores() transcript.Stores {
+	stores := transcript.StoresOf(p.Host)
+	ix, err := p.Open()
+	if err != nil {
+		return stores
+	}
+	defer ix.Close()
+	_ = ix.read(context.Background(), func(tx *sql.Tx) error { // the next search mends a damaged one
+		known, err := knownStores(tx, p.Host.Home)
+		for _, store := range known {
+			stores.Add(store)
+		}
+		return err
+	})
+	return stores
+}

@@ -1,0 +1,149 @@
+package search
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paneward/paneward/app/internal/transcript"
+	"github.com/paneward/paneward/journal"
+)
+
+// smallBacklog is as many bytes of transcripts as are read before the user notices.
+const smallBacklog = 8 << 20
+
+// Update brings the index up to date, and creates it if need be. It waits for another that is under way.
+func (p Place) Update() error {
+	return p.write(wait, func(ix *Index) error {
+		b, err := ix.survey()
+		if err != nil {
+			return err
+		}
+		return ix.apply(b)
+	})
+}
+
+// CatchUp is Update if that takes no time to speak of. Otherwise it does nothing, and reports false.
+// The problems are as those of Progress.
+func (ix *Index) CatchUp() (fresh bool, problems []string, err error) {
+	b, err := ix.survey()
+	if err != nil || b.empty() {
+		return err == nil, b.problems, err
+	}
+	if b.bytes > smallBacklog || len(b.gone) > 0 {
+		return false, nil, nil
+	}
+	err = ix.locked(giveUp, func() error { return ix.apply(b) })
+	if errors.Is(err, errLocked) {
+		return false, nil, nil
+	} else if err != nil {
+		return false, nil, err
+	}
+	progress, err := ix.Progress()
+	return true, progress.Problems, err
+}
+
+// apply needs the lock. Each commit leaves the index right for all that it has, so a kill costs only the last batch.
+func (ix *Index) apply(b backlog) error {
+	err := ix.change(func(tx *sql.Tx) error {
+		for _, r := range b.gone {
+			if err := r.drop(tx); err != nil {
+				return err
+			}
+		}
+		_, err := tx.Exec(`UPDATE state SET began = ?, finished = min(finished, ?1 - 1), done = 0, total = ?`, millis(b.listed), b.bytes)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+
+	// A search goes through the passages from the highest number down. What was written since the last
+	// update goes on top, the newest last. The past, as at the first update, goes below, the newest first.
+	const clockSlack = time.Minute
+	past := slices.IndexFunc(b.stale, func(s transcript.Source) bool {
+		return b.before.UnixMilli() == 0 || s.Modified.Before(b.before.Add(-clockSlack))
+	})
+	if past < 0 {
+		past = len(b.stale)
+	}
+	slices.Reverse(b.stale[:past])
+	u := updater{ix: ix, problems: b.problems, forgotten: forgottenIn(ix.Host)}
+	if err := u.index(b.stale[:past], onTop); err != nil {
+		return err
+	}
+	if err := u.index(b.stale[past:], below); err != nil {
+		return err
+	}
+
+	if err := ix.tidy(b.bytes > 8*smallBacklog); err != nil {
+		return err
+	}
+	const mostProblems = 5
+	_, err = ix.db.Exec(`UPDATE state SET finished = began, problems = ?`, strings.Join(u.problems[:min(len(u.problems), mostProblems)], "\n"))
+	return err
+}
+
+// change runs use in one transaction.
+func (ix *Index) change(use func(*sql.Tx) error) error {
+	tx, err := ix.db.Begin()
+	if err != nil {
+		return err
+	}
+	if err := use(tx); err != nil {
+		return errors.Join(err, tx.Rollback())
+	}
+	return tx.Commit()
+}
+
+// tidy merges the full-text index into one piece if it has grown much, which makes it quicker, or if
+// conversations were dropped, since only that takes their words out of the file.
+func (ix *Index) tidy(grown bool) error {
+	var remnants bool
+	if err := scan(ix.db.QueryRow(`SELECT remnants FROM state`), &remnants); err != nil || !grown && !remnants {
+		return err
+	}
+	_, err := ix.db.Exec(`INSERT INTO tokens (tokens) VALUES ('optimize'); UPDATE state SET remnants = 0; PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
+}
+
+// updater reads transcripts, and writes them in batches.
+type updater struct {
+	ix        *Index
+	forgotten map[journal.Key]bool
+	packer    packer
+	problems  []string
+}
+
+func (u *updater) index(sources []transcript.Source, to end) error {
+	b := batch{end: to}
+	for _, s := range sources {
+		// The survey may be older than the lock, and so than another's update or a forget.
+		var r record
+		err := u.ix.read(context.Background(), func(tx *sql.Tx) (err error) {
+			r, err = recordOf(tx, s.Key())
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		for r.stamp != stampOf(s) && !u.forgotten[s.Key()] {
+			next, err := readPart(s, r, &u.packer)
+			if err != nil {
+				u.problems = append(u.problems, problem("session "+s.ID, err))
+				break
+			}
+			// A long transcript comes in several parts, and the next has to know its record's number.
+			if b.add(next); b.full() || next.record.stamp == 0 {
+				if err := u.ix.change(b.write); err != nil {
+					return err
+				}
+			}
+			r = next.record
+		}
+	}
+	return u.ix.change(b.write)
+}

@@ -1,0 +1,171 @@
+package words
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/paneward/paneward/ui/theme"
+)
+
+// mostTerms bounds the work that a stray paste can cause.
+const mostTerms = 32
+
+// Query is what the user typed. A conversation matches if each of its terms is somewhere in it.
+type Query []Term
+
+// Term is text that has to stand as typed, from the start of a word on, whatever its case and accents.
+type Term struct {
+	text string
+	// folded has a single space wherever a phrase has a gap.
+	folded []rune
+	// whole means that it must also end where a word does, since its closing quote has been typed.
+	whole bool
+}
+
+// Parse splits at spaces, except between double quotes. Nothing else has a special meaning, so it never fails.
+func Parse(typed string) (q Query) {
+	parts := strings.Split(strings.Map(func(r rune) rune {
+		switch {
+		case isAccent(r):
+			return -1
+		case r == '“' || r == '”':
+			return '"'
+		}
+		return r
+	}, typed), `"`)
+	for i, part := range parts {
+		fields := strings.FieldsFunc(part, func(r rune) bool { return classOf(r) == space })
+		if i%2 == 1 {
+			q = q.with(strings.Join(fields, " "), i < len(parts)-1)
+			continue
+		}
+		for _, field := range fields {
+			// Whoever asks "why the rounding?" does not remember the question mark.
+			q = q.with(cmp.Or(strings.TrimRight(field, ",.;:?!"), field), false)
+		}
+	}
+	return q
+}
+
+func (q Query) with(text string, whole bool) Query {
+	t := Term{text: text, folded: []rune(strings.Map(fold, text)), whole: whole}
+	if len(t.folded) == 0 || len(q) == mostTerms {
+		return q
+	}
+	return append(q, t)
+}
+
+// Token is one of those that Tokens gives or, with Prefix, the start of one.
+type Token struct {
+	Text   string
+	Prefix bool
+}
+
+// Tokens lists what every text with the term has. A term such as => has none.
+func (t Term) Tokens() (tokens []Token) {
+	last := ""
+	for w := range split(t.text) {
+		if !w.joined {
+			tokens = append(tokens, Token{Text: string(appendWord(nil, w.text))})
+		} else {
+			if n := len(tokens) - 1; tokens[n].Text[0] != '_' { // the pair says more than its first half
+				tokens = tokens[:n]
+			}
+			tokens = append(tokens, Token{Text: string(appendPair(nil, last, w.text))})
+		}
+		last = w.text
+	}
+	if len(tokens) > 0 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter {
+		tokens[len(tokens)-1].Prefix = true
+	}
+	return tokens
+}
+
+// Span is a place in a text, in the form in which it is marked on screen.
+type Span = theme.Span
+
+// EndsAt reports whether a place in text is not the middle of a word.
+func EndsAt(text string, end int) bool {
+	last, _ := utf8.DecodeLastRuneInString(text[:end])
+	next, _ := utf8.DecodeRuneInString(text[end:])
+	return classOf(last) != letter || classOf(next) != letter
+}
+
+// Find returns the term's first place in text.
+func (t Term) Find(text string) (Span, bool) { return t.findFrom(text, 0) }
+
+func (t Term) findFrom(text string, from int) (Span, bool) {
+	first := t.folded[0]
+	for i, r := range text[from:] {
+		if fold(r) != first {
+			continue
+		}
+		start := from + i
+		if before, _ := utf8.DecodeLastRuneInString(text[:start]); classOf(r) == letter && classOf(before) == letter && !isHump(before, r) {
+			continue
+		}
+		if length, ok := t.opens(text[start:]); ok && (!t.whole || EndsAt(text, start+length)) {
+			return Span{Start: start, End: start + length}, true
+		}
+	}
+	return Span{}, false
+}
+
+// opens reports whether text begins with the term, and how many bytes that takes.
+func (t Term) opens(text string) (length int, ok bool) {
+	rest := text
+	for i, want := range t.folded {
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case want == ' ': // "half to even" also finds half-to-even and **half** to even
+			next := t.folded[i+1]
+			after := strings.TrimLeftFunc(rest, func(r rune) bool { return r != 0 && classOf(r) <= punctuation && fold(r) != next })
+			if len(after) == len(rest) {
+				return 0, false
+			}
+			rest = after
+		case size > 0 && fold(r) == want:
+			rest = strings.TrimLeftFunc(rest[size:], isAccent)
+		default:
+			return 0, false
+		}
+	}
+	return len(text) - len(rest), true
+}
+
+// In reports whether text has the term.
+func (t Term) In(text string) bool {
+	_, found := t.Find(text)
+	return found
+}
+
+// Count says how many of the terms text has.
+func (q Query) Count(text string) (count int) {
+	for _, t := range q {
+		if t.In(text) {
+			count++
+		}
+	}
+	return count
+}
+
+// Spans lists the places of all terms in text, in order. Those that overlap are one.
+func (q Query) Spans(text string) (spans []Span) {
+	var all []Span
+	for _, t := range q {
+		for span, found := t.Find(text); found; span, found = t.findFrom(text, span.End) {
+			all = append(all, span)
+		}
+	}
+	slices.SortFunc(all, func(a, b Span) int { return a.Start - b.Start })
+	for _, span := range all {
+		if n := len(spans) - 1; n >= 0 && span.Start <= spans[n].End {
+			spans[n].End = max(spans[n].End, span.End)
+		} else {
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}

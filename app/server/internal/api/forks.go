@@ -1,0 +1,33 @@
+package api
+
+import (
+	"fmt"
+
+	"github.com/paneward/paneward/app/server/internal/forks"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/mux"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/wire"
+)
+
+// conversations serves `fork`, and tells that and `transcript` which session a pane has.
+type conversations struct {
+	store *store.Store
+	forks forks.Forks
+}
+
+func (c conversations) carried(r *request, t wire.Target) {
+	r.withPane(t.Pane, func(p *mux.Pane) {
+		if s, carries := c.store.Carried(p.ID()); carries {
+			r.reply(wire.Reply{Session: s})
+		} else {
+			r.fail(fmt.Errorf("pane %s carries no session; give an agent and an id from `paneward search`", p.ID()))
+		}
+	})
+}
+
+func (c conversations) fork(r *request, f wire.Fork) {
+	c.forks.Fork(forks.Request{Session: f.Session, Agent: f.Agent, Task: f.Task, Env: f.Env}, func(result loop.Result) {
+		r.finish(wire.Reply{ID: result.Pane, Notices: result.Notices, Unapproved: result.Question != nil}, result.Err)
+	})
+}

@@ -1,0 +1,56 @@
+package searching
+
+import (
+	"strings"
+
+	"github.com/paneward/paneward/app/server/internal/forks"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/ui/dialog"
+)
+
+// askToFork asks which agent is to carry on, and then where.
+func (d Dialogs) askToFork(t *terminal.Terminal, s journal.Session) {
+	choices := []dialog.Choice{{ID: s.Agent, Label: "Fork with " + hooks.Title(s.Agent)}}
+	for _, agent := range hooks.All() {
+		if agent.Name != s.Agent {
+			choices = append(choices, dialog.Choice{ID: agent.Name, Label: "Hand off to " + agent.Title})
+		}
+	}
+	t.Dialog.Choose("Carry on in a copy", choices, func(agent string) { d.askWhere(t, forks.Request{Session: s, Agent: agent}) })
+}
+
+func (d Dialogs) askWhere(t *terminal.Terminal, r forks.Request) {
+	const inTask = "task"
+	choices := []dialog.Choice{{Label: "A new pane", Detail: "the same files"}, {ID: inTask, Label: "A new task…", Detail: "a worktree of its own"}}
+	t.Dialog.Choose("Start "+hooks.Title(r.Agent)+" in", choices, func(where string) {
+		if where != inTask {
+			d.fork(t, r)
+			return
+		}
+		t.Dialog.Prompt("Name of the task", "", func(name string) {
+			if r.Task = strings.TrimSpace(name); r.Task != "" {
+				d.fork(t, r)
+			}
+		})
+	})
+}
+
+func (d Dialogs) fork(t *terminal.Terminal, r forks.Request) {
+	t.Flash.Say("Starting " + hooks.Title(r.Agent) + "…")
+	d.Forks.Fork(r, func(result loop.Result) {
+		if !t.Attached() {
+			return
+		}
+		if t.Flash.Clear(); result.Pane != "" {
+			d.Viewers.Focus(t.Viewer, result.Pane)
+		}
+		if result.Err != nil { // git's are too long for a line
+			t.Dialog.Message("No copy was started", result.Err.Error())
+		} else {
+			t.Answer(result)
+		}
+	})
+}

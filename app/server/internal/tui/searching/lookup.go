@@ -1,0 +1,77 @@
+package searching
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/paneward/paneward/app/internal/search"
+	"github.com/paneward/paneward/app/internal/search/words"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/journal"
+)
+
+// mostHits is how many conversations the dialog lists.
+const mostHits = 40
+
+// lookup holds the index open between keys. Its methods run outside Update, one at a time.
+type lookup struct {
+	place search.Place
+	disk  store.Disk
+
+	mu     sync.Mutex
+	index  *search.Index
+	closed bool
+}
+
+// answer is what one look into the index gave.
+type answer struct {
+	hits     []search.Hit
+	sessions []journal.Session // those of the hits that the journal has
+	progress search.Progress
+	err      error
+}
+
+// find with reopen sees an index that has been built anew since the last.
+func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a answer) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if reopen {
+		l.release()
+	}
+	if l.closed {
+		return answer{err: context.Canceled}
+	}
+	if l.index == nil {
+		l.index, a.err = l.place.Open()
+	}
+	if a.err == nil {
+		a.progress, a.err = l.index.Progress()
+	}
+	if a.err == nil {
+		a.hits, a.err = l.index.Search(ctx, search.Request{Query: query, Limit: mostHits})
+	}
+	switch {
+	case errors.Is(a.err, search.ErrNoIndex):
+		return answer{}
+	case search.Unusable(a.err):
+		l.release()
+		return answer{err: errors.Join(a.err, l.place.Discard())}
+	}
+	a.sessions, _ = l.disk.Journal.SessionsOf(search.Keys(a.hits)) // without them a closed one shows as ended
+	return a
+}
+
+func (l *lookup) close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.release()
+	l.closed = true
+}
+
+func (l *lookup) release() {
+	if l.index != nil {
+		_ = l.index.Close() // it has only been read
+		l.index = nil
+	}
+}

@@ -1,0 +1,79 @@
+// Package searching is the dialogs that find a conversation, show it, and fork it or hand it off.
+package searching
+
+import (
+	"errors"
+
+	"github.com/paneward/paneward/app/action"
+	"github.com/paneward/paneward/app/internal/search"
+	"github.com/paneward/paneward/app/server/internal/forks"
+	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/machine"
+	"github.com/paneward/paneward/app/server/internal/settings"
+	"github.com/paneward/paneward/app/server/internal/store"
+	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
+	"github.com/paneward/paneward/app/server/internal/tui/terminal"
+	"github.com/paneward/paneward/app/server/internal/viewers"
+	"github.com/paneward/paneward/app/statedir"
+	"github.com/paneward/paneward/journal"
+)
+
+// Dialogs has no state of its own.
+type Dialogs struct {
+	Loop      *loop.Loop
+	Machine   machine.Machine
+	Settings  *settings.Settings
+	Store     *store.Store
+	Viewers   *viewers.Viewers
+	Forks     forks.Forks
+	Terminals *terminal.List
+	Sessions  dialogs.Sessions
+	Dir       statedir.Dir
+}
+
+// Handlers gives the actions their behaviour.
+func (d Dialogs) Handlers() map[action.Name]func(*terminal.Terminal) {
+	shared := &indexer{Dialogs: d}
+	return map[action.Name]func(*terminal.Terminal){
+		action.Search: func(t *terminal.Terminal) { openSearch(d, shared, t) },
+		action.Read:   d.onCarried(func(t *terminal.Terminal, s journal.Session) { d.read(t, s, opening{}) }),
+		action.Fork:   d.onCarried(d.askToFork),
+	}
+}
+
+// onCarried is the handler that acts on the session of the pane in front.
+func (d Dialogs) onCarried(act func(*terminal.Terminal, journal.Session)) func(*terminal.Terminal) {
+	return func(t *terminal.Terminal) {
+		if s, carries := d.Store.Carried(t.Front()); carries {
+			act(t, s)
+		} else {
+			t.Flash.Say("There is no conversation in this pane")
+		}
+	}
+}
+
+func (d Dialogs) place() search.Place { return search.PlaceOf(d.Dir, d.Settings.Host()) }
+
+var errDeleted = errors.New("the agent has deleted that conversation")
+
+// withSession calls use with a hit's record, which is made up for a conversation that the journal lacks.
+func (d Dialogs) withSession(t *terminal.Terminal, hit search.Hit, use func(journal.Session)) {
+	if s, known := d.Store.Session(hit.Key); known {
+		use(s)
+		return
+	}
+	d.Store.Read(func(disk store.Disk) loop.Step {
+		s, known := disk.Lookup(hit.Key)
+		var err error
+		if source, found := hit.Source(); !known && found {
+			s, err = source.Session()
+		} else if !known {
+			err = errDeleted
+		}
+		return func() {
+			if t.Flash.WarnOf(err); err == nil && t.Attached() {
+				use(s)
+			}
+		}
+	})
+}
