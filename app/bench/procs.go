@@ -62,15 +62,29 @@ func cpuTime(ids []proc.ID) (total time.Duration) {
 // memoryMB sums proportional set sizes, which count shared pages once.
 func memoryMB(ids []proc.ID) (total float64) {
 	for _, id := range ids {
-		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", id.PID))
-		for line := range strings.Lines(string(rollup)) {
-			var kB float64
-			if _, err := fmt.Sscanf(line, "Pss: %f", &kB); err == nil {
-				total += kB / 1024
-			}
-		}
+		total += readMB(id, "smaps_rollup", "Pss")
 	}
 	return total
+}
+
+// peakMemoryMB is the most that any one of the processes has ever had resident.
+func peakMemoryMB(ids []proc.ID) (peak float64) {
+	for _, id := range ids {
+		peak = max(peak, readMB(id, "status", "VmHWM"))
+	}
+	return peak
+}
+
+// readMB is 0 for a process that has gone.
+func readMB(id proc.ID, file, field string) float64 {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", id.PID, file))
+	for line := range strings.Lines(string(text)) {
+		var kB float64
+		if _, err := fmt.Sscanf(line, field+": %f", &kB); err == nil {
+			return kB / 1024
+		}
+	}
+	return 0
 }
 
 // killDescendants ends and collects everything that we started.

@@ -50,6 +50,19 @@ var rows = []row{
 	{"picker-memory", "picker", "Memory (PSS) there", "MB", 0, ""},
 	{"big-picker", "big-picker", "The same: 1,000 panes, 20,000 past sessions", "ms", 5, "picker"},
 	{"big-picker-memory", "big-picker", "Memory (PSS) there", "MB", 5, "picker-memory"},
+	{"small-index", "small-search", "First index of 200 MB of transcripts, CPU", "s", 0, ""},
+	{"small-index-memory", "small-search", "Its peak memory (RSS)", "MB", 100, ""},
+	{"small-index-size", "small-search", "Its size, of the stores'", "%", 3, ""},
+	{"index", "search", "First index of 2 GB, CPU", "s", 12, "small-index"},
+	{"index-memory", "search", "Its peak memory (RSS)", "MB", 100, ""},
+	{"index-size", "search", "Its size, of the stores'", "%", 3, ""},
+	{"index-text", "search", "The text that it holds, of the stores' size", "%", 0, ""},
+	{"rg", "search", "rg -l for a rare word in those 2 GB, p50", "ms", 0, ""},
+	{"search", "search", "paneward search there, p95", "ms", 0.1, "rg"},
+	{"search-new", "search", "The same with a new turn to index first, p50", "ms", 0, ""},
+	{"search-phrase", "search", "A phrase of common words that nobody said", "ms", 0, ""},
+	{"search-key", "search", "A key in the search dialog, to its results, p95", "ms", 0.03, "rg"},
+	{"search-the", "search", "The slowest key of \"the\", p50", "ms", 0.03, "rg"},
 }
 
 func rowNames() []string {

@@ -34,6 +34,8 @@ var scenarios = []scenario{
 	{name: "hook", run: hooks, panewardOnly: true},
 	{name: "picker", run: picker("picker", 100, 2000), repeats: 1, panewardOnly: true},
 	{name: "big-picker", run: picker("big-picker", 1000, 20000), repeats: 1, panewardOnly: true},
+	{name: "small-search", run: smallSearch, panewardOnly: true},
+	{name: "search", run: bigSearch, panewardOnly: true},
 }
 
 // trigger is the file that loads wait for, so that they start together.

@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,10 +25,12 @@ const (
 type session struct {
 	*bench
 	peer    peer
+	env     []string // laid over the usual environment
 	err     error
 	pty     *os.File
 	started time.Time
 	sent    atomic.Int64 // bytes written to the outer terminal
+	wrote   atomic.Int64 // when that last happened, in Unix nanoseconds
 	marks   int
 
 	mu     sync.Mutex
@@ -40,6 +43,12 @@ func (s *session) check(err error) {
 	if s.err == nil {
 		s.err = err
 	}
+}
+
+func (s *session) command(argv ...string) *exec.Cmd {
+	cmd := s.bench.command(argv...)
+	cmd.Env = append(cmd.Env, s.env...)
+	return cmd
 }
 
 func (s *session) launch() {
@@ -68,6 +77,7 @@ func (s *session) read() {
 		}
 		now := time.Now()
 		s.sent.Add(int64(n))
+		s.wrote.Store(now.UnixNano())
 		s.mu.Lock()
 		reply := s.screen.feed(buf[:n])
 		s.notify(now)

@@ -129,22 +129,31 @@ func Tokens(text string) string {
 			list = append(append(list, made...), ' ')
 		}
 	}
-	var last, lastHump string
+	var starts []string // the last word, from each place where a match may begin
 	for w := range split(text) {
-		add(appendWord(token, w.text))
 		if w.joined {
-			add(appendPair(token, last, w.text))
-			add(appendPair(token, lastHump, w.text))
-		}
-		last, lastHump = w.text, w.text
-		before := ' '
-		for i, r := range w.text {
-			if isHump(before, r) {
-				lastHump = w.text[i:]
-				add(appendWord(token, lastHump))
+			for _, first := range starts {
+				add(appendPair(token, first, w.text))
 			}
-			before = r
+		}
+		starts = appendStarts(starts[:0], w.text)
+		for _, start := range starts {
+			add(appendWord(token, start))
 		}
 	}
 	return string(list)
+}
+
+// appendStarts adds a word, and what follows each of its humps. A very long one is base64 and no identifier.
+func appendStarts(starts []string, word string) []string {
+	const longestIdentifier = 100
+	starts = append(starts, word)
+	before := ' '
+	for i, r := range word[:min(len(word), longestIdentifier)] {
+		if isHump(before, r) {
+			starts = append(starts, word[i:])
+		}
+		before = r
+	}
+	return starts
 }

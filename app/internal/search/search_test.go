@@ -1,0 +1,369 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/paneward/paneward/app/internal/search/words"
+	"github.com/paneward/paneward/hooks"
+	"github.com/paneward/paneward/journal"
+)
+
+// home is a scratch machine. Its conversations are known by small numbers.
+type home struct {
+	Place
+	t *testing.T
+}
+
+func newHome(t *testing.T) *home {
+	dir := t.TempDir()
+	return &home{Place{Host: hooks.Host{Home: dir, StateDir: filepath.Join(dir, "state")}, Path: filepath.Join(dir, "cache/index.db")}, t}
+}
+
+func (h *home) must(err error) {
+	h.t.Helper()
+	if err != nil {
+		h.t.Fatal(err)
+	}
+}
+
+func id(n int) string { return fmt.Sprintf("%08d-0000-4000-8000-000000000000", n) }
+
+func key(n int) journal.Key { return journal.Key{Agent: "claude", ID: id(n)} }
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+func says(text string) string {
+	return `{"type":"user","message":{"role":"user","content":` + quote(text) + `},"entrypoint":"cli","cwd":"/work/shop","gitBranch":"drop-legacy"}` + "\n"
+}
+
+func replies(text string) string {
+	return `{"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":` + quote(text) + `}]}}` + "\n"
+}
+
+func runs(command, output string) string {
+	return `{"type":"assistant","message":{"role":"assistant","content":[{"type":"tool_use","id":"t","name":"Bash","input":{"command":` + quote(command) + `}}]}}` + "\n" +
+		`{"type":"user","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t","content":` + quote(output) + `}]}}` + "\n"
+}
+
+// filler parts two messages by more than a passage.
+func filler() string { return replies(strings.Repeat("and so on ", passageBytes/5)) }
+
+func (h *home) path(n int) string {
+	return filepath.Join(h.Host.Home, ".claude/projects/-work-shop", id(n)+".jsonl")
+}
+
+func (h *home) writeFile(path string, lines ...string) {
+	h.t.Helper()
+	h.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	h.must(os.WriteFile(path, []byte(strings.Join(lines, "")), 0o600))
+}
+
+// converse writes conversation n, which was last active n hours ago.
+func (h *home) converse(n int, lines ...string) {
+	h.t.Helper()
+	h.writeFile(h.path(n), lines...)
+	then := time.Now().Add(-time.Duration(n) * time.Hour)
+	h.must(os.Chtimes(h.path(n), then, then))
+}
+
+func (h *home) append(path string, lines ...string) {
+	h.t.Helper()
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	h.must(err)
+	_, err = file.WriteString(strings.Join(lines, ""))
+	h.must(errors.Join(err, file.Close()))
+}
+
+func (h *home) open() *Index {
+	h.t.Helper()
+	ix, err := h.Open()
+	h.must(err)
+	h.t.Cleanup(func() { _ = ix.Close() })
+	return ix
+}
+
+func (h *home) ask(r Request) []Hit {
+	h.t.Helper()
+	h.must(h.Update())
+	ix := h.open()
+	defer ix.Close()
+	hits, err := ix.Search(context.Background(), r)
+	h.must(err)
+	return hits
+}
+
+func (h *home) search(query string) []Hit {
+	h.t.Helper()
+	return h.ask(Request{Query: words.Parse(query), Limit: 10})
+}
+
+func numbers(hits []Hit) (found []int) {
+	for _, hit := range hits {
+		var n int
+		_, _ = fmt.Sscanf(hit.ID, "%d-", &n)
+		found = append(found, n)
+	}
+	return found
+}
+
+// finds updates the index, and expects these conversations in this order.
+func (h *home) finds(query string, want ...int) {
+	h.t.Helper()
+	if got := numbers(h.search(query)); !slices.Equal(got, want) {
+		h.t.Errorf("%q finds %v, want %v", query, got, want)
+	}
+}
+
+func (h *home) count(table string) (count int) {
+	h.t.Helper()
+	ix := h.open()
+	defer ix.Close()
+	h.must(ix.db.QueryRow(`SELECT count(*) FROM ` + table).Scan(&count))
+	return count
+}
+
+func TestWhatWasSaidIsFoundAndWhatToolsPrintedIsNot(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("Fix the checkout"), runs("sed -i s/x/y/ src/cart.py", "printed"), replies("It rounds half to even.\nSee parse_row(line)."),
+		`{"type":"attachment","attachment":{"content":"boilerplate"}}`+"\n", `{"type":"ai-title","aiTitle":"Banker's arithmetic"}`+"\n")
+	h.converse(2, says("修复数据库连接"), replies("แก้ไขฐานข้อมูลแล้ว, x => y"))
+	h.converse(3, strings.Replace(says("checkout in print mode"), `"cli"`, `"sdk-cli"`, 1))
+	for _, query := range []string{"check", "ROUND", `"half to even"`, "parse_row(", "cart.py", "banker", "checkout shop legacy"} {
+		h.finds(query, 1)
+	}
+	for _, query := range []string{"数据库", "ข้อมูล", "=>"} {
+		h.finds(query, 2)
+	}
+	h.finds("drop-legacy", 1, 2)
+	h.finds("", 1, 2)
+	for _, query := range []string{"printed", "boilerplate", "heckout", `"even to half"`, "checkout 数据库"} {
+		h.finds(query)
+	}
+	want := Hit{Key: key(1), Title: "Banker's arithmetic", Dir: "/work/shop", Branch: "drop-legacy", Snippet: "See parse_row(line)."}
+	if got := h.search("parse_row")[0]; got.Key != want.Key || got.Title != want.Title || got.Dir != want.Dir || got.Branch != want.Branch || got.Snippet != want.Snippet {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if info, err := os.Stat(h.Path); err != nil || info.Mode() != 0o600 {
+		t.Errorf("the index is %v, %v", info, err)
+	}
+}
+
+func TestAQueryIsNeverSyntax(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("alpha"))
+	h.converse(2, says(`alpha OR beta NEAR(x, y) list:z -w ^v u* {a b} '; DROP TABLE texts; --`))
+	for _, query := range []string{"alpha OR beta", "NEAR(x, y)", "list:z", "alpha -w", "^v", "u*", "{a b}", `"alpha OR`, "'; DROP TABLE texts; --"} {
+		h.finds(query, 2)
+	}
+	for _, query := range []string{"alpha NOT beta", "al*", "\xff\xfe", strings.Repeat("a_b ", 5000), strings.Repeat("a_b_", 5000)} {
+		h.finds(query)
+	}
+}
+
+func TestTermsMayLieFarApartHoweverCommonTheyAre(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"), strings.Repeat(filler(), 600), strings.Repeat(replies(strings.Repeat("often ", passageBytes/5)), 600))
+	h.converse(2, says("hello"), filler(), replies("seldom"))
+	h.converse(3, says("hello"), replies("often"), filler(), replies("seldom"), filler(), replies("scarce"))
+	h.finds("seldom scarce", 3)
+	h.finds("often seldom", 3)
+	h.finds("often so", 1, 3)
+}
+
+func TestRecentAndRelevantComeFirst(t *testing.T) {
+	h := newHome(t)
+	for n := 1; n <= 2*fewestRanked; n++ {
+		h.converse(n, says("hello"), replies("some rounding"))
+	}
+	h.converse(5, says("the rounding is off"), replies("so it is"))
+	h.finds("rounding", 5, 1, 2, 3, 4, 6, 7, 8, 9, 10)
+
+	h.append(h.path(2*fewestRanked), replies("more rounding"))
+	h.finds("rounding", 5, 2*fewestRanked, 1, 2, 3, 4, 6, 7, 8, 9)
+}
+
+func TestASearchKeepsToAnAgentOrAFolder(t *testing.T) {
+	h := newHome(t)
+	for n, dir := range []string{"/work/shop", "/work/shop/api", "/work/shopping"} {
+		h.converse(n+1, strings.Replace(says("hello"), "/work/shop", dir, 1))
+	}
+	for _, c := range []struct {
+		agent, dir string
+		want       []int
+	}{{"", "/work/shop", []int{1, 2}}, {"claude", "/", []int{1, 2, 3}}, {"codex", "", nil}} {
+		if got := numbers(h.ask(Request{Query: words.Parse("hello"), Agent: c.agent, Dir: c.dir, Limit: 9})); !slices.Equal(got, c.want) {
+			t.Errorf("%+v finds %v", c, got)
+		}
+	}
+}
+
+func TestAnUpdateGoesOnFromWhereTheLastStopped(t *testing.T) {
+	h := newHome(t)
+	half := replies("finally")
+	h.converse(1, says("hello"), filler(), replies("first"), filler(), "not json\n", `{"type":"new-kind","text":"unknown"}`+"\n", half[:40])
+	h.finds("first", 1)
+	h.finds("finally")
+
+	// Were the earlier bytes read again, this edit in their middle would show.
+	text, err := os.ReadFile(h.path(1))
+	h.must(err)
+	h.writeFile(h.path(1), strings.Replace(string(text), "first", "other", 1), half[40:])
+	if fresh, _, err := h.open().CatchUp(); !fresh || err != nil {
+		t.Fatalf("one new line was not caught up with: %v", err)
+	}
+	h.finds("first finally", 1)
+	h.finds("other")
+}
+
+func TestAFileThatShrankOrWasReplacedOrMovedIsFollowed(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"), replies("before"))
+	h.finds("before", 1)
+	h.converse(1, says("hello"))
+	h.finds("before")
+	h.converse(1, says("howdy"))
+	h.finds("hello")
+	h.converse(1, says("another beginning"), replies("and longer"))
+	h.finds("howdy")
+	h.finds("another", 1)
+
+	moved := filepath.Join(h.Host.Home, ".claude/projects/-elsewhere")
+	h.must(os.Rename(filepath.Dir(h.path(1)), moved))
+	if source, _ := h.search("longer")[0].Source(); filepath.Dir(source.Path) != moved || h.count("passages") != 2 {
+		t.Errorf("it is at %s, in %d passages", source.Path, h.count("passages"))
+	}
+	h.must(os.RemoveAll(moved))
+	h.finds("longer")
+	if left := h.count("texts") + h.count("conversations"); left != 0 {
+		t.Errorf("%d rows are left of it", left)
+	}
+}
+
+func TestALineOf50MBHidesNothingAroundIt(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("before"), runs("cat big", strings.Repeat("x", 50e6)), replies("after"))
+	h.finds("before big after", 1)
+}
+
+func TestAMessageThatIsWrittenAgainCountsOnce(t *testing.T) {
+	h := newHome(t)
+	path := filepath.Join(h.Host.Home, ".gemini/tmp/shop/chats/session-2026-12-25T10-00-"+id(1)[:8]+".jsonl")
+	h.writeFile(path, `{"sessionId":"`+id(1)+`","kind":"main"}`+"\n", `{"id":"a","type":"user","content":[{"text":"hello"}]}`+"\n",
+		`{"id":"b","type":"gemini","content":"draft"}`+"\n")
+	h.finds("draft", 1)
+	h.append(path, `{"id":"b","type":"gemini","content":"final"}`+"\n")
+	h.finds("hello final", 1)
+	h.finds("draft")
+}
+
+func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"))
+	h.finds("hello", 1)
+	// A link to itself stops root too.
+	projects := filepath.Join(h.Host.Home, ".claude/projects")
+	h.must(errors.Join(os.Rename(projects, projects+".away"), os.Symlink(projects, projects)))
+	h.finds("hello", 1)
+	if _, problems, err := h.open().CatchUp(); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
+		t.Errorf("it tells of %q, %v", problems, err)
+	}
+}
+
+func TestAKeptTranscriptStaysUntilPanewardLetsGo(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"))
+	kept := filepath.Join(h.Host.StateDir, "kept/claude", id(1))
+	h.writeFile(filepath.Join(kept, h.path(1)), says("hello"))
+	h.must(os.Remove(h.path(1)))
+	h.finds("hello", 1)
+	h.must(os.RemoveAll(kept))
+	h.finds("hello")
+}
+
+func TestAStoreThatOneShellNamedIsSearchedFromAnother(t *testing.T) {
+	h := newHome(t)
+	work := filepath.Join(h.Host.Home, "work")
+	h.writeFile(filepath.Join(work, "projects/-work-shop", id(1)+".jsonl"), says("hello"))
+	h.finds("hello")
+	h.Host.Env = []string{"CLAUDE_CONFIG_DIR=" + work}
+	h.finds("hello", 1)
+	h.Host.Env = nil
+	h.finds("hello", 1)
+	s, err := h.Stores().Find(key(1))[0].Session()
+	if h.must(err); s.Launch.Env["CLAUDE_CONFIG_DIR"] != work || s.Launch.Dir != "/work/shop" {
+		t.Errorf("it would be resumed as %+v", s.Launch)
+	}
+}
+
+func TestWhatIsForgottenLeavesTheFileAndStaysOutOfTheNext(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello zyxwvutsrq"))
+	h.converse(2, says("hello"))
+	holds := func() bool {
+		files, _ := filepath.Glob(h.Path + "*")
+		return slices.ContainsFunc(files, func(path string) bool {
+			content, _ := os.ReadFile(path)
+			return bytes.Contains(content, []byte("xwvutsrq"))
+		})
+	}
+	if h.finds("hello", 1, 2); !holds() {
+		t.Fatal("the word cannot be seen in the file, so this test proves nothing")
+	}
+	if h.must(h.Forget(key(1))); holds() {
+		t.Error("the word is still in the file")
+	}
+	h.finds("hello", 2)
+	h.must(h.Discard())
+	h.finds("hello", 2)
+}
+
+func TestADamagedIndexIsBuiltAnew(t *testing.T) {
+	for name, damage := range map[string]func([]byte) []byte{
+		"emptied":   func([]byte) []byte { return nil },
+		"cut short": func(file []byte) []byte { return file[:len(file)/2] },
+		"garbage":   func(file []byte) []byte { return bytes.Repeat([]byte("junk"), len(file)/4) },
+		"zeroed":    func(file []byte) []byte { return append(file[:16384], make([]byte, len(file)-16384)...) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := newHome(t)
+			h.converse(1, says("hello"))
+			h.finds("hello", 1)
+			file, err := os.ReadFile(h.Path)
+			h.must(errors.Join(err, os.WriteFile(h.Path, damage(file), 0o600)))
+			h.finds("hello", 1)
+		})
+	}
+}
+
+func TestTwoUpdatesAtOnceIndexEverythingOnce(t *testing.T) {
+	h := newHome(t)
+	const count = 200
+	for n := 1; n <= count; n++ {
+		h.converse(n, says("hello"))
+	}
+	var both sync.WaitGroup
+	for range 2 {
+		both.Go(func() {
+			if err := h.Update(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	if both.Wait(); h.count("conversations") != count || h.count("passages") != 2*count {
+		t.Errorf("%d conversations are in %d passages", h.count("conversations"), h.count("passages"))
+	}
+}
