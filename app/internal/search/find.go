@@ -18,9 +18,9 @@ type finder struct {
 	request Request
 	wanted  int
 
-	texts    *sql.Stmt
-	unpacker unpacker
-	found    map[int64]*evidence // by conversation
+	texts  *sql.Stmt
+	common map[string]bool
+	found  map[int64]*evidence // by conversation
 }
 
 // evidence is why a conversation matches.
@@ -34,10 +34,13 @@ type evidence struct {
 type candidate struct{ passage, conversation int64 }
 
 func (f *finder) run() (err error) {
-	if f.texts, err = f.tx.Prepare(`SELECT zlib FROM texts WHERE passage = ?`); err != nil {
+	if f.texts, err = f.tx.Prepare(selectTexts + `WHERE p.number = ?`); err != nil {
 		return err
 	}
 	defer f.texts.Close()
+	if f.common, err = commonStarts(f.tx); err != nil {
+		return err
+	}
 	if err := f.together(); err != nil || len(f.found) >= f.wanted || len(f.request.Query) == 1 {
 		return err
 	}
@@ -171,11 +174,7 @@ func (f *finder) passage(number int64) (passage, error) {
 	if err := f.ctx.Err(); err != nil {
 		return "", err
 	}
-	var compressed []byte
-	if err := scan(f.texts.QueryRow(number), &compressed); err != nil {
-		return "", err
-	}
-	return f.unpacker.unpack(compressed)
+	return scanPassage(f.texts.QueryRow(number))
 }
 
 // eachCandidate goes through the passages that have the tokens of some terms, the newest first.
@@ -186,8 +185,8 @@ func (f *finder) eachCandidate(q words.Query, use func(candidate) error) error {
 		within = `EXISTS (SELECT 1 FROM conversations WHERE number = p.conversation AND ` + withinRequest + `)`
 	}
 	query := columns + `tokens CROSS JOIN passages p ON p.number = tokens.rowid WHERE tokens MATCH ?3 AND ` + within + ` ORDER BY tokens.rowid DESC`
-	expression := expressionOf(q)
-	if expression == "" { // the index has no punctuation, so every passage may have it
+	expression := f.expression(q)
+	if expression == "" { // it is punctuation, or in most passages
 		query = columns + `passages p WHERE ?3 = '' AND ` + within + ` ORDER BY p.number DESC`
 	}
 	return eachRow(f.tx, func(row scanner) error {
@@ -199,16 +198,16 @@ func (f *finder) eachCandidate(q words.Query, use func(candidate) error) error {
 	}, query, f.request.Agent, f.request.Dir, expression)
 }
 
-// expressionOf asks FTS5 for all tokens of a query. No token has a quote in it, so none can become syntax.
-func expressionOf(q words.Query) string {
+// expression asks FTS5 for the tokens of a query. No token has a quote in it, so none can become syntax.
+func (f *finder) expression(q words.Query) string {
 	var parts []string
 	for _, term := range q {
 		for _, token := range term.Tokens() {
-			part := `"` + token.Text + `"`
-			if token.Prefix {
-				part += "*"
+			if !token.Prefix {
+				parts = append(parts, `"`+token.Text+`"`)
+			} else if !f.common[token.Text] {
+				parts = append(parts, `"`+token.Text+`"*`)
 			}
-			parts = append(parts, part)
 		}
 	}
 	slices.Sort(parts)

@@ -63,6 +63,6 @@ func (p Place) Forget(key journal.Key) error {
 		if err != nil {
 			return err
 		}
-		return ix.tidy(false)
+		return ix.tidy()
 	})
 }

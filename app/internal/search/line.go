@@ -20,12 +20,11 @@ type line struct {
 // bestLine picks of a passage the line with the most terms. A whole word beats a word's start, and what the user said beats the rest.
 func bestLine(p passage, q words.Query) (best line) {
 	for k, text := range p.pieces() {
-		spans := q.Spans(text)
-		const mostLines = 8 // of one message
-		for tried, end := 0, 0; len(spans) > 0 && tried < mostLines; spans = spans[1:] {
-			at := spans[0]
-			if at.Start < end {
-				continue
+		const mostLines = 4 // of one message
+		for tried, end := 0, 0; tried < mostLines; tried++ {
+			at, found := q.First(text, end)
+			if !found {
+				break
 			}
 			l := line{kind: k, text: text, at: at}
 			around := l.bounds()
@@ -42,7 +41,7 @@ func bestLine(p passage, q words.Query) (best line) {
 			if l.weight > best.weight {
 				best = l
 			}
-			tried, end = tried+1, around.End
+			end = around.End
 		}
 	}
 	return best

@@ -29,22 +29,24 @@ CREATE INDEX conversations_by_stamp ON conversations (stamp);
 CREATE INDEX conversations_by_age ON conversations (active) WHERE prompted AND NOT aside;
 
 -- A passage is a few messages in a row, or a conversation's heading. Higher numbers are newer.
--- The texts lie apart, so that going through a common word's passages reads few pages.
+-- The texts lie apart, so that going through a common word's passages reads few pages, and only ever
+-- get higher numbers, so that their pages fill up.
 CREATE TABLE passages (
     number       INTEGER PRIMARY KEY,
     conversation INTEGER NOT NULL,
-    heading      INTEGER NOT NULL
+    heading      INTEGER NOT NULL,
+    text         INTEGER NOT NULL
 );
 CREATE INDEX passages_by_conversation ON passages (conversation, heading);
-CREATE TABLE texts (passage INTEGER PRIMARY KEY, zlib BLOB NOT NULL);
+CREATE TABLE texts (number INTEGER PRIMARY KEY, zstd BLOB NOT NULL);
 
--- With no positions it is a third of the size, and the start of a common word is quick to look up.
+-- It has no positions, which would double it: a phrase is found by its pairs of words, and confirmed in the text.
 CREATE VIRTUAL TABLE tokens USING fts5(
-    list, content = '', contentless_delete = 1, detail = none, prefix = '1 2', tokenize = "ascii tokenchars '_'"
+    list, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'"
 );
 
 CREATE TRIGGER drop_passage AFTER DELETE ON passages BEGIN
-    DELETE FROM texts WHERE passage = old.number;
+    DELETE FROM texts WHERE number = old.text;
     DELETE FROM tokens WHERE rowid = old.number;
 END;
 
@@ -54,6 +56,8 @@ CREATE TABLE state (
     done     INTEGER NOT NULL, -- bytes of its backlog
     total    INTEGER NOT NULL,
     problems TEXT    NOT NULL, -- what it could not read, a line each
-    remnants INTEGER NOT NULL  -- tokens has words of conversations that were dropped
+    remnants INTEGER NOT NULL, -- tokens has words of conversations that were dropped
+    tidied   INTEGER NOT NULL, -- how many passages there were at the last tidying
+    common   TEXT    NOT NULL  -- the starts of words that most of them had, with spaces between
 );
-INSERT INTO state VALUES (0, 0, 0, 0, '', 0);
+INSERT INTO state VALUES (0, 0, 0, 0, '', 0, 0, '');

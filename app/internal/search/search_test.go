@@ -181,7 +181,7 @@ func TestTermsMayLieFarApartHoweverCommonTheyAre(t *testing.T) {
 	h.converse(3, says("hello"), replies("often"), filler(), replies("seldom"), filler(), replies("scarce"))
 	h.finds("seldom scarce", 3)
 	h.finds("often seldom", 3)
-	h.finds("often so", 1, 3)
+	h.finds("often so", 3, 1)
 }
 
 func TestRecentAndRelevantComeFirst(t *testing.T) {

@@ -79,7 +79,7 @@ func (ix *Index) apply(b backlog) error {
 		return err
 	}
 
-	if err := ix.tidy(b.bytes > 8*smallBacklog); err != nil {
+	if err := ix.tidy(); err != nil {
 		return err
 	}
 	const mostProblems = 5
@@ -99,22 +99,10 @@ func (ix *Index) change(use func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
-// tidy merges the full-text index into one piece if it has grown much, which makes it quicker, or if
-// conversations were dropped, since only that takes their words out of the file.
-func (ix *Index) tidy(grown bool) error {
-	var remnants bool
-	if err := scan(ix.db.QueryRow(`SELECT remnants FROM state`), &remnants); err != nil || !grown && !remnants {
-		return err
-	}
-	_, err := ix.db.Exec(`INSERT INTO tokens (tokens) VALUES ('optimize'); UPDATE state SET remnants = 0; PRAGMA wal_checkpoint(TRUNCATE)`)
-	return err
-}
-
 // updater reads transcripts, and writes them in batches.
 type updater struct {
 	ix        *Index
 	forgotten map[journal.Key]bool
-	packer    packer
 	problems  []string
 }
 
@@ -131,7 +119,7 @@ func (u *updater) index(sources []transcript.Source, to end) error {
 			return err
 		}
 		for r.stamp != stampOf(s) && !u.forgotten[s.Key()] {
-			next, err := readPart(s, r, &u.packer)
+			next, err := readPart(s, r)
 			if err != nil {
 				u.problems = append(u.problems, problem("session "+s.ID, err))
 				break

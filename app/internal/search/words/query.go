@@ -65,20 +65,14 @@ type Token struct {
 
 // Tokens lists what every text with the term has. A term such as => has none.
 func (t Term) Tokens() (tokens []Token) {
+	all := slices.Collect(split(t.text))
 	last := ""
-	for w := range split(t.text) {
-		if !w.joined {
-			tokens = append(tokens, Token{Text: string(appendWord(nil, w.text))})
-		} else {
-			if n := len(tokens) - 1; tokens[n].Text[0] != '_' { // the pair says more than its first half
-				tokens = tokens[:n]
-			}
-			tokens = append(tokens, Token{Text: string(appendPair(nil, last, w.text))})
+	for i, word := range all {
+		token := Token{Text: string(appendWord(nil, word)), Prefix: i == len(all)-1 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter}
+		if i > 0 && (!token.Prefix || len(token.Text) >= pairBytes) {
+			tokens = append(tokens, Token{Text: string(appendPair(nil, last, token.Text))})
 		}
-		last = w.text
-	}
-	if len(tokens) > 0 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter {
-		tokens[len(tokens)-1].Prefix = true
+		tokens, last = append(tokens, token), token.Text
 	}
 	return tokens
 }
@@ -98,11 +92,15 @@ func (t Term) Find(text string) (Span, bool) { return t.findFrom(text, 0) }
 
 func (t Term) findFrom(text string, from int) (Span, bool) {
 	first := t.folded[0]
-	for i, r := range text[from:] {
+	for start := from; start < len(text); start++ {
+		// Most of a search's time is spent here, so ASCII is not decoded.
+		if b := text[start]; b < utf8.RuneSelf && rune(b|0x20) != first|0x20 || !utf8.RuneStart(b) {
+			continue
+		}
+		r, _ := utf8.DecodeRuneInString(text[start:])
 		if fold(r) != first {
 			continue
 		}
-		start := from + i
 		if before, _ := utf8.DecodeLastRuneInString(text[:start]); classOf(r) == letter && classOf(before) == letter && !isHump(before, r) {
 			continue
 		}
@@ -127,7 +125,9 @@ func (t Term) opens(text string) (length int, ok bool) {
 			}
 			rest = after
 		case size > 0 && fold(r) == want:
-			rest = strings.TrimLeftFunc(rest[size:], isAccent)
+			if rest = rest[size:]; rest != "" && rest[0] >= utf8.RuneSelf {
+				rest = strings.TrimLeftFunc(rest, isAccent)
+			}
 		default:
 			return 0, false
 		}
@@ -149,6 +149,16 @@ func (q Query) Count(text string) (count int) {
 		}
 	}
 	return count
+}
+
+// First returns the place of whichever term comes first in text, from an offset on.
+func (q Query) First(text string, from int) (first Span, found bool) {
+	for _, t := range q {
+		if span, ok := t.findFrom(text, from); ok && (!found || span.Start < first.Start) {
+			first, found = span, true
+		}
+	}
+	return first, found
 }
 
 // Spans lists the places of all terms in text, in order. Those that overlap are one.

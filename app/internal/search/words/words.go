@@ -5,7 +5,9 @@
 package words
 
 import (
+	"hash/crc32"
 	"iter"
+	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -64,38 +66,27 @@ func fold(r rune) rune {
 // isHump reports whether a new word begins inside an identifier, as at the R of parseRow.
 func isHump(before, r rune) bool { return unicode.IsUpper(r) && unicode.IsLower(before) }
 
-// word is a run of letters, or one unspaced character.
-type word struct {
-	text string
-	// joined means that no space parts it from the word before, as in parse_row or 数据.
-	joined bool
-}
-
-func split(text string) iter.Seq[word] {
-	return func(yield func(word) bool) {
-		start, joined := -1, false
+// split yields the words of a text: each run of letters, and each unspaced character.
+func split(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := -1
 		for i, r := range text {
 			c := classOf(r)
 			if start >= 0 && c != letter {
-				if !yield(word{text[start:i], joined}) {
+				if !yield(text[start:i]) {
 					return
 				}
-				start, joined = -1, true
+				start = -1
 			}
-			switch {
-			case c == space:
-				joined = false
-			case c == letter && start < 0 && !isAccent(r):
+			if c == unspaced && !yield(string(r)) {
+				return
+			}
+			if c == letter && start < 0 && !isAccent(r) {
 				start = i
-			case c == unspaced:
-				if !yield(word{string(r), joined}) {
-					return
-				}
-				joined = true
 			}
 		}
 		if start >= 0 {
-			yield(word{text[start:], joined})
+			yield(text[start:])
 		}
 	}
 }
@@ -113,33 +104,42 @@ func appendWord(token []byte, word string) []byte {
 	return token
 }
 
-// appendPair makes the token of two joined words. Its first character keeps it from the tokens that a word's start finds.
+// A pair stands for two words in a row, so that a phrase, parse_row or 数据库 need not be looked for wherever
+// its parts are. Pairs share a few thousand tokens, as one each would make the index many times larger.
+const (
+	pairTokens = 1 << 14
+	// pairBytes is how much of the second word counts, so that a pair helps while that is still being typed.
+	pairBytes = 3
+)
+
+// appendPair takes the words' own tokens. The underscore keeps a pair from those that a word's start finds.
 func appendPair(token []byte, first, second string) []byte {
-	return appendWord(append(appendWord(append(token, '_'), first), '_'), second)
+	hash := crc32.ChecksumIEEE(append(append(append(token, first...), ' '), second[:min(len(second), pairBytes)]...)[len(token):])
+	return strconv.AppendUint(append(token, '_'), uint64(hash%pairTokens), 36)
 }
 
 // Tokens lists those of a text, each once and with spaces between. They are made of letters, digits and underscores.
 func Tokens(text string) string {
-	var list, token []byte
-	seen := make(map[string]struct{}, len(text)/12)
-	add := func(made []byte) {
-		token = made[:0]
-		if _, again := seen[string(made)]; !again {
-			seen[string(made)] = struct{}{}
-			list = append(append(list, made...), ' ')
+	var list, scratch []byte
+	seen := make(map[string]struct{}, len(text)/4)
+	add := func(made []byte) string {
+		token := string(made)
+		if _, again := seen[token]; !again {
+			seen[token], list = struct{}{}, append(append(list, made...), ' ')
 		}
+		scratch = made[:0]
+		return token
 	}
-	var starts []string // the last word, from each place where a match may begin
-	for w := range split(text) {
-		if w.joined {
-			for _, first := range starts {
-				add(appendPair(token, first, w.text))
-			}
+	var last, starts []string // the tokens of a word, from each place where a match may begin
+	for word := range split(text) {
+		starts = appendStarts(starts[:0], word)
+		for i, start := range starts {
+			starts[i] = add(appendWord(scratch, start))
 		}
-		starts = appendStarts(starts[:0], w.text)
-		for _, start := range starts {
-			add(appendWord(token, start))
+		for _, first := range last {
+			add(appendPair(scratch, first, starts[0]))
 		}
+		last, starts = starts, last
 	}
 	return string(list)
 }
