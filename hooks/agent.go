@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"github.com/paneward/paneward/hooks/internal/manifest"
 )
 
@@ -48,7 +50,16 @@ func (a *Agent) ValidID(id string) bool {
 // madeID reports whether id looks like the agent's own work. An argv may hold a
 // conversation's name in the same place, and a store may hold stray files.
 func (a *Agent) madeID(id string) bool {
+	if a.spec.ID == "uuid" {
+		return isUUID(id)
+	}
 	return a.ValidID(id) && compiled("^"+manifest.IDPattern(a.spec.ID)+"$").MatchString(id)
+}
+
+const uuidLength = 36
+
+func isUUID(id string) bool {
+	return len(id) == uuidLength && id[8] == '-' && id[23] == '-' && uuid.Validate(id) == nil // its errors are slow to make
 }
 
 // EnvNames lists the variables that a Launch records, unless they hold a secret.

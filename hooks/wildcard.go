@@ -81,8 +81,18 @@ func (w *walk) from(path, below, id string) bool {
 }
 
 func (w *walk) match(step, name, id string) (string, bool) {
-	if !strings.Contains(step, idMark) {
-		return id, orZero(filepath.Match(step, name))
+	before, after, hasID := strings.Cut(step, idMark)
+	if !hasID {
+		return id, fits(step, name)
+	}
+	// Every search lists all stores, and a regular expression would take longer than the disk does.
+	if w.agent.spec.ID == "uuid" {
+		for at := 0; at+uuidLength <= len(name); at++ {
+			if id := name[at : at+uuidLength]; isUUID(id) && fits(before, name[:at]) && fits(after, name[at+uuidLength:]) {
+				return id, true
+			}
+		}
+		return "", false
 	}
 	groups := compiled("^" + w.agent.wildPattern(step)).FindStringSubmatch(name)
 	if groups == nil {
@@ -90,6 +100,8 @@ func (w *walk) match(step, name, id string) (string, bool) {
 	}
 	return groups[1], w.agent.ValidID(groups[1])
 }
+
+func fits(pattern, name string) bool { return pattern == name || orZero(filepath.Match(pattern, name)) }
 
 func (w *walk) note(err error) {
 	if w.err == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
