@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -78,28 +76,6 @@ func checkSearch(r *search.Request) (err error) {
 		r.Dir = resolved
 	}
 	return err
-}
-
-// search builds the index anew if it meets damage.
-func (e *env) search(r search.Request, noWait bool) ([]search.Hit, error) {
-	place := e.searchPlace()
-	attempt := func() ([]search.Hit, error) {
-		ix, err := e.freshIndex(place, noWait)
-		if errors.Is(err, search.ErrNoIndex) && noWait {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
-		defer ix.Close()
-		return ix.Search(context.Background(), r)
-	}
-	hits, err := attempt()
-	if search.Unusable(err) {
-		if err = place.Discard(); err == nil {
-			hits, err = attempt()
-		}
-	}
-	return hits, err
 }
 
 // withStates adds what the journal knows.

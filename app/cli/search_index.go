@@ -1,31 +1,48 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/search"
 )
 
-// freshIndex opens the index once it is up to date. It reads a few new turns itself, and leaves more to an indexer.
-func (e *env) freshIndex(place search.Place, noWait bool) (*search.Index, error) {
+// search has an indexer do the reading if the index is missing, damaged or far behind.
+func (e *env) search(r search.Request, noWait bool) ([]search.Hit, error) {
+	debug.SetGCPercent(800) // the command is over in a moment, of which collecting would take a fifth
+	place := e.searchPlace()
+	hits, err := withIndex(place, func(ix *search.Index) ([]search.Hit, error) {
+		hits, problems, err := ix.SearchNow(r)
+		printNotices(problems)
+		return hits, err
+	})
+	if errors.Is(err, search.ErrNoIndex) || errors.Is(err, search.ErrBehind) {
+		hits, err = e.indexAndSearch(place, r, noWait)
+	}
+	if search.Unusable(err) {
+		if err = place.Discard(); err == nil {
+			hits, err = e.indexAndSearch(place, r, noWait)
+		}
+	}
+	return hits, err
+}
+
+func withIndex(place search.Place, use func(*search.Index) ([]search.Hit, error)) ([]search.Hit, error) {
 	ix, err := place.Open()
-	if err == nil {
-		fresh, problems, err := ix.CatchUp()
-		if printNotices(problems); fresh && err == nil {
-			return ix, nil
-		}
-		if err := errors.Join(err, ix.Close()); err != nil {
-			return nil, err
-		}
-	} else if !errors.Is(err, search.ErrNoIndex) {
+	if err != nil {
 		return nil, err
 	}
+	defer ix.Close()
+	return use(ix)
+}
 
+func (e *env) indexAndSearch(place search.Place, r search.Request, noWait bool) (hits []search.Hit, err error) {
 	argv := place.IndexerArgv(e.dir.Self())
 	indexer := exec.Command(argv[0], argv[1:]...)
 	if noWait {
@@ -37,7 +54,11 @@ func (e *env) freshIndex(place search.Place, noWait bool) (*search.Index, error)
 	if err != nil {
 		return nil, err
 	}
-	return place.Open()
+	hits, err = withIndex(place, func(ix *search.Index) ([]search.Hit, error) { return ix.Search(context.Background(), r) })
+	if errors.Is(err, search.ErrNoIndex) && noWait {
+		return nil, nil
+	}
+	return hits, err
 }
 
 // awaitIndexer runs an indexer, and shows a person how far it has come.

@@ -85,8 +85,8 @@ func (p *part) makeWay(tx *sql.Tx) (err error) {
 }
 
 func (p packed) insert(tx *sql.Tx, number, conversation int64, heading bool) error {
-	_, err := tx.Exec(`INSERT INTO texts (zstd) VALUES (?4); INSERT INTO passages VALUES (?1, ?2, ?3, last_insert_rowid());
+	_, err := tx.Exec(`INSERT INTO texts (zlib) VALUES (?4); INSERT INTO passages VALUES (?1, ?2, ?3, last_insert_rowid());
 		INSERT INTO tokens (rowid, list) VALUES (?1, ?5)`,
-		number, conversation, heading, p.zstd, p.tokens)
+		number, conversation, heading, p.zlib, p.tokens)
 	return err
 }

@@ -18,9 +18,10 @@ type finder struct {
 	request Request
 	wanted  int
 
-	texts  *sql.Stmt
-	common map[string]bool
-	found  map[int64]*evidence // by conversation
+	texts    *sql.Stmt
+	unpacker unpacker
+	common   map[string]bool
+	found    map[int64]*evidence // by conversation
 }
 
 // evidence is why a conversation matches.
@@ -174,7 +175,7 @@ func (f *finder) passage(number int64) (passage, error) {
 	if err := f.ctx.Err(); err != nil {
 		return "", err
 	}
-	return scanPassage(f.texts.QueryRow(number))
+	return f.unpacker.scan(f.texts.QueryRow(number))
 }
 
 // eachCandidate goes through the passages that have the tokens of some terms, the newest first.

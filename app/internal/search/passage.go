@@ -1,12 +1,12 @@
 package search
 
 import (
+	"bytes"
+	"compress/zlib"
 	"fmt"
+	"io"
 	"iter"
 	"strings"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/paneward/paneward/app/internal/search/words"
 	"github.com/paneward/paneward/hooks"
@@ -56,26 +56,14 @@ func (p passage) pieces() iter.Seq2[kind, string] {
 // packed is a passage as it is stored.
 type packed struct {
 	tokens string
-	zstd   []byte
+	zlib   []byte
 }
-
-// The codec is zstd because a search unpacks dozens of passages at each key, and flate takes three times as long.
-var (
-	encoder = sync.OnceValue(func() *zstd.Encoder {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(64<<10), zstd.WithEncoderLevel(zstd.SpeedBetterCompression)) // the options are valid
-		return e
-	})
-	decoder = sync.OnceValue(func() *zstd.Decoder {
-		const mostMemory = 64 << 20 // more than any passage, whatever a damaged one claims
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(mostMemory))
-		return d
-	})
-)
 
 // packer makes passages of messages. Its zero value is ready.
 type packer struct {
-	open []byte
-	done []packed
+	open       []byte
+	done       []packed
+	compressor *zlib.Writer // it is large, so one serves all
 }
 
 func (pk *packer) add(k kind, text string) {
@@ -85,9 +73,17 @@ func (pk *packer) add(k kind, text string) {
 }
 
 func (pk *packer) close() {
-	if len(pk.open) > 0 {
-		pk.done, pk.open = append(pk.done, packed{words.Tokens(string(pk.open)), encoder().EncodeAll(pk.open, nil)}), pk.open[:0]
+	if len(pk.open) == 0 {
+		return
 	}
+	if pk.compressor == nil {
+		pk.compressor = zlib.NewWriter(nil)
+	}
+	var compressed bytes.Buffer
+	pk.compressor.Reset(&compressed)
+	_, _ = pk.compressor.Write(pk.open) // a buffer takes every write
+	_ = pk.compressor.Close()
+	pk.done, pk.open = append(pk.done, packed{words.Tokens(string(pk.open)), compressed.Bytes()}), pk.open[:0]
 }
 
 // take returns all passages since the last take.
@@ -97,17 +93,30 @@ func (pk *packer) take() (all []packed) {
 	return all
 }
 
-const selectTexts = `SELECT zstd FROM passages p JOIN texts ON texts.number = p.text `
+const selectTexts = `SELECT zlib FROM passages p JOIN texts ON texts.number = p.text `
 
-// scanPassage reads a row of selectTexts.
-func scanPassage(row scanner) (passage, error) {
+// unpacker reads stored passages. Its zero value is ready.
+type unpacker struct {
+	decompressor io.Reader
+	text         bytes.Buffer
+}
+
+// scan reads a row of selectTexts.
+func (u *unpacker) scan(row scanner) (p passage, err error) {
 	var compressed []byte
 	if err := scan(row, &compressed); err != nil {
 		return "", err
 	}
-	text, err := decoder().DecodeAll(compressed, nil)
+	if used, ok := u.decompressor.(zlib.Resetter); ok {
+		err = used.Reset(bytes.NewReader(compressed), nil)
+	} else {
+		u.decompressor, err = zlib.NewReader(bytes.NewReader(compressed))
+	}
+	if u.text.Reset(); err == nil {
+		_, err = u.text.ReadFrom(u.decompressor)
+	}
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", errDamaged, err)
 	}
-	return passage(text), nil
+	return passage(u.text.String()), nil
 }

@@ -27,7 +27,7 @@ type part struct {
 }
 
 // readPart returns the part that follows what a record has.
-func readPart(s transcript.Source, was record) (*part, error) {
+func readPart(s transcript.Source, was record, pk *packer) (*part, error) {
 	p := &part{store: s.Store, record: was, anew: !continues(s, was)}
 	r := &p.record
 	if p.anew {
@@ -47,7 +47,7 @@ func readPart(s transcript.Source, was record) (*part, error) {
 
 	if r.next > 0 && slices.ContainsFunc(got.Messages, func(m hooks.Message) bool { return m.ID != "" }) {
 		s.Appends = false // such a message may replace one that the index has
-		return readPart(s, was)
+		return readPart(s, was, pk)
 	}
 
 	p.bytes, r.path, r.size, r.stamp, r.next = max(0, got.next-r.next), s.Path, s.Size, 0, 0
@@ -61,7 +61,6 @@ func readPart(s transcript.Source, was record) (*part, error) {
 	if r.prompted = r.prompted || len(got.Messages) > 0; r.aside || !r.prompted {
 		return p, nil
 	}
-	var pk packer
 	var latest int64
 	for _, m := range got.Messages {
 		pk.add(kindOf(m.Role), m.Text)

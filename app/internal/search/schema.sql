@@ -38,7 +38,7 @@ CREATE TABLE passages (
     text         INTEGER NOT NULL
 );
 CREATE INDEX passages_by_conversation ON passages (conversation, heading);
-CREATE TABLE texts (number INTEGER PRIMARY KEY, zstd BLOB NOT NULL);
+CREATE TABLE texts (number INTEGER PRIMARY KEY, zlib BLOB NOT NULL);
 
 -- It has no positions, which would double it: a phrase is found by its pairs of words, and confirmed in the text.
 CREATE VIRTUAL TABLE tokens USING fts5(

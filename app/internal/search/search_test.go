@@ -222,7 +222,7 @@ func TestAnUpdateGoesOnFromWhereTheLastStopped(t *testing.T) {
 	text, err := os.ReadFile(h.path(1))
 	h.must(err)
 	h.writeFile(h.path(1), strings.Replace(string(text), "first", "other", 1), half[40:])
-	if fresh, _, err := h.open().CatchUp(); !fresh || err != nil {
+	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("finally"), Limit: 1}); len(hits) != 1 || err != nil {
 		t.Fatalf("one new line was not caught up with: %v", err)
 	}
 	h.finds("first finally", 1)
@@ -278,7 +278,7 @@ func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	projects := filepath.Join(h.Host.Home, ".claude/projects")
 	h.must(errors.Join(os.Rename(projects, projects+".away"), os.Symlink(projects, projects)))
 	h.finds("hello", 1)
-	if _, problems, err := h.open().CatchUp(); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
+	if _, problems, err := h.open().SearchNow(Request{Limit: 1}); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
 		t.Errorf("it tells of %q, %v", problems, err)
 	}
 }

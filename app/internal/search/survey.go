@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/fnv"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"slices"
@@ -41,13 +40,9 @@ func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 && !b.unfin
 
 // stampOf changes whenever a transcript is written or moved. It is never 0.
 func stampOf(s transcript.Source) int64 {
-	var numbers [16]byte
-	binary.LittleEndian.PutUint64(numbers[:], uint64(s.Size))
-	binary.LittleEndian.PutUint64(numbers[8:], uint64(s.Modified.UnixNano()))
-	hash := fnv.New64a()
-	hash.Write([]byte(s.Store.Agent.Name + " " + s.ID + " " + s.Path))
-	hash.Write(numbers[:])
-	return int64(hash.Sum64() | 1)
+	const prime = 0x100000001b3 // FNV's, which spreads one number before the next is mixed in
+	name := int64(crc32.ChecksumIEEE([]byte(s.Store.Agent.Name + s.ID + s.Path)))
+	return ((name*prime^s.Size)*prime^s.Modified.UnixNano())<<1 | 1
 }
 
 // listing is every conversation that there is now.

@@ -39,9 +39,10 @@ func (ix *Index) tidy() error {
 // passages of every word that starts so. For "t" or "the" it is far quicker to read the newest passages and see.
 func sampleStarts(tx *sql.Tx, passages int) (common []string, err error) {
 	const wanted = 300
+	var texts unpacker
 	counts, sampled := map[string]int{}, 0
 	err = eachRow(tx, func(row scanner) error {
-		text, err := scanPassage(row)
+		text, err := texts.scan(row)
 		starts := map[string]bool{}
 		for token := range strings.FieldsSeq(words.Tokens(string(text))) {
 			for end := range token + " " {

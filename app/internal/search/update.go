@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/transcript"
@@ -26,24 +27,35 @@ func (p Place) Update() error {
 	})
 }
 
-// CatchUp is Update if that takes no time to speak of. Otherwise it does nothing, and reports false.
-// The problems are as those of Progress.
-func (ix *Index) CatchUp() (fresh bool, problems []string, err error) {
+// ErrBehind means that the index lacks more than SearchNow will read, or that another process is updating it.
+var ErrBehind = errors.New("the search index is out of date")
+
+// SearchNow is Search on the stores as they are now. It reads a few new turns itself. The problems are as those of Progress.
+func (ix *Index) SearchNow(r Request) (hits []Hit, problems []string, err error) {
+	// Listing the stores takes longer than the search, and usually shows that its results stand.
+	var search sync.WaitGroup
+	var failure error
+	search.Go(func() { hits, failure = ix.Search(context.Background(), r) })
 	b, err := ix.survey()
-	if err != nil || b.empty() {
-		return err == nil, b.problems, err
+	search.Wait()
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case b.empty():
+		return hits, b.problems, failure
+	case b.bytes > smallBacklog || len(b.gone) > 0:
+		return nil, nil, ErrBehind
 	}
-	if b.bytes > smallBacklog || len(b.gone) > 0 {
-		return false, nil, nil
-	}
-	err = ix.locked(giveUp, func() error { return ix.apply(b) })
-	if errors.Is(err, errLocked) {
-		return false, nil, nil
+	if err := ix.locked(giveUp, func() error { return ix.apply(b) }); errors.Is(err, errLocked) {
+		return nil, nil, ErrBehind
 	} else if err != nil {
-		return false, nil, err
+		return nil, nil, err
 	}
 	progress, err := ix.Progress()
-	return true, progress.Problems, err
+	if err == nil {
+		hits, err = ix.Search(context.Background(), r)
+	}
+	return hits, progress.Problems, err
 }
 
 // apply needs the lock. Each commit leaves the index right for all that it has, so a kill costs only the last batch.
@@ -103,6 +115,7 @@ func (ix *Index) change(use func(*sql.Tx) error) error {
 type updater struct {
 	ix        *Index
 	forgotten map[journal.Key]bool
+	packer    packer
 	problems  []string
 }
 
@@ -119,7 +132,7 @@ func (u *updater) index(sources []transcript.Source, to end) error {
 			return err
 		}
 		for r.stamp != stampOf(s) && !u.forgotten[s.Key()] {
-			next, err := readPart(s, r)
+			next, err := readPart(s, r, &u.packer)
 			if err != nil {
 				u.problems = append(u.problems, problem("session "+s.ID, err))
 				break

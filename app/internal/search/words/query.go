@@ -65,12 +65,18 @@ type Token struct {
 
 // Tokens lists what every text with the term has. A term such as => has none.
 func (t Term) Tokens() (tokens []Token) {
-	all := slices.Collect(split(t.text))
-	last := ""
-	for i, word := range all {
-		token := Token{Text: string(appendWord(nil, word)), Prefix: i == len(all)-1 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter}
-		if i > 0 && (!token.Prefix || len(token.Text) >= pairBytes) {
+	left, last := 0, ""
+	for range split(t.text) {
+		left++
+	}
+	for word, sign := range split(t.text) {
+		left--
+		token := Token{Text: string(appendWord(nil, word)), Prefix: left == 0 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter}
+		if last != "" && (!token.Prefix || utf8.RuneCountInString(token.Text) >= pairRunes) {
 			tokens = append(tokens, Token{Text: string(appendPair(nil, last, token.Text))})
+		}
+		if sign != "" {
+			tokens = append(tokens, Token{Text: string(appendPair(nil, token.Text, sign))})
 		}
 		tokens, last = append(tokens, token), token.Text
 	}

@@ -67,18 +67,23 @@ func fold(r rune) rune {
 func isHump(before, r rune) bool { return unicode.IsUpper(r) && unicode.IsLower(before) }
 
 // split yields the words of a text: each run of letters, and each unspaced character.
-func split(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// With a word comes the sign that follows it at once, if that is in ASCII.
+func split(text string) iter.Seq2[string, string] {
+	return func(yield func(word, sign string) bool) {
 		start := -1
 		for i, r := range text {
 			c := classOf(r)
 			if start >= 0 && c != letter {
-				if !yield(text[start:i]) {
+				sign := ""
+				if c == punctuation && fold(r) < utf8.RuneSelf {
+					sign = string(fold(r))
+				}
+				if !yield(text[start:i], sign) {
 					return
 				}
 				start = -1
 			}
-			if c == unspaced && !yield(string(r)) {
+			if c == unspaced && !yield(string(r), "") {
 				return
 			}
 			if c == letter && start < 0 && !isAccent(r) {
@@ -86,7 +91,7 @@ func split(text string) iter.Seq[string] {
 			}
 		}
 		if start >= 0 {
-			yield(text[start:])
+			yield(text[start:], "")
 		}
 	}
 }
@@ -104,18 +109,24 @@ func appendWord(token []byte, word string) []byte {
 	return token
 }
 
-// A pair stands for two words in a row, so that a phrase, parse_row or 数据库 need not be looked for wherever
-// its parts are. Pairs share a few thousand tokens, as one each would make the index many times larger.
+// A pair stands for a word and what comes next, so that a phrase, parse_row( or 数据库 need not be looked for
+// wherever its parts are. Pairs share a few thousand tokens, as one each would make the index many times larger.
 const (
 	pairTokens = 1 << 14
-	// pairBytes is how much of the second word counts, so that a pair helps while that is still being typed.
-	pairBytes = 3
+	// pairRunes is how much of the second word counts, so that a pair helps while that is still being typed.
+	pairRunes = 2
 )
 
-// appendPair takes the words' own tokens. The underscore keeps a pair from those that a word's start finds.
+// appendPair takes a word's token, and the next one's or a sign. The underscore keeps a pair from those that a word's start finds.
 func appendPair(token []byte, first, second string) []byte {
-	hash := crc32.ChecksumIEEE(append(append(append(token, first...), ' '), second[:min(len(second), pairBytes)]...)[len(token):])
-	return strconv.AppendUint(append(token, '_'), uint64(hash%pairTokens), 36)
+	end := 0
+	for range pairRunes {
+		_, size := utf8.DecodeRuneInString(second[end:])
+		end += size
+	}
+	both := append(append(append(token, first...), ' '), second[:end]...)
+	number := crc32.ChecksumIEEE(both[len(token):]) % pairTokens
+	return strconv.AppendUint(append(token, '_'), uint64(number), 36)
 }
 
 // Tokens lists those of a text, each once and with spaces between. They are made of letters, digits and underscores.
@@ -131,10 +142,12 @@ func Tokens(text string) string {
 		return token
 	}
 	var last, starts []string // the tokens of a word, from each place where a match may begin
-	for word := range split(text) {
+	for word, sign := range split(text) {
 		starts = appendStarts(starts[:0], word)
 		for i, start := range starts {
-			starts[i] = add(appendWord(scratch, start))
+			if starts[i] = add(appendWord(scratch, start)); sign != "" {
+				add(appendPair(scratch, starts[i], sign))
+			}
 		}
 		for _, first := range last {
 			add(appendPair(scratch, first, starts[0]))
