@@ -388,7 +388,7 @@ linters:
         server-searching:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/searching/**"]
-          allow: [&searching github.com/paneward/paneward/app/server/internal/tui/searching, *loop, *machine, *settings, *store, *viewers, *forks, *terminal, *dialogs]
+          allow: [&searching github.com/paneward/paneward/app/server/internal/tui/searching, *loop, *machine, *settings, *store, *findings, *forks, *viewers, *terminal, *dialogs]
           deny: [*server]
         server-banner:
           list-mode: lax
@@ -408,5 +408,5 @@ linters:
         server-api:
           list-mode: lax
           files: ["${base-path}/app/server/internal/api/**"]
-          allow: [&api github.com/paneward/paneward/app/server/internal/api, *forks, *tasks, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
+          allow: [&api github.com/paneward/paneward/app/server/internal/api, *findings, *forks, *tasks, *arrange, *popups, *projects, *change, *loop, *machine, *settings, *store, *layout, *viewers, *mux, *agents, *prompts, *feed, *attention, *imports, *recovery, *named, *history, *autosave, *shutdown, github.com/paneward/paneward/ui/theme]
           deny: *server-and-ui

@@ -1,16 +1,21 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/paneward/paneward/app/internal/search"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore"
+	"github.com/paneward/paneward/restore/survey"
 )
 
 // conversation is the session that AGENT ID, or a pane, stands for.
 func (e *env) conversation(args []string) (journal.Session, error) {
 	if len(args) == 1 {
-		return e.server.Carried(args[0])
+		s, notices, err := e.server.Carried(args[0])
+		printNotices(notices)
+		return s, err
 	}
 	s, _, err := e.session(args[0], args[1])
 	return s, err
@@ -28,6 +33,20 @@ func (e *env) unseen(key journal.Key) (journal.Session, error) {
 	default:
 		return journal.Session{}, ambiguousID(len(found), key)
 	}
+}
+
+// introduce gives the journal an unseen session, unless that is what an agent with no id is running.
+func (e *env) introduce(s journal.Session) error {
+	sessions, err := e.sessions()
+	if err != nil {
+		return err
+	}
+	if running, found := survey.RunningAs(e.bareHost(), s.Key, sessions, journal.NewState(sessions, nil).Session); found {
+		running.Key = s.Key
+		return errors.New(restore.Whereabouts(running))
+	}
+	e.server.Introduce(s)
+	return nil
 }
 
 func ambiguousID(count int, key journal.Key) error {

@@ -48,6 +48,8 @@ func (e *env) forget(key journal.Key) error {
 		}
 	} else if match, err = e.unseen(key); err != nil {
 		return err
+	} else if e.searchPlace().HasForgotten(match.Key) {
+		match = journal.Session{}
 	}
 	key = cmp.Or(match.Key, key)
 	// With no record there may still be files, as after the database was lost.

@@ -89,7 +89,9 @@ func (e *env) restore(f restoreFlags, args []string) (err error) {
 	case f.dryRun:
 		return e.printPlan(plan)
 	case !recorded:
-		e.server.Introduce(s)
+		if err := e.introduce(s); err != nil {
+			return err
+		}
 	}
 	return e.resume(s, plan)
 }

@@ -115,7 +115,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	screens := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
 		Commands: reruns, Projects: folders, Tasks: work, Forks: copies, LineCounts: changed, Shutdown: stop, Build: w.build, Dir: w.dir})
-	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Agents: running, Attention: needs, Imports: imported,
+	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Findings: found, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Forks: copies, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,

@@ -107,6 +107,17 @@ func (f *Finding) offerFolders(world restore.World) {
 	}
 }
 
+// RunningAs finds among sessions the live placeholder that most likely is a conversation which the journal lacks.
+func RunningAs(host hooks.Host, key journal.Key, sessions []journal.Session, lookup Lookup) (journal.Session, bool) {
+	unnamed := slices.DeleteFunc(slices.Clone(sessions), func(s journal.Session) bool { return !s.IsPlaceholder() || s.Agent != key.Agent })
+	for _, f := range Examine(host, unnamed, lookup) {
+		if f.Session.Phase == journal.Live && f.Likeliest().Key == key {
+			return f.Session, true
+		}
+	}
+	return journal.Session{}, false
+}
+
 // Fork plans a copy of a session in a pane.
 func Fork(host hooks.Host, s journal.Session) (restore.Plan, error) {
 	return restore.Fork(s, paneWorld(host))

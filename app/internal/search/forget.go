@@ -30,6 +30,9 @@ func forgottenIn(host hooks.Host) map[journal.Key]bool {
 	return keys
 }
 
+// HasForgotten reports whether Forget is keeping a conversation out.
+func (p Place) HasForgotten(key journal.Key) bool { return forgottenIn(p.Host)[key] }
+
 // recall lets a forgotten conversation back in if the user has gone on with it since.
 func recall(host hooks.Host, s journal.Session) {
 	if mark, err := os.Stat(markOf(host, s.Key)); err == nil && s.LastActive.After(mark.ModTime()) {

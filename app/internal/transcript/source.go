@@ -31,7 +31,7 @@ func Of(host hooks.Host, s journal.Session) (Source, error) {
 		return Source{}, err
 	}
 	if s.IsPlaceholder() {
-		return Source{}, fmt.Errorf("%s has not told which conversation it is in; `paneward doctor` says how to change that", agent.Title)
+		return Source{}, fmt.Errorf("%s has not told its id, and has stored no conversation since it started; prompt it first", agent.Title)
 	}
 	source, found := StoreOf(host.Home, agent, s.Launch.Env).Source(s.ID, kept.In(host).Readable(s).Transcript)
 	if !found {

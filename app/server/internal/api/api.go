@@ -12,6 +12,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/autosave"
 	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/feed"
+	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/forks"
 	"github.com/paneward/paneward/app/server/internal/history"
 	"github.com/paneward/paneward/app/server/internal/imports"
@@ -42,6 +43,7 @@ type Parts struct {
 	Viewers   *viewers.Viewers
 	Mux       *mux.Mux
 	Popups    *popups.Popups
+	Findings  *findings.Findings
 	Agents    *agents.Agents
 	Attention *attention.Attention
 	Imports   *imports.Imports
@@ -101,7 +103,7 @@ func New(p Parts) *API {
 	arranging := arranging{arrange.Arranger{Layout: p.Layout, Viewers: p.Viewers, Mux: p.Mux}}
 	folders := folders{layout: p.Layout, viewers: p.Viewers, projects: p.Projects}
 	worktrees := worktrees{loop: p.Loop, viewers: p.Viewers, tasks: p.Tasks}
-	conversations := conversations{store: p.Store, forks: p.Forks}
+	conversations := conversations{store: p.Store, findings: p.Findings, forks: p.Forks}
 	layouts := layouts{history: p.History}
 	server := server{store: p.Store, shutdown: p.Shutdown, about: p.About}
 

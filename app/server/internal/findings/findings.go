@@ -56,6 +56,15 @@ func (fs *Findings) ExamineOne(s journal.Session, then func(survey.Finding)) {
 	fs.Examine([]journal.Session{s}, func(found []survey.Finding) { then(found[0]) })
 }
 
+// Likeliest passes on a session or, if that is a placeholder, the conversation that it most likely stands for. The notices tell of a guess.
+func (fs *Findings) Likeliest(s journal.Session, then func(s journal.Session, notices []string)) {
+	if !s.IsPlaceholder() {
+		then(s, nil)
+		return
+	}
+	fs.ExamineOne(s, func(f survey.Finding) { then(f.Likeliest(), f.GuessNotices()) })
+}
+
 // Examine plans the sessions' resumes. A lost id for which the agent's store
 // has exactly one conversation is journaled before then is called.
 func (fs *Findings) Examine(sessions []journal.Session, then func([]survey.Finding)) {

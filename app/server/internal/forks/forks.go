@@ -135,7 +135,7 @@ func (f Forks) inPane(r Request, s start, done loop.Answer) {
 		}
 		done(result)
 	}
-	if carried, _ := f.Store.Carried(r.Session.Pane); carried.Key == r.Session.Key {
+	if carried, _ := f.Store.Carried(r.Session.Pane); carried.Key == r.Session.Key || carried.IsPlaceholder() && carried.Seat == r.Session.Seat {
 		if spec.From = f.Mux.Pane(r.Session.Pane); spec.From != nil && isWide(spec.From) {
 			f.Mux.Split(f.Layout.Home(spec.From.ID()), split.Row, spec, started)
 			return

@@ -167,7 +167,7 @@ func newActions(p Parts, w widgets) actions {
 	for name, handle := range tasks.Handlers() {
 		a.handlers[name] = handle
 	}
-	conversations := searching.Dialogs{Loop: p.Loop, Machine: p.Machine, Settings: p.Settings, Store: p.Store, Viewers: p.Viewers, Forks: p.Forks,
+	conversations := searching.Dialogs{Loop: p.Loop, Machine: p.Machine, Settings: p.Settings, Store: p.Store, Viewers: p.Viewers, Findings: p.Findings, Forks: p.Forks,
 		Terminals: w.terminals, Sessions: a.sessions, Dir: p.Dir}
 	for name, handle := range conversations.Handlers() {
 		a.handlers[name] = handle

@@ -74,7 +74,7 @@ func (d Dialogs) showReader(t *terminal.Terminal, box *dialog.Transcript, s jour
 			t.Flash.Say("Copied")
 			d.showReader(t, box, s, back)
 		case dialog.GoToConversation:
-			d.Sessions.GoTo(t, s)
+			d.goTo(t, s)
 		case dialog.ForkConversation:
 			d.askToFork(t, s)
 		case dialog.LeaveConversation:

@@ -162,7 +162,7 @@ func (s *searcher) decided(intent dialog.Intent) {
 	s.withSession(s.t, hit, func(session journal.Session) {
 		switch intent {
 		case dialog.GoToConversation:
-			s.Sessions.GoTo(s.t, session)
+			s.goTo(s.t, session)
 		case dialog.ReadConversation:
 			s.read(s.t, session, opening{query: s.asked, message: hit.Message, back: func() {
 				s.show()

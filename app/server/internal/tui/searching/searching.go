@@ -6,6 +6,7 @@ import (
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/internal/search"
+	"github.com/paneward/paneward/app/server/internal/findings"
 	"github.com/paneward/paneward/app/server/internal/forks"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
@@ -16,6 +17,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/viewers"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore/survey"
 )
 
 // Dialogs has no state of its own.
@@ -25,6 +27,7 @@ type Dialogs struct {
 	Settings  *settings.Settings
 	Store     *store.Store
 	Viewers   *viewers.Viewers
+	Findings  *findings.Findings
 	Forks     forks.Forks
 	Terminals *terminal.List
 	Sessions  dialogs.Sessions
@@ -44,11 +47,16 @@ func (d Dialogs) Handlers() map[action.Name]func(*terminal.Terminal) {
 // onCarried is the handler that acts on the session of the pane in front.
 func (d Dialogs) onCarried(act func(*terminal.Terminal, journal.Session)) func(*terminal.Terminal) {
 	return func(t *terminal.Terminal) {
-		if s, carries := d.Store.Carried(t.Front()); carries {
-			act(t, s)
-		} else {
+		s, carries := d.Store.Carried(t.Front())
+		if !carries {
 			t.Flash.Say("There is no conversation in this pane")
+			return
 		}
+		t.AwaitDialog()
+		d.Findings.Likeliest(s, func(s journal.Session, guess []string) {
+			act(t, s)
+			t.Answer(loop.Result{Notices: guess})
+		})
 	}
 }
 
@@ -75,5 +83,16 @@ func (d Dialogs) withSession(t *terminal.Terminal, hit search.Hit, use func(jour
 				use(s)
 			}
 		}
+	})
+}
+
+// goTo shows a conversation's pane, or resumes it. It may be running under an agent that has not told its id.
+func (d Dialogs) goTo(t *terminal.Terminal, s journal.Session) {
+	host, open := d.Settings.Host(), d.Store.Sessions()
+	d.Store.Read(func(disk store.Disk) loop.Step {
+		if running, found := survey.RunningAs(host, s.Key, open, disk.Lookup); found {
+			s = running
+		}
+		return func() { d.Sessions.GoTo(t, s) }
 	})
 }
