@@ -91,7 +91,7 @@ func TestSearchingAsYouTypeGoesToALivePaneAndResumesAnyOther(t *testing.T) {
 	term.ExpectGone("hello MARK-old")
 	term.Expect("REPLY1 seen=p2", "go to its pane")
 	term.Press("enter")
-	term.ExpectKeyboard("p2")
+	o.ExpectFocus("p2")
 
 	term.Chord("f")
 	term.Type("seen=old\r") // with no wait for the results
@@ -115,7 +115,7 @@ func TestAnAgentThatHasNotToldItsIDIsReadAndIsNotResumedASecondTime(t *testing.T
 	term.Chord("f")
 	term.Expect("tab read")
 	term.Press("enter")
-	term.ExpectKeyboard("p1")
+	m.ExpectFocus("p1")
 	m.ExpectShape("w1 [p1]", "w2 [p2]")
 }
 

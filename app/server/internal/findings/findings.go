@@ -62,7 +62,12 @@ func (fs *Findings) Likeliest(s journal.Session, then func(s journal.Session, no
 		then(s, nil)
 		return
 	}
-	fs.ExamineOne(s, func(f survey.Finding) { then(f.Likeliest(), f.GuessNotices()) })
+	// Examine would journal the id, which only the agent itself may do while it runs.
+	all, host := fs.store.WithRivals([]journal.Session{s}), fs.settings.Host()
+	fs.store.Read(func(disk store.Disk) loop.Step {
+		f := survey.Examine(host, all, disk.Lookup)[0]
+		return func() { then(f.Likeliest(), f.GuessNotices()) }
+	})
 }
 
 // Examine plans the sessions' resumes. A lost id for which the agent's store
