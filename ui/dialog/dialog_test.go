@@ -106,6 +106,8 @@ func everyDialog(text string, n int) []Dialog {
 		choices  []Choice
 		keys     []HelpRow
 		diff     Diff
+		found    []Found
+		entries  []Entry
 	)
 	for i := range n {
 		id, c := text+string(rune('a'+i)), Conversation{text, text, text, ago(i), []string{text, text}}
@@ -115,6 +117,8 @@ func everyDialog(text string, n int) []Dialog {
 			row.Reason = text
 		}
 		lost, sessions = append(lost, row), append(sessions, session)
+		found = append(found, Found{session, text, text})
+		entries = append(entries, Entry{EntryKind(i), text, text, ago(i)})
 		saved = append(saved, SnapshotRow{ID: id, Name: text, Note: text})
 		choices = append(choices, Choice{ID: id, Label: text, Detail: text, Status: theme.Blocked})
 		keys = append(keys, HelpRow{id, text, text})
@@ -128,7 +132,11 @@ func everyDialog(text string, n int) []Dialog {
 	task := NewNewTask(env, text, choices)
 	task.SetProblem(text)
 	comments := Comments{{text + "a", DiffLine{AddedLine, 1, text}}: text}
+	search := NewSearch(env)
+	search.SetResults(Results{Match: literal("word"), Rows: found})
+	search.SetStatus("", text[:len(text)*(n%2)])
 	return []Dialog{
+		search, NewTranscript(env, TranscriptOf{Session: SessionRow{Title: text, AgentTitle: text}, Entries: entries, Query: "word", Parse: parseLiteral, At: n - 1}, 80, 24),
 		task, NewReview(env, ReviewOf{Title: text, Diff: diff, Comments: comments, Siblings: true, Task: true}),
 		NewPicker(env, text, lost, 1), NewSessions(env, sessions), snapshots, NewChooser(env, text, choices), NewPalette(env, choices),
 		NewPrompt(env, text, text), NewConfirm(env, text, text), NewHelp(env, text, keys), NewMessage(env, text, text),

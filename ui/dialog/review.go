@@ -90,7 +90,7 @@ func (r *Review) Update(msg tea.Msg) Intent {
 	case len(r.of.Diff.Lines) == 0:
 	case key == "c", key == "enter":
 		draft := newField(r.Theme, "» ", "")
-		draft.SetValue(r.of.Comments[r.of.Diff.spot(r.cursor)])
+		draft.SetValue(theme.Plain(r.of.Comments[r.of.Diff.spot(r.cursor)]))
 		draft.resize(r.textWidth() - len(commentIndent))
 		r.draft = &draft
 	default:

@@ -16,10 +16,12 @@ type TranscriptOf struct {
 	Parse func(query string) Matcher
 	// At is the entry to open at. If there is none such, it opens at the end.
 	At int
+	// Back means that another dialog led here, to which Esc returns.
+	Back bool
 }
 
 // Transcript fills the screen with a conversation. It lays out only the messages that come into view.
-// It ends in a ConversationIntent, and can be opened again where it was.
+// It ends in Cancel or a ConversationIntent, and can be opened again where it was.
 type Transcript struct {
 	frame
 	of          TranscriptOf
@@ -87,8 +89,10 @@ func (t *Transcript) Update(msg tea.Msg) Intent {
 	}
 	t.missing = false
 	switch key := pressed(msg); {
-	case key == "esc", key == "q":
+	case (key == "esc" || key == "q") && t.of.Back:
 		return LeaveConversation
+	case key == "esc", key == "q":
+		return Cancel{}
 	case key == "enter":
 		return GoToConversation
 	case len(t.blocks) == 0:
@@ -254,11 +258,15 @@ func (t *Transcript) shown() int {
 }
 
 func (t *Transcript) hints() []key.Binding {
+	leave := hint("esc", "close")
+	if t.of.Back {
+		leave = hint("esc", "back")
+	}
 	switch {
 	case t.typing != nil:
 		return []key.Binding{hint("enter", "keep"), hint("esc", "cancel")}
 	case len(t.blocks) == 0:
-		return []key.Binding{hint("esc", "close")}
+		return []key.Binding{leave}
 	}
 	hints := []key.Binding{t.of.Session.enterHint(), hint("/", "find")}
 	if t.of.Query != "" {
@@ -269,5 +277,5 @@ func (t *Transcript) hints() []key.Binding {
 	} else if b.isCalls() {
 		hints = append(hints, hint("o", "fold"))
 	}
-	return append(hints, hint("y", "copy"), hint("f", "fork or hand off"), hint("]", "next message"), hint("esc", "close"))
+	return append(hints, hint("y", "copy"), hint("f", "fork or hand off"), hint("]", "next message"), leave)
 }

@@ -29,7 +29,8 @@ func TestAConversationFromBeforePanewardIsFoundReadForkedAndResumed(t *testing.T
 			m := Bare(t)
 			before := m.OpenShell()
 			c.Start(before, c.args)
-			c.Say(before, "why the rounding in 数据库 MARK-a RUN: expr 7000 + 654 + 0", "a")
+			// The sleep gives an agent on a busy machine time to read the output.
+			c.Say(before, "why the rounding in 数据库 MARK-a RUN: expr 7000 + 654; sleep 1", "a")
 			c.Quit(before)
 			m.Crash() // takes any daemon with it
 			m.InstallPaneward()
@@ -39,7 +40,7 @@ func TestAConversationFromBeforePanewardIsFoundReadForkedAndResumed(t *testing.T
 				t.Errorf("a tool's output is in the index: %s", printed)
 			}
 			original := m.Run("transcript", c.Name, id)
-			if strings.Count(original, "## User") != 1 || !strings.Contains(original, "`expr 7000 + 654 + 0`") || !strings.HasSuffix(original, script.Reply("a")) {
+			if strings.Count(original, "## User") != 1 || !strings.Contains(original, "`expr 7000 + 654; sleep 1`") || !strings.HasSuffix(original, script.Reply("a")) {
 				t.Errorf("the transcript is:\n%s", original)
 			}
 

@@ -34,7 +34,7 @@ func (d Dialogs) read(t *terminal.Terminal, s journal.Session, at opening) {
 			return func() { t.Flash.WarnOf(err) }
 		}
 		title := source.Store.Title(source.Transcript)
-		of := dialog.TranscriptOf{Entries: entriesOf(messages), Query: at.query, At: at.among(messages),
+		of := dialog.TranscriptOf{Entries: entriesOf(messages), Query: at.query, At: at.among(messages), Back: at.back != nil,
 			Parse: func(query string) dialog.Matcher { return words.Parse(query) }}
 		return func() {
 			if t.Attached() && t.Dialog.Current() == nil { // the user has not moved on
@@ -78,9 +78,7 @@ func (d Dialogs) showReader(t *terminal.Terminal, box *dialog.Transcript, s jour
 		case dialog.ForkConversation:
 			d.askToFork(t, s)
 		case dialog.LeaveConversation:
-			if back != nil {
-				back()
-			}
+			back()
 		}
 	})
 }
