@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
@@ -308,4 +309,38 @@ func TestSearchTranscriptAndForkRefuseWhatTheyCannotDo(t *testing.T) {
 		}
 	}
 	m.ExpectShape("w1 [p1]")
+}
+
+// The pictures are for people to look at, and docs/search.svg is one of them.
+func TestPicturesOfSearch(t *testing.T) {
+	if os.Getenv("PANEWARD_TEST_SHOTS") == "" {
+		t.Skip("it only takes pictures")
+	}
+	m := rig.New(t)
+	for n, texts := range [][]string{
+		{"Fix checkout rounding", "I'll look at how totals are computed.", "$ rg -n 'round' src/", "src/cart.py:41: return round(total, 2)", "$ make test", "41 passed, 1 failed",
+			"Python's round() rounds half to even, so 2.675 becomes 2.67. The cart now uses Decimal with ROUND_HALF_UP, and all 42 tests pass."},
+		{"Refunds are a cent short", "The refund is rounded for each line, and the charge only once for the order."},
+		{"Paginate the orders", "$ sed -i 's/round_page/ceil_page/' api/orders.py", "", "Done."},
+		{"Speed up the nightly export", "Each row makes a round trip to the database; one query with a join takes 4 s in place of 11 min."},
+	} {
+		id := writeConversation(m, 70352281+n*1234567, texts...)
+		then := time.Now().Add(-time.Duration(1+n*n*40) * time.Hour)
+		if err := os.Chtimes(m.Path(".claude/projects/-project/"+id+".jsonl"), then, then); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, window := range []rig.Window{{Cols: 110, Rows: 18}, {Cols: 45, Rows: 20}} {
+		term := m.OpenWindow(window)
+		term.Chord("f")
+		term.Type("round")
+		term.Expect("round trip")
+		term.Screenshot(fmt.Sprint("search-", window.Cols))
+		term.Press("tab")
+		term.Expect("2 tool calls")
+		term.Screenshot(fmt.Sprint("reader-", window.Cols))
+		term.Press("f")
+		term.Expect("Hand off to", "esc cancel")
+		term.Screenshot(fmt.Sprint("fork-", window.Cols))
+	}
 }

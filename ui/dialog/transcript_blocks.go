@@ -76,6 +76,9 @@ func (b *block) text() string {
 	return strings.Join(texts, "\n")
 }
 
+// longestShown keeps a pasted log from holding up every pane while it is wrapped.
+const longestShown = 256 << 10
+
 // layOut wraps the block. It ends in a blank row.
 func (b *block) layOut(width int, agent string) []row {
 	if b.rows != nil && b.width == width {
@@ -86,7 +89,11 @@ func (b *block) layOut(width int, agent string) []row {
 		if b.folded {
 			break
 		}
-		indent, text := 0, strings.TrimRight(strings.ReplaceAll(e.Text, "\t", "    "), " \r\n")
+		indent, text := 0, e.Text
+		if len(text) > longestShown {
+			text = text[:longestShown] + "\n… the rest is too long to show; copying the message gives all of it"
+		}
+		text = strings.TrimRight(strings.ReplaceAll(text, "\t", "    "), " \r\n")
 		switch e.Kind {
 		case CallEntry:
 			indent, text = 2, e.Tool+": "+text

@@ -57,7 +57,7 @@ func Keys(hits []Hit) []journal.Key {
 }
 
 // fewestRanked is the least number of conversations that are ranked. To rank every one that has a common word would take far longer.
-const fewestRanked = 40
+const fewestRanked = 30
 
 // Search returns the best of the newest conversations that match, the best first.
 func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {

@@ -13,7 +13,7 @@ import (
 )
 
 // passageBytes is the size at which a passage takes no more messages. Larger ones make a smaller index, and a slower search.
-const passageBytes = 3 << 10
+const passageBytes = 4 << 10
 
 // kind says what a piece of a passage is. Each is a control character, which parts words as a space does.
 type kind byte

@@ -8,18 +8,38 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/ui/dialog"
 )
 
 // askToFork asks which agent is to carry on, and then where.
 func (d Dialogs) askToFork(t *terminal.Terminal, s journal.Session) {
-	choices := []dialog.Choice{{ID: s.Agent, Label: "Fork with " + hooks.Title(s.Agent)}}
+	env := d.Settings.Host().Env
+	t.AwaitDialog()
+	d.Loop.Do(func() loop.Step {
+		choices := takers(s.Agent, env)
+		return func() {
+			t.Dialog.Choose("Carry on in a copy", choices, func(agent string) { d.askWhere(t, forks.Request{Session: s, Agent: agent}) })
+		}
+	})
+}
+
+// takers lists a conversation's own agent, and then the others. Those that are not on PATH come last, as an rc file may yet put them there.
+func takers(own string, env []string) []dialog.Choice {
+	choices := []dialog.Choice{{ID: own, Label: "Fork with " + hooks.Title(own)}}
+	var absent []dialog.Choice
 	for _, agent := range hooks.All() {
-		if agent.Name != s.Agent {
-			choices = append(choices, dialog.Choice{ID: agent.Name, Label: "Hand off to " + agent.Title})
+		choice := dialog.Choice{ID: agent.Name, Label: "Hand off to " + agent.Title}
+		switch _, found := posix.LookPath(agent.Executable, env); {
+		case agent.Name == own:
+		case found:
+			choices = append(choices, choice)
+		default:
+			choice.Detail = "not on PATH"
+			absent = append(absent, choice)
 		}
 	}
-	t.Dialog.Choose("Carry on in a copy", choices, func(agent string) { d.askWhere(t, forks.Request{Session: s, Agent: agent}) })
+	return append(choices, absent...)
 }
 
 func (d Dialogs) askWhere(t *terminal.Terminal, r forks.Request) {

@@ -12,7 +12,7 @@ import (
 )
 
 // mostHits is how many conversations the dialog lists.
-const mostHits = 40
+const mostHits = 30
 
 // lookup holds the index open between keys. Its methods run outside Update, one at a time.
 type lookup struct {

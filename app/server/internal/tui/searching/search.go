@@ -96,8 +96,11 @@ func (s *searcher) ask(reopen bool) {
 	typed, open := s.box.Query(), s.lookup
 	s.asked, s.cancel = typed, cancel
 	query := words.Parse(typed)
+	// Do would begin only once the key itself has been drawn, which takes about as long as the search.
+	found := make(chan answer, 1)
+	go func() { found <- open.find(ctx, query, reopen) }()
 	s.Loop.Do(func() loop.Step {
-		a := open.find(ctx, query, reopen)
+		a := <-found
 		return func() {
 			if ctx.Err() == nil {
 				s.stopAsking()
