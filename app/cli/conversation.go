@@ -54,7 +54,7 @@ func ambiguousID(count int, key journal.Key) error {
 }
 
 func noSuchSession(key journal.Key) error {
-	return fmt.Errorf("there is no %s session %q; `paneward sessions` and `paneward search` list the ids", key.Agent, key.ID)
+	return fmt.Errorf("there is no %s session %q; `paneward sessions` lists those that paneward saw, and `paneward search` finds the rest", key.Agent, key.ID)
 }
 
 // anyPaneOrAgent offers the first argument of a command that takes a pane, or an agent and an id.
