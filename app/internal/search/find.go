@@ -19,7 +19,7 @@ type finder struct {
 	wanted  int
 
 	texts    *sql.Stmt
-	unpacker unpacker
+	unpacker *unpacker
 	common   map[string]bool
 	found    map[int64]*evidence // by conversation
 }

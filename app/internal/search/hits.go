@@ -61,8 +61,9 @@ const fewestRanked = 30
 
 // Search returns the best of the newest conversations that match, the best first.
 func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {
+	ix.unpacker.nextSearch()
 	err = ix.read(ctx, func(tx *sql.Tx) error {
-		f := finder{ctx: ctx, tx: tx, request: r, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
+		f := finder{ctx: ctx, tx: tx, request: r, unpacker: &ix.unpacker, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
 		stores, err := knownStores(tx, ix.Host.Home)
 		if err != nil {
 			return err

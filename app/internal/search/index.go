@@ -23,10 +23,11 @@ var schema string
 // format tells this index from that of another version, which is built anew and never migrated.
 const format = 1
 
-// Index is an open index. It is safe for concurrent use.
+// Index is an open index. It takes one search at a time.
 type Index struct {
 	Place
-	db *sql.DB
+	db       *sql.DB
+	unpacker unpacker
 }
 
 var (
@@ -61,7 +62,7 @@ func (p Place) Open() (*Index, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Index{p, db}, nil
+	return &Index{Place: p, db: db}, nil
 }
 
 // Close ends the use of the index.
