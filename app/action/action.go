@@ -222,7 +222,7 @@ func All() []Action {
 	add(Sessions, "r", "Sessions", Action{Hint: "sessions"})
 	add(Search, "f", "Search", Action{})
 	add(Read, "v", "Read conversation", Action{})
-	add(Fork, "F", "Fork or hand off", Action{})
+	add(Fork, "", "Fork or hand off", Action{})
 	add(Resume, "enter", "Resume session in pane", Action{})
 	add(Dismiss, "backspace", "Dismiss banner", Action{Destructive: true})
 	add(SpawnAgent, "", "Spawn a named agent", Action{})
