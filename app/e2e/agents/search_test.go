@@ -23,6 +23,12 @@ func TestAConversationFromBeforePanewardIsFoundReadForkedAndResumed(t *testing.T
 		{Gemini, "--yolo", true},
 		{Copilot, "--allow-all-tools", false},
 		{Opencode, "", true},
+		{Qwen, "--yolo", true},
+		{Grok, "--always-approve", true},
+		{Kilo, "--auto", true},
+		{Pi, "", true},
+		{Kimi, "--yolo", false},
+		{Cline, "", false},
 	} {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
