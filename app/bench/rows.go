@@ -57,6 +57,8 @@ var rows = []row{
 	{"index-memory", "search", "Its peak memory (RSS)", "MB", 100, ""},
 	{"index-size", "search", "Its size, of the stores'", "%", 3, ""},
 	{"index-text", "search", "The text that it holds, of the stores' size", "%", 0, ""},
+	{"index-first", "search", "Its first results in the dialog", "ms", 0, ""},
+	{"index-echo", "search", "Echo while it is built, p50", "ms", 1.2, "echo"},
 	{"rg", "search", "rg -l for a rare word in those 2 GB, p50", "ms", 0, ""},
 	{"search", "search", "paneward search there, p95", "ms", 0.1, "rg"},
 	{"search-new", "search", "The same with a new turn to index first, p50", "ms", 0, ""},

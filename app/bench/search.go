@@ -18,6 +18,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const indexFolder = ".cache/paneward/search"
+
 // withStores runs a scenario in a home of its own that is full of conversations.
 func withStores(s *session, count int, size int64, run func(*stores) figures) figures {
 	book, err := readPhrasebook()
@@ -55,6 +57,7 @@ func bigSearch(s *session) figures {
 		got["search"], got["search-new"], got["rg"] = p95(plain), median(afterTurn), median(scans)
 		got["search-phrase"] = s.timeSearch(`"the of and to"`)
 		got["search-key"], got["search-the"] = s.typeQueries(queries[:20])
+		got["index-first"], got["index-echo"] = s.typeWhileIndexing(st)
 		return got
 	})
 }
@@ -78,7 +81,7 @@ func (s *session) firstIndex(st *stores, row string) figures {
 		}
 	}
 	var size int64
-	s.check(filepath.Walk(filepath.Join(st.home, ".cache/paneward/search"), func(_ string, info fs.FileInfo, err error) error {
+	s.check(filepath.Walk(filepath.Join(st.home, indexFolder), func(_ string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
 			size += info.Size()
 		}
@@ -142,7 +145,21 @@ func (s *session) typeQueries(queries []string) (anyKey, the float64) {
 	for range 9 {
 		slowest = append(slowest, slices.Max(timeKeys("the")))
 	}
+	s.timeKey(closeDialog)
 	return p95(all), median(slowest)
+}
+
+const closeDialog = "\x03" // an Esc could be taken for Alt with the next key
+
+// typeWhileIndexing starts a first index from the dialog. It returns the time to the first results, and a shell's echo while the rest is indexed.
+func (s *session) typeWhileIndexing(st *stores) (first, echo float64) {
+	s.check(os.RemoveAll(filepath.Join(st.home, indexFolder)))
+	first = millis(s.expect("\x02f", "resume"))
+	s.send(closeDialog)
+	s.run(":")
+	echo = s.typeKeys()
+	s.expect("\x02f", "indexing") // or the keys were timed after it had finished
+	return first, echo
 }
 
 // timeKey returns how long the screen went on changing after a key. The key shows at once, and the results later.
