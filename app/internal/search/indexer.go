@@ -16,9 +16,9 @@ func (p Place) IndexerArgv(self string) []string { return []string{self, Indexer
 func (p Place) RunIndexer() error {
 	// On Linux a priority is one thread's, and only a group's reaches them all. A group
 	// of its own also spares the indexer the Ctrl-C that ends the search that started it.
-	const lowest = 19
+	const niceness = 10 // at 19, a search that waits for it beside a build would wait for minutes
 	if syscall.Setpgid(0, 0) == nil || syscall.Getpgrp() == syscall.Getpid() {
-		if err := syscall.Setpriority(syscall.PRIO_PGRP, 0, lowest); err != nil {
+		if err := syscall.Setpriority(syscall.PRIO_PGRP, 0, niceness); err != nil {
 			return fmt.Errorf("lower the indexer's priority: %w", err)
 		}
 	}
