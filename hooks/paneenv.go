@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,12 +65,19 @@ func plugSettings(h Host, a *Agent, env []string) ([]string, error) {
 	return withVar(env, hooks.Env, h.settingsFile(a)), nil
 }
 
-// refresh writes a file of ours if it has changed.
+// refresh writes a plugin if it has changed. It syncs nothing, which would hold up the first
+// pane: what a power cut has damaged is written again here before any agent can load it.
 func refresh(path string, text []byte) error {
 	if bytes.Equal(readSmall(path), text) {
 		return nil
 	}
-	return replaceFile(path, text)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path+".draft", text, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".draft", path)
 }
 
 // scriptFile is a plugin in JavaScript: a file that is paneward's alone.

@@ -11,7 +11,7 @@ func TestANewTaskShowsItsProblemAndItsCursorAmongTwentyAgents(t *testing.T) {
 	for i := range 20 {
 		agents = append(agents, Choice{ID: fmt.Sprint(i), Label: fmt.Sprint("agent ", i)})
 	}
-	form := NewNewTask(env, "New task", agents)
+	form := NewNewTask(testEnv(), "New task", agents)
 	form.SetSize(80, 24)
 	form.SetProblem("the name is taken")
 	press(form, up)

@@ -159,7 +159,7 @@ func (s *Search) drawRow(index int) string {
 		right = gap + r.drawState(th) + right
 	}
 	if s.rowWidth() >= narrowRow*3/4 {
-		right = gap + cell(r.AgentTitle, len("Claude Code")) + right
+		right = gap + cell(r.AgentTitle, usualAgentWidth) + right
 	}
 	room := max(ageWidth, s.rowWidth()-theme.Width(right))
 	title := theme.Plain(cmp.Or(r.Title, r.ID))

@@ -4,6 +4,7 @@ package agents
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
@@ -51,6 +52,7 @@ func TestAnAgentInTmuxInAPaneComesBackInThatPane(t *testing.T) {
 			a.Start(term)
 			a.Say(term, "hello MARK-a", "a")
 			rig.Eventually(t, "it to be known", func() bool { return m.Pane("p1").Info().Agent.State == "live" })
+			rig.Eventually(t, "it to store its reply", func() bool { return strings.Contains(m.Try("transcript", "p1", "--last").Stdout, "seen=a") })
 
 			term = m.Recover(1)
 			a.AwaitResumed(term, "a")
