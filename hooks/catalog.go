@@ -26,6 +26,7 @@ const (
 type catalog struct {
 	folder  string
 	entries memo[string, entry]
+	texts   memo[string, []byte] // of the user's files, by name
 	listing atomic.Pointer[listing]
 }
 
@@ -163,11 +164,39 @@ func (c *catalog) list() *listing {
 		}
 	}
 	all.mistakes = append(all.mistakes, mistakes...)
-	slices.SortStableFunc(all.agents, func(a, b *Agent) int {
-		return cmp.Compare(cmp.Or(a.spec.Rank, math.MaxInt), cmp.Or(b.spec.Rank, math.MaxInt))
-	})
+	slices.SortFunc(all.agents, byRank)
 	c.listing.Store(all)
 	return all
+}
+
+func byRank(a, b *Agent) int {
+	return cmp.Or(cmp.Compare(cmp.Or(a.spec.Rank, math.MaxInt), cmp.Or(b.spec.Rank, math.MaxInt)), cmp.Compare(a.Name, b.Name))
+}
+
+// suspects are the agents that a program could be. A hook asks this of each stranger
+// above its agent, such as a wrapper, and so parses only the manifests that could name it.
+func (c *catalog) suspects(p program) (agents []*Agent) {
+	if all := c.listing.Load(); all != nil {
+		return all.agents
+	}
+	names, _ := c.userNames() // their mistakes are for LoadManifests to tell
+	names = slices.DeleteFunc(names, func(name string) bool {
+		text := c.texts.get(name, func(name string) []byte { return tomlfile.Clean(orZero(tomlfile.Read(c.fileOf(name)))) })
+		// A command ends in a quote, or in a script's ending.
+		return !slices.ContainsFunc([]string{p.name() + `"`, p.name() + "'", p.name() + ".", "match"}, payload(text).mentions)
+	})
+	for i := range builtIn {
+		if p.isCalled(&builtIn[i]) {
+			names = append(names, builtIn[i].Name)
+		}
+	}
+	for _, name := range names {
+		if a := c.find(name).agent; a != nil {
+			agents = append(agents, a)
+		}
+	}
+	slices.SortFunc(agents, byRank)
+	return agents
 }
 
 // userNames lists the agents in the user's folder.

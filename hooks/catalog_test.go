@@ -109,9 +109,11 @@ func TestHowAnAgentResumesTellsWhichWordsSelect(t *testing.T) {
 func TestAHookReadsOnlyItsOwnAgentsManifest(t *testing.T) {
 	useManifests(t, map[string]string{"acme": acme})
 	w := newWorld(t)
-	same(t, "pane", w.shell.job("claude").prompt("claude").Event.Pane, "p1")
+	same(t, "pane", w.shell.job("wrapper").run("claude").prompt("claude").Event.Pane, "p1")
 	same(t, "manifests read", len(current().entries.values), 1)
-	same(t, "the folder listed", current().listing.Load() != nil, false)
+	same(t, "all were read", current().listing.Load() != nil, false)
+	_, heard := w.shell.job("acme").run("claude").hook("claude", sample(t, "claude/UserPromptSubmit"))
+	same(t, "a run that the user's agent has nested is heard", heard, false)
 }
 
 func TestAShortNameAloneIsNoAgent(t *testing.T) {

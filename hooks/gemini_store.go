@@ -77,10 +77,11 @@ func (geminiStore) project(root, dir string) (name, hash string) {
 }
 
 func (g geminiStore) list(dir string, since time.Time) (found []Conversation) {
+	seen := map[string]bool{}
 	for _, store := range g.stores() {
 		for _, c := range g.listIn(store, dir, since) {
-			if !slices.ContainsFunc(found, func(other Conversation) bool { return filepath.Base(other.Path) == filepath.Base(c.Path) }) {
-				found = append(found, c)
+			if name := filepath.Base(c.Path); !seen[name] {
+				found, seen[name] = append(found, c), true
 			}
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/paneward/paneward/hooks/internal/manifest"
+
 	"github.com/paneward/paneward/pane/posix"
 )
 
@@ -28,7 +30,7 @@ func (p program) namesake(likely *Agent) *Agent {
 	case likely != nil && likely.isCalled(p):
 		return likely
 	}
-	for _, a := range All() {
+	for _, a := range current().suspects(p) {
 		if a.isCalled(p) {
 			return a
 		}
@@ -36,10 +38,12 @@ func (p program) namesake(likely *Agent) *Agent {
 	return nil
 }
 
-// isCalled reports whether a program has one of the agent's names, or is in one of its folders.
-func (a *Agent) isCalled(p program) bool {
+func (a *Agent) isCalled(p program) bool { return p.isCalled(a.spec) }
+
+// isCalled reports whether a program has one of an agent's names, or is in one of its folders.
+func (p program) isCalled(m *manifest.Manifest) bool {
 	name := p.name()
-	return name == program{path: a.Executable}.name() || a.spec.Match.Some(func(match string) bool {
+	return name == program{path: m.Command}.name() || m.Match.Some(func(match string) bool {
 		return name == match || strings.Contains(match, "/") && strings.Contains(p.path, match)
 	})
 }

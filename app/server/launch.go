@@ -57,6 +57,7 @@ type world struct {
 	host       hooks.Host
 	build      wire.Build
 	configPath string
+	manifests  error // what is wrong with the user's
 	started    time.Time
 	machine    machine.Machine
 	keeper     paneKeeper
@@ -85,7 +86,7 @@ type server struct {
 // launch wires the parts, each to those built before it, and restores the last layout. The loop does not run yet.
 func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	m := w.machine
-	set := settings.Load(l, w.log, w.configPath, w.host)
+	set := settings.Load(l, w.log, w.configPath, w.host, w.manifests)
 	lay := layout.New(l.Emit)
 	view := viewers.New(lay, l.Emit)
 	panes := mux.New(l, w.log, m, set, st, lay, view)

@@ -92,7 +92,7 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 		k, w.left, err = keeper.Connect(dir, w.log)
 		met <- err
 	}()
-	installed := installHooks(dir, host, w.log)
+	installed := installHooks(&w)
 	l := loop.New()
 	st, past, err := openStore(l, w.log, dir, w.started)
 	installed.Wait()
@@ -126,14 +126,17 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 }
 
 // installHooks writes the scripts and the plugins in the background, since each new one waits for the disk.
-func installHooks(dir statedir.Dir, host hooks.Host, log *slog.Logger) *sync.WaitGroup {
+func installHooks(w *world) *sync.WaitGroup {
 	var installed sync.WaitGroup
 	installed.Go(func() {
-		if err := dir.Install(); err != nil {
-			log.Warn("agents may not be able to report", "error", err)
+		if err := w.dir.Install(); err != nil {
+			w.log.Warn("agents may not be able to report", "error", err)
 		}
 	})
-	installed.Go(func() { _, _ = host.PaneEnv(nil) }) // each pane tries again, and logs a failure
+	installed.Go(func() {
+		w.manifests = errors.Join(hooks.LoadManifests()...)
+		_, _ = w.host.PaneEnv(nil) // each pane tries again, and logs a failure
+	})
 	return &installed
 }
 

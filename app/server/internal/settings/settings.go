@@ -23,9 +23,9 @@ type Settings struct {
 }
 
 // Load reads the config at path. One with a mistake gives the defaults, and the last good launchers.
-func Load(l *loop.Loop, log *slog.Logger, path string, host hooks.Host) *Settings {
+// The caller has loaded the manifests, and passes on their mistakes.
+func Load(l *loop.Loop, log *slog.Logger, path string, host hooks.Host, manifests error) *Settings {
 	s := &Settings{loop: l, log: log, path: path, stateDir: host.StateDir, host: host}
-	manifests := errors.Join(hooks.LoadManifests()...)
 	loaded, err := config.LoadRemembering(path, host.StateDir)
 	s.apply(loaded, change.ConfigLoaded{Err: err, Manifests: manifests})
 	return s
