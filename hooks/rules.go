@@ -216,5 +216,5 @@ func (u rules) last(path string) iter.Seq[payload] {
 
 // mayHave is a cheap test for whether a line has a value at one of the paths.
 func (p payload) mayHave(paths manifest.List) bool {
-	return paths.Some(func(path string) bool { return p.mentions(`"` + record.LastKey(path) + `"`) })
+	return paths.Some(func(path string) bool { return p.mentions(record.LastKey(path) + `"`) })
 }
