@@ -16,7 +16,7 @@ var builtIn = [...]manifest.Manifest{
 		Proof:   manifest.List{"/@ampcode/", "/@sourcegraph/amp/", "/.amp/"},
 		Resume:  manifest.List{"threads", "continue", "{id}"},
 		ID:      "T-[0-9a-f-]{36}",
-		Home:    manifest.Place{"~"},
+		Home:    manifest.Place{"~/.config/amp"},
 		Flags: manifest.Flags{
 			Replay: manifest.List{"--dangerously-allow-all"},
 			Batch:  manifest.List{"-x", "--execute", "-h", "--help", "-V", "--version", "login", "logout", "mcp", "permissions", "tools", "update"},
@@ -527,7 +527,7 @@ var builtIn = [...]manifest.Manifest{
 		Proof:   manifest.List{"goose session", "/block-goose-cli/"},
 		Resume:  manifest.List{"session", "--resume", "--session-id", "{id}"},
 		ID:      "\\d{8}_\\d+",
-		Home:    manifest.Place{"~"},
+		Home:    manifest.Place{"~/.config/goose"},
 		Flags: manifest.Flags{
 			Replay:  manifest.List{"--debug", "--max-turns=", "--with-extension=", "--with-builtin=", "--with-streamable-http-extension="},
 			Forget:  manifest.List{"-r", "--resume", "-n=", "--name=", "--history"},

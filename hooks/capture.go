@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/hooks/internal/record"
-
 	"github.com/paneward/paneward/journal"
 )
 

@@ -142,6 +142,14 @@ func TestAShortNameAloneIsNoAgent(t *testing.T) {
 	same(t, "by its argv alone", Recognize(argv("pi")) == nil, true)
 }
 
+func TestAProgramWithAShortNameIsInstalledOnlyOnceSomethingProvesIt(t *testing.T) {
+	w := newWorld(t)
+	w.Env = []string{"PATH=" + filepath.Dir(w.write("bin/goose"))}
+	same(t, "by its name", w.Describe(agent("goose")).Installed, false)
+	w.write(".config/goose/config.yaml")
+	same(t, "with its own folder", w.Describe(agent("goose")).Installed, true)
+}
+
 func TestAnIDFromAnAgentsFileIsChecked(t *testing.T) {
 	useManifests(t, map[string]string{"acme": acme + "[live]\nfile = { path = '~/{pid}.json', id = 'chat' }"})
 	w := newWorld(t)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/paneward/paneward/hooks/internal/manifest"
-
 	"github.com/paneward/paneward/journal"
 )
 

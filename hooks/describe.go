@@ -32,7 +32,7 @@ func (h Host) Describe(a *Agent) Description {
 	signs := &a.spec.Status
 	d := Description{
 		Name: a.Name, Title: a.Title, Source: cmp.Or(a.file, "built-in"), Tested: a.spec.Tested,
-		Installed:  found && a.provenIn(resolved(path)),
+		Installed:  found && (a.provenIn(resolved(path)) || a.hasHome(h)),
 		Status:     a.HasHooks() || a.spec.Hooks.Env != "" || signs.Reports || len(signs.Working)+len(signs.Blocked) > 0,
 		Transcript: a.Store(h.Home, nil).readable(), Fork: len(a.spec.Fork) > 0,
 	}
@@ -47,6 +47,12 @@ func (h Host) Describe(a *Agent) Description {
 		d.Capture = "arguments"
 	}
 	return d
+}
+
+// hasHome reports whether the agent has made its own folder, which another program of its name would not have.
+func (a *Agent) hasHome(h Host) bool {
+	home := a.home(h.Home, parseVars(h.Env))
+	return home != h.Home && posix.IsDir(home)
 }
 
 // Verdict is why one process is or is not an agent's session. Its text is not safe to print.

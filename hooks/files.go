@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/hooks/internal/manifest"
-
 	"github.com/paneward/paneward/journal"
 )
 

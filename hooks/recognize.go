@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/paneward/paneward/hooks/internal/manifest"
-
 	"github.com/paneward/paneward/pane/posix"
 )
 

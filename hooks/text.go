@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/paneward/paneward/hooks/internal/manifest"
-
 	"github.com/paneward/paneward/pane/posix"
 )
 

@@ -66,6 +66,9 @@ func TestAnAgentInAUsersManifestAloneGetsEverything(t *testing.T) {
 	p.ExpectStatus("idle")
 	id := p.Info().Agent.SessionID
 	rig.EventuallyEqual(t, "the kept transcripts", m.KeptTranscripts, []string{m.Path(".acme/chats/" + id + ".jsonl")})
+	if found := m.Run("search", "totals"); !strings.Contains(found, "acme "+id+" · live") {
+		t.Errorf("search finds:\n%s", found)
+	}
 	if why := m.Run("doctor", p.ID); !strings.Contains(why, "is Acme Agent; its own files say that it has "+id+" open") {
 		t.Errorf("doctor says:\n%s", why)
 	}

@@ -10,9 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/paneward/paneward/pane/proc"
-
 	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 var soakRounds = flag.Int("soak", 20, "how many rounds the soak test runs; 300 play an hour's frames")

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-
 	"github.com/paneward/paneward/pane/proc"
 )
 

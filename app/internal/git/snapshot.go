@@ -1,7 +1,9 @@
 package git
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -54,14 +56,47 @@ func (c Checkout) Snapshot() (tree string, err error) {
 
 // CommitAll commits all that a Snapshot has, through the user's hooks. If those refuse, nothing has changed.
 func (c Checkout) CommitAll(message string) error {
-	err := c.withIndexCopy(func(r Runner) error {
+	head, staged, err := c.standing()
+	if err == nil {
+		err = os.WriteFile(c.commitNote(), []byte(head+" "+staged), 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	err = c.withIndexCopy(func(r Runner) error {
 		if err := r.stageAll(); err != nil {
 			return err
 		}
 		return r.run("commit", "--quiet", "-m", message)
 	})
-	if err != nil {
+	return errors.Join(err, c.FinishCommit())
+}
+
+// commitNote says how the checkout stood before a CommitAll that is under way, or was killed.
+func (c Checkout) commitNote() string { return filepath.Join(c.GitDir, "paneward-committing") }
+
+// standing is the commit that is checked out, and a hash of what is staged.
+func (c Checkout) standing() (head, staged string, err error) {
+	head, headErr := c.Commit("HEAD")
+	entries, err := c.output("ls-files", "--stage", "-z")
+	return head, fmt.Sprintf("%x", sha256.Sum256([]byte(entries))), errors.Join(headErr, err)
+}
+
+// FinishCommit has the real index catch up with a CommitAll. Left behind, it would stage
+// the undoing of that commit. One that the user has changed since is theirs, and stays.
+func (c Checkout) FinishCommit() error {
+	note, err := os.ReadFile(c.commitNote())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	head, staged, standingErr := c.standing()
+	if err := errors.Join(err, standingErr); err != nil {
 		return err
 	}
-	return c.run("reset", "--quiet") // the real index catches up
+	if headBefore, stagedBefore, _ := strings.Cut(string(note), " "); head != headBefore && staged == stagedBefore {
+		if err := c.run("reset", "--quiet"); err != nil {
+			return err
+		}
+	}
+	return os.Remove(c.commitNote())
 }

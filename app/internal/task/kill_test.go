@@ -86,6 +86,7 @@ func TestAKillAtAnyStepOfAMergeLeavesItUndoneOrDone(t *testing.T) {
 		s.same(fmt.Sprint("step ", n), s.sh(s.repo, "git status --porcelain; cat '"+fix.Path+"'/notes; test ! -e .git/MERGE_HEAD"), "M settings\ntwo")
 	}
 	s.same("main", s.sh(s.repo, "cat notes new settings; git log --merges --format=%s"), "two\nnew\nmine\nMerge fix")
+	s.same("the task", s.sh(fix.Path, "git status --porcelain"), "")
 }
 
 func TestAKillAtAnyStepOfAnArchiveOrARestoreLosesNothing(t *testing.T) {

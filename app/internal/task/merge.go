@@ -85,6 +85,9 @@ func (s Store) planMerge(t Task, how Merge) (*merger, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := from.FinishCommit(); err != nil { // the last merge may have been killed
+		return nil, err
+	}
 	m := &merger{Merge: how, task: t, from: from}
 	if err := refuseUnfinished(from); err != nil {
 		return nil, err

@@ -9,12 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/paneward/paneward/hooks"
-
-	"github.com/paneward/paneward/app/e2e/rig"
-
 	"github.com/paneward/paneward/app/e2e/agents"
+	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
+	"github.com/paneward/paneward/hooks"
 )
 
 func TestMain(m *testing.M) { agents.MainAsRoot(m) }
