@@ -64,13 +64,13 @@ func TestAMistakeNamesItsLineAndTheNearestKey(t *testing.T) {
 
 func TestAManifestMendsABuiltInAgentKeyByKey(t *testing.T) {
 	folder := useManifests(t, map[string]string{
-		"qwen":   "resume = ['--reopen={id}']\n[status]\nidle = { title = '^rest' }",
+		"qwen":   "resume = ['--reopen={id}']\nflags.secret = ['--system-prompt=']\n[status]\nidle = { title = '^rest' }",
 		"claude": "title = 7",
 		"Bad":    acme,
 		".#acme": "an editor's lock",
 	})
 	must(t, syscall.Mkfifo(filepath.Join(folder, "codex.toml"), 0o600))
-	same(t, "arguments", resume(argv("qwen -y"), "").Args(), argv("--reopen=ID -y"))
+	same(t, "arguments", resume(argv("qwen -y --system-prompt private"), "").Args(), argv("--reopen=ID -y"))
 	status, _ := agent("qwen").ShownStatus("resting", "")
 	same(t, "status", status, Idle)
 	same(t, "what was not mended", agent("qwen").Title, "Qwen Code")

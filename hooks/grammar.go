@@ -60,12 +60,15 @@ type grammar struct {
 func grammarOf(m *manifest.Manifest) grammar {
 	g := grammar{operand: m.Flags.Operand, interactive: listed(m.Flags.Interactive)}
 	g.flags = make([]flagRule, 0, len(m.Flags.Replay)+32)
-	for f, names := range [...]manifest.List{
-		replay: m.Flags.Replay, replayFile: m.Flags.Files, forget: m.Flags.Forget, selects: m.Flags.Selects,
-		forks: m.Flags.Forks, moves: m.Flags.Folder, confidential: m.Flags.Secret, batch: m.Flags.Batch,
-	} {
-		g.learn(fate(f), names...)
-	}
+	// The first rule holds, so a user's manifest can take a flag out of replay by listing it elsewhere.
+	g.learn(confidential, m.Flags.Secret...)
+	g.learn(batch, m.Flags.Batch...)
+	g.learn(selects, m.Flags.Selects...)
+	g.learn(forks, m.Flags.Forks...)
+	g.learn(moves, m.Flags.Folder...)
+	g.learn(forget, m.Flags.Forget...)
+	g.learn(replayFile, m.Flags.Files...)
+	g.learn(replay, m.Flags.Replay...)
 	// What the manifest does not list is plain from how it resumes and forks.
 	g.infer(m.Resume, selects, forget)
 	g.infer(m.Fork, forks, forks)
