@@ -39,7 +39,12 @@ func connect(path, how string) (*sql.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := formatOf(db); err != nil {
+	format, err := formatOf(db)
+	// Only a draft has no format yet. SQLite's own checks pass whatever is in that field.
+	if err == nil && format < 1 && how != unsynced {
+		err = fmt.Errorf("%w: its format is %d", ErrDamaged, format)
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil

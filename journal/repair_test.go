@@ -76,12 +76,15 @@ func TestACrashDuringACheckpointIsNotDamage(t *testing.T) {
 }
 
 func TestADamagedFileIsSetAsideForTheBackup(t *testing.T) {
+	const formatAt = 60 // where the header has user_version
 	damages := map[string]func([]byte) []byte{
 		"cut in half":      halved,
 		"emptied":          func([]byte) []byte { return []byte{} },
 		"cut to one byte":  func(b []byte) []byte { return b[:1] },
 		"zeroed":           func(b []byte) []byte { return make([]byte, len(b)) },
 		"noise":            noise,
+		"format zeroed":    func(b []byte) []byte { clear(b[formatAt : formatAt+4]); return b },
+		"format negative":  func(b []byte) []byte { b[formatAt] |= 0x80; return b },
 		"noise at the end": func(b []byte) []byte { noise(b[len(b)-8192:]); return b },
 	}
 	for name, damage := range damages {
