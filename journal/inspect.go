@@ -18,7 +18,7 @@ const scanLimit = 512 << 10
 func (s *Store) Check() error {
 	return s.use(func(*sql.DB) error {
 		if sizeOf(s.path()) < 0 {
-			if s.viewer {
+			if s.readOnly {
 				return nil
 			}
 			return fmt.Errorf("%w: the file is missing", ErrDamaged)

@@ -21,7 +21,7 @@ const (
 // writing, and deciding when to back up, are left to the caller.
 type Store struct {
 	dir        string
-	viewer     bool       // opened by OpenReadOnly
+	readOnly   bool       // opened by OpenReadOnly
 	writing    sync.Mutex // one write or reconnection at a time
 	writable   bool       // guarded by writing
 	opened     opened     // likewise
@@ -58,7 +58,7 @@ func OpenReadOnly(dir string) (s *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s = &Store{dir: dir, viewer: true}
+	s = &Store{dir: dir, readOnly: true}
 	_, err = os.Stat(s.path())
 	if errors.Is(err, fs.ErrNotExist) {
 		s.db, err = connectToNothing()
@@ -134,7 +134,7 @@ func (s *Store) change(use func(*sql.DB) error) error {
 // reconnect opens the file for writing, after setting it aside if damage is
 // not nil. Where that fails it leaves whatever can be read in place.
 func (s *Store) reconnect(damage error) (err error) {
-	if s.viewer {
+	if s.readOnly {
 		return fmt.Errorf("%w: the database was opened for reading", ErrReadOnly)
 	}
 	s.connection.Lock()

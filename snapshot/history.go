@@ -128,7 +128,7 @@ func (s *Store) Archive(l Layout, now time.Time) error {
 	if len(l.Panes) == 0 {
 		return nil
 	}
-	body, err := l.read().encode()
+	body, err := l.withoutUnread().encode()
 	if err != nil {
 		return err
 	}
@@ -168,7 +168,7 @@ func (s *Store) SaveNamed(name string, l Layout, now time.Time) (Entry, error) {
 	if len(l.Panes) == 0 {
 		return Entry{}, errors.New("there are no panes to save")
 	}
-	body, err := l.read().encode()
+	body, err := l.withoutUnread().encode()
 	if err != nil {
 		return Entry{}, err
 	}

@@ -165,8 +165,8 @@ func (l Layout) Without(drop func(pane string) bool) Layout {
 	return l
 }
 
-// read returns the layout with nothing Unread. In history that would only make equal layouts differ.
-func (l Layout) read() Layout {
+// withoutUnread is the layout as history keeps it. Unread marks would only make equal layouts differ.
+func (l Layout) withoutUnread() Layout {
 	l.Panes = slices.Clone(l.Panes)
 	for i := range l.Panes {
 		l.Panes[i].Unread = Unread{}

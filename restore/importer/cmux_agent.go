@@ -107,10 +107,10 @@ func (stores cmuxHookStores) add(b *builder, agent *hooks.Agent, file cmuxHookFi
 // readAgent takes the panel's own record, else its binding, else the hook store's;
 // the hook store then fills in what the others left out.
 func (r *cmuxReader) readAgent(panel cmuxPanel, dir string) snapshot.Record {
-	c, found := r.ownClaim(panel)
+	c, found := r.ownRecord(panel)
 	if !found {
 		s, stored := r.stored.byPanel[strings.ToUpper(panel.ID)]
-		c = claim{agent: s.agent, id: s.SessionID}
+		c = rawRecord{agent: s.agent, id: s.SessionID}
 		if !stored {
 			return snapshot.Record{}
 		}
@@ -138,13 +138,13 @@ func (r *cmuxReader) readAgent(panel cmuxPanel, dir string) snapshot.Record {
 	return record
 }
 
-func (r *cmuxReader) ownClaim(panel cmuxPanel) (claim, bool) {
+func (r *cmuxReader) ownRecord(panel cmuxPanel) (rawRecord, bool) {
 	terminal := panel.Terminal
 	if entry := terminal.Agent; entry != nil && entry.fault != "" {
 		r.skip("the agent in panel %q: %s", panel.ID, entry.fault)
 	} else if entry != nil && entry.value.SessionID != "" {
 		a, launch := entry.value, entry.value.LaunchCommand
-		return claim{
+		return rawRecord{
 			agent: a.Kind, id: a.SessionID, mode: a.PermissionMode,
 			argv: launch.Arguments, env: launch.Environment, dir: cmp.Or(launch.WorkingDirectory, a.WorkingDirectory),
 		}, true
@@ -156,12 +156,12 @@ func (r *cmuxReader) ownClaim(panel cmuxPanel) (claim, bool) {
 		launch, env := binding.LaunchCommand, make(map[string]string)
 		maps.Copy(env, binding.Environment)
 		maps.Copy(env, launch.Environment)
-		return claim{
+		return rawRecord{
 			agent: binding.Kind, id: binding.CheckpointID, mode: binding.PermissionMode,
 			argv: launch.Arguments, env: env, dir: cmp.Or(launch.WorkingDirectory, binding.Cwd),
 		}, true
 	}
-	return claim{}, false
+	return rawRecord{}, false
 }
 
 // owner is the agent's process if it still runs. The user may be asked to stop

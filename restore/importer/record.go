@@ -12,16 +12,16 @@ import (
 	"github.com/paneward/paneward/snapshot"
 )
 
-// claim is what a file says about a pane's agent, none of it trusted yet.
-type claim struct {
+// rawRecord is what a file says about a pane's agent, none of it trusted yet.
+type rawRecord struct {
 	agent, id, dir, mode string
 	argv                 []string
 	env                  map[string]string
 }
 
-// record checks a claim. An agent whose id is bad or missing is still recorded,
+// record checks a rawRecord. An agent whose id is bad or missing is still recorded,
 // so that its conversation can be looked for in the agent's own store.
-func (b *builder) record(pane string, c claim) snapshot.Record {
+func (b *builder) record(pane string, c rawRecord) snapshot.Record {
 	agent := agentNamed(c.agent)
 	if agent == nil {
 		b.skip("the conversation in pane %q: paneward can't resume the agent %q", pane, c.agent)

@@ -179,9 +179,9 @@ func (s *save) readPane(b *builder, f []string) bool {
 	argv := strings.Fields(strings.TrimPrefix(rest[3], ":"))
 	label := w.session + ":" + w.index + "." + index
 	if agent := hooks.Recognize(argv); agent != nil {
-		pane.record = b.record(label, claim{agent: agent.Name, argv: argv, dir: dir})
+		pane.record = b.record(label, rawRecord{agent: agent.Name, argv: argv, dir: dir})
 	} else if name := strings.TrimSpace(rest[2]); agentNamed(name) != nil && hooks.Recognize([]string{agentNamed(name).Executable}) != nil { // a name such as pi proves nothing
-		pane.record = b.record(label, claim{agent: name, dir: dir})
+		pane.record = b.record(label, rawRecord{agent: name, dir: dir})
 	} else if isViewer(argv) {
 		pane.command = argv
 	}

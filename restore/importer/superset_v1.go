@@ -206,7 +206,7 @@ func (r *supersetReader) readPane(state supersetTabs, id, workspaceDir string) *
 	if session.fault != "" {
 		r.skip("the conversation in pane %q: %s", id, session.fault)
 	} else if s := session.value; hasAgent {
-		pane.record = r.record(id, claim{agent: s.AgentID, id: s.AgentSessionID, dir: pane.dir})
+		pane.record = r.record(id, rawRecord{agent: s.AgentID, id: s.AgentSessionID, dir: pane.dir})
 		if pane.record.Agent != "" {
 			pane.record.Ended, pane.record.Unprompted = s.EndedAt != nil, !s.Prompted
 			pane.record.LastActive = unixTime(s.UpdatedAt / 1000)

@@ -116,7 +116,7 @@ func (t supersetTerminal) record(b *builder) snapshot.Record {
 	if t.agent == nil {
 		return snapshot.Record{}
 	}
-	record := b.record(t.own["id"], claim{agent: t.agent["agent_id"], id: t.agent["agent_session_id"], dir: t.workspace["worktree_path"]})
+	record := b.record(t.own["id"], rawRecord{agent: t.agent["agent_id"], id: t.agent["agent_session_id"], dir: t.workspace["worktree_path"]})
 	if record.Agent == "" {
 		return record
 	}
