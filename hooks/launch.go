@@ -46,6 +46,9 @@ func (h Host) launch(r *run) journal.Launch {
 	return launch
 }
 
+// argsOf is a launch's Argv less the executable. A launch that nobody saw has neither.
+func argsOf(launch journal.Launch) []string { return launch.Argv[min(1, len(launch.Argv)):] }
+
 // envOf is the environment of a process that started an agent. macOS hides that
 // of /bin/sh and /bin/zsh, and the agent's own is then the nearest thing.
 func (h Host) envOf(starter process, r *run) vars {

@@ -65,7 +65,7 @@ func (a *Agent) open(selector []string, id string, launch journal.Launch, last C
 	if !a.ValidID(id) {
 		return Resume{}, fmt.Errorf("%q is not a %s session id: `paneward sessions` lists the known ones", id, a.Title)
 	}
-	kept, dropped := a.grammar.parse(launch.Argv[min(1, len(launch.Argv)):]).kept()
+	kept, dropped := a.grammar.parse(argsOf(launch)).kept()
 	var notices []string
 	for _, name := range slices.Concat(launch.Dropped, dropped) {
 		notices = append(notices, name+" held a secret, so it was not saved and is left out")

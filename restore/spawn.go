@@ -101,7 +101,7 @@ func Called[T any](ref string, all []T, nameOf func(T) journal.Name) []T {
 	for _, one := range all {
 		switch name := nameOf(one); {
 		case name.Label == "":
-		case name.Team == "" && name.Label == ref, name.Team != "" && name.Team+"/"+name.Label == ref:
+		case FullName(name) == ref:
 			exact = append(exact, one)
 		case name.Label == ref:
 			inTeams = append(inTeams, one)

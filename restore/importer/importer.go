@@ -186,7 +186,7 @@ func read(host hooks.Host, name, path string) (*builder, error) {
 	if errors.Is(err, fs.ErrNotExist) && !b.named {
 		return nil, fmt.Errorf("found nothing from %s in its usual place (%w); name the file to import", name, err)
 	}
-	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errNoServer) {
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("import from %s: %w; check the path, or give none to look in the usual place", name, err)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/pane/proc"
 	"github.com/paneward/paneward/restore/importer"
 	"github.com/paneward/paneward/snapshot"
@@ -166,7 +167,7 @@ func tmuxHas(pane string) bool {
 	}
 	return slices.ContainsFunc(proc.Children(server.PID), func(child proc.Info) bool {
 		env, _ := proc.Environ(child.ID.PID)
-		own := Getenv(env, "TMUX_PANE")
+		own := posix.Getenv(env, "TMUX_PANE")
 		return own == id || own == "" // one that hides its id may be the one
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/discover"
 )
@@ -32,7 +33,7 @@ func titled(host hooks.Host, r restore.SpawnRequest, dir string, lookup Lookup) 
 	}
 	env := map[string]string{}
 	for _, name := range agent.EnvNames() {
-		if value := Getenv(host.Env, name); value != "" {
+		if value := posix.Getenv(host.Env, name); value != "" {
 			env[name] = value
 		}
 	}
