@@ -5,8 +5,7 @@
 //	process ──── Sight ────► Sighting           Launch + id ── Store ───► transcript, title, messages
 //
 // An agent is a manifest in the folder agents (which builtin.go is made from), or in the user's.
-// What a manifest
-// can't say is a dialect, in files named for the agent. No other file names one.
+// What a manifest can't say is a dialect, in files named for the agent. No other file names one.
 package hooks
 
 import (
@@ -73,7 +72,8 @@ func (a *Agent) StoreEnvNames() []string {
 	return append(a.homeEnv(), a.spec.Store.Path.Variables()...)
 }
 
-// homeEnv are those of them that are relative to the launch's folder, and not to the agent's home.
+// homeEnv are those of StoreEnvNames whose value, if it is a relative path, starts from the launch's
+// folder, as CLAUDE_CONFIG_DIR does. The rest, such as OPENCODE_DB, start from the agent's home.
 func (a *Agent) homeEnv() manifest.List {
 	return append(a.spec.Home.Variables(), a.spec.Variables.Store...)
 }

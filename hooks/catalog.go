@@ -182,7 +182,7 @@ func (c *catalog) suspects(p program) (agents []*Agent) {
 	names, _ := c.userNames() // their mistakes are for LoadManifests to tell
 	names = slices.DeleteFunc(names, func(name string) bool {
 		text := c.texts.get(name, func(name string) []byte { return tomlfile.Clean(orZero(tomlfile.Read(c.fileOf(name)))) })
-		// A command ends in a quote, or in a script's ending.
+		// A manifest for acme has acme before a closing quote, or as in acme.js. One with the key match may name any program.
 		return !slices.ContainsFunc([]string{p.name() + `"`, p.name() + "'", p.name() + ".", "match"}, payload(text).mentions)
 	})
 	for i := range builtIn {

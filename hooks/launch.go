@@ -14,7 +14,8 @@ func (h Host) launch(r *run) journal.Launch {
 	dir, env := h.processes().cwd(outer.ID.PID), r.env
 	cmd := a.grammar.parse(outer.args)
 	executable := a.Executable
-	if !r.presumed { // a stranger may need its wrapper, or more than these arguments
+	// A program under another name may need its wrapper, or more than these arguments, so it resumes as the agent itself.
+	if !r.presumed {
 		executable = outer.spelling(a.Executable, dir, env)
 	}
 	if _, err := os.Stat(absolute(dir, cmd.dir)); err != nil {

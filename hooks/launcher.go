@@ -78,6 +78,7 @@ func (h Host) undeclared(r *run, cmd command) []string {
 		return nil
 	}
 	parent := r.above[0]
+	// Some programs retitle themselves, as in "tmux: server" and "npm exec". The dot gives a blank name a first word.
 	if parent.TTY != agent.TTY || parent.path == "" || shells.has(parent.name()) ||
 		notLaunchers.has(strings.Fields(parent.name() + " .")[0]) || strings.HasPrefix(parent.path, "npm ") {
 		return nil

@@ -46,7 +46,7 @@ func (a *Agent) followed() bool {
 	return code || a.spec.Live.Open != "" || a.spec.Live.File.ID != ""
 }
 
-// follower is an observer that finds the id.
+// follower is an observer that finds the id. follows is never called, and only marks it as one.
 type follower interface {
 	observer
 	follows()

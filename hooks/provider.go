@@ -59,7 +59,8 @@ func (a *Agent) endpoint(launch journal.Launch, settings Settings, env launchEnv
 	for _, source := range settings.WithEndpoint {
 		endpoint[source] = journal.Added
 	}
-	// Not under the variable's name: the wrapper sets that again, whatever a resume has in it.
+	// An endpoint that a wrapper set is not listed under its variable's name. A resume would
+	// ask the user for that variable, in vain, since the wrapper sets it again.
 	if a.spec.Provider.EndpointEnv.Some(func(name string) bool { return env.own[name] != "" && env.own[name] != env.given[name] }) {
 		endpoint["a wrapper"] = journal.Added
 	}

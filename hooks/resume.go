@@ -114,7 +114,8 @@ func (a *Agent) reopen(launch journal.Launch, last Choices, kept options) Resume
 // unset lists the store's variables that a launch is known to have been without.
 func (a *Agent) unset(launch journal.Launch) []string {
 	return slices.DeleteFunc(a.StoreEnvNames(), func(name string) bool {
-		// Records from before Surroundings never had the file's variable, set or not.
+		// Nothing is known of a launch that nobody saw. A record with no Toolchain may be from a version
+		// that stored only homeEnv, so its lack of another, such as OPENCODE_DB, proves nothing.
 		unseen := len(launch.Argv) == 0 || !a.homeEnv().Has(name) && launch.Surroundings.Toolchain == nil
 		return unseen || launch.Env[name] != ""
 	})

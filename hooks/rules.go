@@ -57,7 +57,8 @@ func textBy(list []manifest.Rule, r record.Record) (string, bool) {
 	return strings.Join(texts, "\n\n"), len(found) > 0
 }
 
-// prompt is the pieces of a record that the user wrote. added means that it has only what the agent did.
+// prompt is the pieces of a record that the user wrote. added means that its only
+// text is what the agent wrote in the user's name, such as Gemini's <session_context>.
 func (u rules) prompt(r record.Record) (texts []string, added bool) {
 	rule, found := parts(u.User, r)
 	for _, part := range found {

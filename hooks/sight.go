@@ -79,7 +79,8 @@ func (h Host) SightAgain(pid int, last Sighting) (Sighting, bool) {
 	s.recordedDir = last.recordedDir
 	if a.spec.Roams && s.HasHistory {
 		s.recordedDir = cmp.Or(a.Store(h.Home, s.Launch.Env).choices(s.ID, seen.transcript, recentRecord).Dir, s.recordedDir)
-		// An agent that was told its folder has the old one on record until it has started.
+		// After `codex resume ID -C NEW`, the transcript names the old folder until Codex has
+		// started. So for an agent that was told its folder, the first reading moves nothing.
 		if s.recordedDir != last.recordedDir && (last.recordedDir != "" || r.command.dir == "") {
 			s.Launch = workingIn(s.Launch, s.recordedDir)
 		}

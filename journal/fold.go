@@ -87,6 +87,8 @@ func (f *step) set(s Session) {
 }
 
 // contest marks the placeholders that could be given the conversation of one that is gone for good.
+// Say two agents with no id ran in one folder, and the user closed one. After a crash, the
+// conversation found there may be the closed one's, which must not come back unasked.
 func (f *step) contest(gone Session) {
 	if kind := f.Event.Kind; kind == Started || kind == Prompted || kind == Active {
 		return // it has told its id, so the journal knows whose that is

@@ -93,7 +93,8 @@ func (s *Store) rescue() error {
 	return err
 }
 
-// copyOpened makes sure of its connection, since one that was made after the removal has another file.
+// copyOpened copies the removed database into draft. It keeps to one connection and checks which
+// database that has: one that the pool opened after the removal reads whatever is at the path now.
 func (s *Store) copyOpened(draft string) error {
 	return s.use(func(db *sql.DB) error {
 		db.SetMaxOpenConns(1)

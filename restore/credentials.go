@@ -28,7 +28,9 @@ func guardCredentials(agent *hooks.Agent, s journal.Session, w World) *Obstacle 
 	if !launch.Surroundings.Compared {
 		endpoint, credentials = c.unknownOrigins(agent, launch, settings)
 	}
-	// supplied means that the caller has this endpoint by itself, so the resume brings nothing together that was apart.
+	// supplied means that the caller's environment has the launch's endpoint already, so
+	// its keys would go there even without this resume. usual means that the caller's terminal
+	// began with the endpoint's variables set, and wasUsual that the launch's terminal did.
 	supplied, usual, wasUsual := true, true, true
 	var needs []need
 	for _, name := range slices.Sorted(maps.Keys(endpoint)) {
@@ -37,13 +39,14 @@ func guardCredentials(agent *hooks.Agent, s journal.Session, w World) *Obstacle 
 		supplied = supplied && has
 		usual = usual && c.origin(name) == journal.Inherited
 		wasUsual = wasUsual && endpoint[name] == journal.Inherited
-		// The user has changed provider since, or the address held a login and was never stored.
+		// The variable is needed if the user has changed provider since, as the key that is set
+		// now would go to the old address, or if the address held a login and was never stored.
 		changed := endpoint[name] == journal.Inherited || endpoint[name] == journal.Added && c.Env[name] != ""
 		if !has && (changed && c.hasAny(credentials) || slices.Contains(launch.Dropped, name) && isVariable(name)) {
 			needs = append(needs, need{name, endpoint[name]})
 		}
 	}
-	if supplied && wasUsual { // as is a launch that chose no endpoint
+	if supplied && wasUsual { // both hold for a launch that chose no endpoint
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(credentials)) {
@@ -86,7 +89,9 @@ func (c *Caller) unknownOrigins(agent *hooks.Agent, launch journal.Launch, setti
 	for _, name := range agent.EndpointEnvNames(launch) {
 		endpoint[name] = journal.Inherited
 	}
-	then := journal.Inherited // a variable's own need says it all, but a flag or file can't be asked for
+	// With the endpoint in a variable, the hold asks for that variable, and the keys can pass as
+	// the usual ones. A flag or file can't be asked for, so then the keys count as the launch's own.
+	then := journal.Inherited
 	for _, source := range settings.WithEndpoint {
 		endpoint[source], then = journal.Added, journal.Added
 	}
@@ -109,9 +114,9 @@ func (c *Caller) sameCredential(name string, then journal.Origin, supplied, endp
 		return now == journal.Inherited || now == journal.Added || supplied || c.ByHand != nil && c.ByHand(name)
 	case now == journal.Inherited: // the launch had another, and this is the usual one
 		return supplied && endpointUsual
-	case supplied: // by one rc file, one .envrc or one command line
+	case supplied: // the key has come with its endpoint, as from one rc file, .envrc or command line
 		return true
-	case then == journal.Replaced && now != journal.Replaced: // the usual one may have come by a way not seen here
+	case then == journal.Replaced && now != journal.Replaced: // the launch overrode the usual key, which an rc file may set by now
 		return false
 	default:
 		return c.ByHand != nil && c.ByHand(name)

@@ -79,7 +79,7 @@ func workspaceMarks(l snapshot.Layout) map[string][]string {
 			marks[w.ID] = append(marks[w.ID], w.Project)
 		}
 	}
-	if l.Dock.Tree != nil { // its id is always the same, so its panes' stand in
+	if l.Dock.Tree != nil { // every Dock has the same id, so it is known by its panes' ids
 		marks[DockID] = []string{DockID + content("", l.Dock.Tree)}
 		for _, id := range l.Dock.Tree.Panes() {
 			marks[DockID] = append(marks[DockID], DockID+id)

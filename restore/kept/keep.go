@@ -107,7 +107,8 @@ func (e entry) update() error {
 			return err
 		}
 	case !linked && links(held) == 1 && sameAt(e.path, e.origin, max(0, held.Size()-sample), held.Size()):
-		// Unsynced, as the agent's own file is synced, and a damaged end fails the test above.
+		// The agent has only appended, so the copy needs only the new bytes. They are not synced: the agent's
+		// own file is, and if a power cut spoils the copy's end, it no longer matches and is copied whole.
 		return copyInto(e.path, e.origin, os.O_APPEND, held.Size())
 	}
 	return posix.Replace(e.path, draft, func(draft string) error {

@@ -35,7 +35,8 @@ type Lookup func(journal.Key) (journal.Session, bool)
 // an error the pane should stay queued.
 func Seed(host hooks.Host, pane string, queued snapshot.Import, captures []journal.Session, lookup Lookup) (Seeding, error) {
 	record, err := importer.Reread(host, queued)
-	// tmux keeps no record: it shows an agent only while that runs.
+	// The queued record stands if the pane has left its source. So it does if a tmux pane
+	// now has no agent, since tmux keeps no record and shows an agent only while that runs.
 	if errors.Is(err, importer.ErrGone) || err == nil && record.Agent == "" && journal.IsForeign(queued.ForeignID) {
 		record, err = queued.Record, nil
 	}

@@ -60,7 +60,7 @@ func (p *Project) set(e tomlfile.Entry) (err error) {
 	return err
 }
 
-// set takes a key of the pane that has so many before it.
+// set takes one key of a [[panes]] table. before counts the panes above it in the file.
 func (p *pane) set(key string, v tomlfile.Value, before int) (err error) {
 	switch {
 	case key == "run":

@@ -74,7 +74,8 @@ func Save(dir string, w snapshot.Workspace, panes []snapshot.Pane, replace bool)
 	return outside, posix.Replace(path, path+"."+rand.Text(), func(draft string) error { return os.WriteFile(draft, data, 0o666) })
 }
 
-// divide adds the panes that turn the one of that number, which fills the tree's room so far, into the tree.
+// divide appends the panes that recreate a tree's splits. The pane of the given number, counted
+// from 1, is the tree's first, and fills all of the tree's room until those splits are made.
 func (f *file) divide(tree *split.Node, number int, byID map[string]filePane) {
 	if tree.IsLeaf() {
 		return
