@@ -33,11 +33,14 @@ func TestEachRealTranscriptReadsAsTheSameMessages(t *testing.T) {
 	defer db.Close()
 	_, err := db.ExecContext(t.Context(), text("testdata/turns/opencode.sql"))
 	must(t, err)
-	for _, name := range []string{"claude", "gemini", "copilot", "opencode"} {
+	for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode"} {
 		path := recorded(t, name).Transcript
 		if name == "opencode" {
 			path = database
 		}
+		want := slices.DeleteFunc(slices.Clone(want), func(line string) bool {
+			return name == "codex" && line == "tool: touch" // its sample lacks the record of the call
+		})
 		got, _ := said(t, w.store(name), path, Reading{})
 		// Only some were cancelled, and Claude Code writes an error as a reply.
 		same(t, name, slices.DeleteFunc(got, func(line string) bool { return line == "user: SLOWLY" || line == "assistant: API" }), want)
