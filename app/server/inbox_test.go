@@ -343,3 +343,30 @@ func TestAPromptThatWaitsIsShownAndItsFailureOutlastsItsTerminal(t *testing.T) {
 		d.attach(160, 30).want("A prompt was not delivered")
 	})
 }
+
+func TestTheConversationThatIsReadOrForkedFromTheInboxIsTheSelectedOne(t *testing.T) {
+	for name, c := range map[string]struct{ keys, want string }{
+		"read": {"v", "alpha"},
+		"fork": {":fork or\r", "Fork with Claude Code"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			atDesk(t, func(d *desk) {
+				w := d.attach(99, 30) // on a shell, which the inbox hides
+				a := d.working("alpha").becomes(hooks.Blocked)
+				w.press(prefix + "i" + prefix + c.keys)
+				w.wantNo("no conversation in this pane")
+				w.want(c.want)
+				d.wantFocus(a.Pane)
+			})
+		})
+	}
+}
+
+func TestTheOutputThatIsCopiedFromTheInboxIsTheSelectedPanes(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		w := d.attach(99, 30)
+		d.print(d.newWorkspace(), "\x1b]133;A\a$ make\r\n\x1b]133;C\aall built\r\n\x1b]133;D;0\a\x1b]133;A\a$ \a")
+		w.press(prefix + "i" + prefix + ":copy last\r")
+		w.want("Copied", "Inbox")
+	})
+}

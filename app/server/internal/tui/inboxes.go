@@ -134,9 +134,10 @@ func (in inboxes) makeWayFor(t *terminal.Terminal, name action.Name) {
 	}
 	switch name {
 	case action.Inbox, action.Resume, action.Dismiss, action.CopyMode, action.ScrollBack, action.Paste, action.SendPrefix,
+		action.PreviousPrompt, action.NextPrompt, action.CopyOutput,
 		action.ToggleSidebar, action.NarrowSidebar, action.WidenSidebar, action.Palette, action.Help, action.Detach:
 	case action.ClosePane, action.CloseWorkspace, action.Zoom, action.SplitRight, action.SplitDown, action.MovePane, action.BreakPane, action.RenamePane,
-		action.NewTask, action.Review, action.MergeTask, action.ArchiveTask:
+		action.NewTask, action.Review, action.MergeTask, action.ArchiveTask, action.Read, action.Fork:
 		in.goThere(t) // the user means the pane that they see
 		t.Inbox = nil
 	default:
