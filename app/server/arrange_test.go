@@ -213,3 +213,12 @@ func TestAnotherTerminalOpensOnAWorkspaceThatNoneShows(t *testing.T) {
 		}
 	})
 }
+
+func TestTheKeyThatRenamesAWorkspaceRefusesWhatTheCommandDoes(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		w, long := d.attach(120, 30), strings.Repeat("x", 101)
+		wantRefusal(d, wire.KindRename, wire.Rename{Ref: "w1", Name: long}, "up to 100 characters")
+		w.press(prefix + "," + long + "\r")
+		w.want("up to 100 characters", "1 ~")
+	})
+}

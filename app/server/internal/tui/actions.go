@@ -124,7 +124,6 @@ func newActions(p Parts, w widgets) actions {
 		action.PreviousWorkspace: arrange.cycleWorkspace(-1),
 		action.LastWorkspace:     arrange.showLastWorkspace,
 		action.ChooseWorkspace:   workspaces.Choose,
-		action.RenameWorkspace:   workspaces.Rename,
 		action.CloseWorkspace:    closing.Workspace,
 
 		action.Inbox:     w.inboxes.toggle,

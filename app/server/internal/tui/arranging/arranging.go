@@ -1,4 +1,4 @@
-// Package arranging is the actions that lay out, number and name panes, and that put workspaces in order.
+// Package arranging is the actions that lay out, number and name panes, and that name workspaces and put them in order.
 package arranging
 
 import (
@@ -33,6 +33,7 @@ func (a Actions) Handlers() map[action.Name]func(*terminal.Terminal) {
 		action.SyncPanes:         a.toggleSync,
 		action.NumberPanes:       a.numberPanes,
 		action.RenamePane:        a.askForPaneName,
+		action.RenameWorkspace:   a.askForWorkspaceName,
 		action.GoToWorkspace:     a.askWhereToGo,
 		action.MoveWorkspace:     a.askForNewNumber,
 		action.MoveWorkspaceUp:   a.moveWorkspace(-1),
@@ -80,6 +81,11 @@ func (a Actions) PickNumbered(t *terminal.Terminal, key input.Key) bool {
 func (a Actions) askForPaneName(t *terminal.Terminal) {
 	p := a.Mux.Pane(t.Focused())
 	t.Dialog.Prompt("Name pane "+p.ID(), p.Name(), func(name string) { t.Flash.WarnOf(a.NamePane(p, name)) })
+}
+
+func (a Actions) askForWorkspaceName(t *terminal.Terminal) {
+	w := t.Workspace()
+	t.Dialog.Prompt("Rename workspace", w.Name(), func(name string) { t.Flash.WarnOf(a.NameWorkspace(w, name)) })
 }
 
 // Show goes to a workspace by its number.

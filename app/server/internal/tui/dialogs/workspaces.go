@@ -13,7 +13,7 @@ import (
 	"github.com/paneward/paneward/ui/dialog"
 )
 
-// Workspaces is the dialogs that choose or name a workspace.
+// Workspaces is the dialogs that choose a workspace, to show it or to move a pane there.
 type Workspaces struct {
 	Layout  *layout.Layout
 	Viewers *viewers.Viewers
@@ -49,12 +49,6 @@ func (d Workspaces) Move(t *terminal.Terminal, p *mux.Pane, to *layout.Workspace
 		return
 	}
 	d.Viewers.Focus(t.Viewer, p.ID())
-}
-
-// Rename asks for a new name for the workspace in view.
-func (d Workspaces) Rename(t *terminal.Terminal) {
-	w := t.Workspace()
-	t.Dialog.Prompt("Rename workspace", w.Name(), func(name string) { d.Layout.Rename(w, name) })
 }
 
 func (d Workspaces) choices(current *layout.Workspace) []dialog.Choice {
