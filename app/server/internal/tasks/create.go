@@ -36,7 +36,7 @@ func (ts *Tasks) Create(r Request, done func(panes []string, result loop.Result)
 		refuse.Fail(err)
 		return
 	}
-	files, env := ts.Files(r.Env), ts.environ(r.Env)
+	files, env := ts.Files(r.Env), ts.Environ(r.Env)
 	ts.do(func() loop.Step {
 		from, err := git.Open(r.Dir, env)
 		if err != nil {

@@ -56,9 +56,10 @@ func New(p Parts) *Tasks {
 }
 
 // Files is the store of tasks, with git running in env or, if that is nil, in the newest terminal's environment.
-func (ts *Tasks) Files(env []string) task.Store { return ts.parts.Files.With(ts.environ(env)) }
+func (ts *Tasks) Files(env []string) task.Store { return ts.parts.Files.With(ts.Environ(env)) }
 
-func (ts *Tasks) environ(env []string) []string {
+// Environ is env or, if that is nil, the newest terminal's environment.
+func (ts *Tasks) Environ(env []string) []string {
 	if env == nil {
 		return ts.parts.Settings.Host().Env
 	}
