@@ -79,15 +79,6 @@ func (a *Attention) List() []Item {
 	return items
 }
 
-// Counts says how many panes have each reason.
-func (a *Attention) Counts() map[Reason]int {
-	counts := map[Reason]int{}
-	for _, item := range a.List() {
-		counts[item.Reason]++
-	}
-	return counts
-}
-
 // Next is the item to go to from a pane. Asked again from there it goes on down the list, so
 // that an agent which stays blocked does not keep the user from the rest.
 func (a *Attention) Next(from string) (next Item, found bool) {

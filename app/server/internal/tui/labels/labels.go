@@ -68,15 +68,6 @@ func (l Labels) Name(pane string) string {
 	return title
 }
 
-// Agent is the name of the agent that a pane carries, if it carries one.
-func (l Labels) Agent(pane string) (name string, ok bool) {
-	s, ok := l.Store.Carried(pane)
-	if !ok {
-		return "", false
-	}
-	return cmp.Or(s.Name.Label, hooks.Title(s.Agent)), true
-}
-
 // Path shortens a path in the user's home.
 func (l Labels) Path(path string) string { return theme.ShortPath(path, l.Settings.Home()) }
 
