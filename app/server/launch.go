@@ -113,15 +113,15 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	texts := screens.New(l, w.log, set, view, panes, w.dir.Path)
 	notes := handover.New(m, st, panes, running, resumes, queue, texts)
 	stop := shutdown.New(l, st)
-	screens := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
+	terminals := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
 		Commands: reruns, Projects: folders, Tasks: work, Forks: copies, LineCounts: changed, Shutdown: stop, Build: w.build, Dir: w.dir})
 	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Findings: found, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Forks: copies, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
-		texts, changed, screens, requests)
-	l.SettleWith(imported, resumes, notes, screens, needs, requests)
+		texts, changed, terminals, requests)
+	l.SettleWith(imported, resumes, notes, terminals, needs, requests)
 
 	w.left.Held = popups.EndLeftovers(w.left.Held)
 	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
@@ -150,7 +150,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	imported.Follow()
 	st.Start()
 	stopIfUnwanted(l, panes, work, stop)
-	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: screens,
+	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: terminals,
 		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, machine: m, store: st, mux: panes, offer: offer, handover: notes, screens: texts}}
 }
 

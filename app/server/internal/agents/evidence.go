@@ -51,7 +51,7 @@ func (a *Agents) inspection(owner journal.Process) func() (killed bool) {
 // leftUntidy reports whether a program ended with its full screen, its mouse or its hidden cursor still in force.
 func leftUntidy(m machine.Machine, screen *mux.Screen, owner journal.Process) bool {
 	var frame vt.Frame
-	for deadline := time.Now().Add(tidyLimit); !succeeded(m, screen, owner); time.Sleep(tidyLimit / 50) {
+	for deadline := time.Now().Add(tidyLimit); !laterProgramRuns(m, screen, owner); time.Sleep(tidyLimit / 50) {
 		screen.Terminal().Read(&frame)
 		if frame.Cursor.Visible && !frame.AltScreen && screen.Terminal().Modes().Mouse == vt.MouseOff {
 			return false
@@ -63,8 +63,8 @@ func leftUntidy(m machine.Machine, screen *mux.Screen, owner journal.Process) bo
 	return false
 }
 
-// succeeded reports whether a later program has the pane, as after `claude; vim`. The modes are then its own.
-func succeeded(m machine.Machine, screen *mux.Screen, owner journal.Process) bool {
+// laterProgramRuns reports whether a later program has the pane, as after `claude; vim`. The modes are then its own.
+func laterProgramRuns(m machine.Machine, screen *mux.Screen, owner journal.Process) bool {
 	group, err := screen.Foreground()
 	if err != nil {
 		return false

@@ -46,7 +46,7 @@ func resetTerminal(m machine.Machine, screen *mux.Screen, owner journal.Process,
 	if !died {
 		time.Sleep(tidyTime)
 	}
-	if succeeded(m, screen, owner) {
+	if laterProgramRuns(m, screen, owner) {
 		return false
 	}
 	screen.LeaveRawMode()

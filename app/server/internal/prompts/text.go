@@ -53,8 +53,8 @@ func isCommand(text string) bool { return command().MatchString(text) }
 // IsKeys reports whether text is a way to press keys, such as "y\r" or arrows, and not something said.
 func IsKeys(text string) bool { return len([]rune(sequence().ReplaceAllString(text, ""))) <= 1 }
 
-// closed returns the text so that an Enter after it submits it as it is.
-func closed(text string) string {
+// submittable adds a space to a text with an openEnd, so that an Enter after it submits it as it is.
+func submittable(text string) string {
 	if openEnd().MatchString(text) && !isCommand(text) {
 		return text + " "
 	}

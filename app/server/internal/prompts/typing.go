@@ -30,7 +30,7 @@ func (d *delivery) announce(at time.Time) {
 	}
 }
 
-func (d *delivery) pasteText() { d.pane.Tell(input.Paste(closed(d.Text))) }
+func (d *delivery) pasteText() { d.pane.Tell(input.Paste(submittable(d.Text))) }
 
 func (d *delivery) submit(v view, before sight, at time.Time) Outcome {
 	err := d.enter(v, before)

@@ -7,7 +7,7 @@ import (
 	"github.com/paneward/paneward/pane/vt"
 )
 
-// search looks for a pattern in what a pane shows from now on, even if it scrolls away between two reads.
+// search serves `wait --match`. It looks for a pattern in what a pane shows from now on, even if it scrolls away between two reads.
 type search struct {
 	pattern *regexp.Regexp
 	from    vt.Bookmark
