@@ -69,7 +69,7 @@ func (e ending) carryOut(reason shutdown.Reason, binary string) (end outcome) {
 	if e.closeTranscripts != nil {
 		e.closeTranscripts(end.saveError)
 	}
-	// Whoever hears of the end may go on to copy the file.
+	// Close before anybody is answered: a script may copy the database as soon as `paneward quit` returns.
 	if err := e.store.Disk().Journal.Close(); err != nil {
 		e.log.Error("cannot close the database", "error", err)
 	}
@@ -85,7 +85,8 @@ func (e ending) makeWay(binary string) outcome {
 
 // shutDown saves, and ends every pane.
 func (e ending) shutDown(reason shutdown.Reason) outcome {
-	// Dying from here on must not bring a server back to sessions that the journal has as stopped.
+	// The keeper restarts a server that dies. After a crash in the middle of this quit, that server
+	// would adopt running agents whose sessions the journal already has as suspended.
 	if err := e.keeper.Retire(); err != nil {
 		e.log.Warn("cannot tell the keeper", "error", err)
 	}

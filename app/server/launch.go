@@ -57,7 +57,7 @@ type world struct {
 	host       hooks.Host
 	build      wire.Build
 	configPath string
-	manifests  error // what is wrong with the user's
+	manifests  error // what is wrong with the user's own manifests
 	started    time.Time
 	machine    machine.Machine
 	keeper     paneKeeper
@@ -124,7 +124,8 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	l.SettleWith(imported, resumes, notes, terminals, needs, requests)
 
 	w.left.Held = popups.EndLeftovers(w.left.Held)
-	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
+	// A launch is cold if the keeper holds nothing of the last server, as after a reboot or a quit.
+	// Only then is recovery offered: after a restart, or a crash of the server alone, the panes still run.
 	cold := len(w.left.Held) == 0 && len(w.left.Parcel) == 0
 	if cold {
 		awaitDying(m, st.Sessions())
@@ -170,7 +171,7 @@ func stopIfUnwanted(l *loop.Loop, panes *mux.Mux, work *tasks.Tasks, stop *shutd
 func (w world) tasks() task.Store { return task.NewStore(w.host.Home, w.host.Env) }
 
 func (w world) about() func() wire.Server {
-	k, build, started := w.keeper, w.build, w.started // the rest of w holds the last server's screens
+	k, build, started := w.keeper, w.build, w.started // capturing w would keep the last server's screens in memory
 	return func() wire.Server {
 		return wire.Server{PID: os.Getpid(), KeeperPID: k.PID(), Build: build, Started: started}
 	}

@@ -98,7 +98,7 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	installed.Wait()
 	if err := errors.Join(err, <-met); err != nil {
 		if k != nil && len(w.left.Held) == 0 {
-			k.Shutdown() // or it would start this server again
+			k.Shutdown() // or the keeper would restart this server, only for it to fail again
 		}
 		return nil, err
 	}

@@ -57,7 +57,8 @@ func (a *Agents) resuming(owner journal.Process) bool {
 	return slices.ContainsFunc(a.store.OwnedBy(owner), func(s journal.Session) bool { return s.Resuming })
 }
 
-// parentReports reports whether a process's exit code is on its way, as it is not for a job of the user's shell.
+// parentReports reports whether the keeper or `paneward restore` is about to say how a process ended.
+// Nobody does for an agent that was typed into a shell, since only that shell gets its exit code.
 func (a *Agents) parentReports(owner journal.Process) bool {
 	return slices.ContainsFunc(a.store.OwnedBy(owner), func(s journal.Session) bool {
 		p := a.mux.Pane(s.Pane)
@@ -108,7 +109,8 @@ func (a *Agents) judgeExit(owner journal.Process, killed bool) {
 	died := false
 	for _, s := range a.store.OwnedBy(owner) {
 		p, state := a.mux.Pane(s.Pane), a.get(s.Pane)
-		// Typing at the shell of a later launch proves nothing about an agent that was slow to die.
+		// Typing is evidence only if the agent ran under the pane's present process. An agent may die some
+		// seconds after a relaunch, and what the user has typed into the pane's new shell by then is no quit.
 		witnessed := p != nil && (state.hosted || state.witness || state.find(owner).inner)
 		running := state.find(owner)
 		typed := witnessed && p.TypedWithin(typingWindow) && !killed && !running.midTurn()

@@ -48,7 +48,7 @@ func (a *Agents) bind(p *mux.Pane, owner journal.Process, inner bool) *agent {
 	if state.agent.owner != owner {
 		a.leaveOtherPanes(p.ID(), owner)
 		state.bringForward(owner, inner)
-		if !inner { // an editor with an agent inside is still a command to offer, and to exit as one
+		if !inner { // an editor with an agent inside keeps its saved command, and its exit is not an agent's
 			state.hosted = true
 			p.SetCommand(nil)
 		}

@@ -39,15 +39,15 @@ func (a *Agents) look(p *mux.Pane) {
 			case p.Closed() || now.owner != before.owner:
 			case now.statusAt.Equal(before.statusAt):
 				a.believe(p, shown)
-			default: // what came between may have been a look at an older screen
+			default: // the status was set meanwhile, perhaps from an older screen than this one, so look again
 				a.look(p)
 			}
 		}
 	})
 }
 
-// shown is the status on an agent's terminal. To the agent's own reports, its screen can
-// add only the words of a question, and a question that comes before any work.
+// shown is the status on an agent's terminal. If the agent reports its own by OSC 7501, that wins, and the screen is
+// read only for the words of a question, and for one asked before the first turn, such as whether to trust the folder.
 func (running agent) shown(kind *hooks.Agent, terminal *vt.Terminal) news {
 	reports := kind.ReportsStatus() && running.reported != ""
 	if !reports || running.reported == hooks.Blocked || !running.worked {

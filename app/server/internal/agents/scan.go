@@ -46,7 +46,7 @@ func SightingEvent(seen hooks.Sighting, pane string) journal.Event {
 // recordSighting journals an agent under its id if that can be seen, and else under a placeholder.
 func (a *Agents) recordSighting(p *mux.Pane, seen hooks.Sighting, started time.Time) {
 	e := SightingEvent(seen, p.ID())
-	// An agent that greets only when prompted says no goodbye until then.
+	// Some agents run no hook before their first prompt, and so none if the user quits before it.
 	e.Silent = e.Silent || !seen.Agent.Greets
 	current := a.sessionOf(p, seen.Owner)
 	switch following := current.Phase == journal.Live && (current.Owner == seen.Owner || current.Resuming); {

@@ -15,8 +15,8 @@ type paneState struct {
 	others []agent
 	// hosted means that the pane's present process is an agent, or has started one.
 	hosted bool
-	// witness means that this process was there when the pane's session last
-	// ran, though no agent may have reported. A later launch's shell was not.
+	// witness means that the pane's session has run under the pane's present process, though no agent may
+	// have reported: the process has claimed it, or has outlived a server. The new shell after a reboot is none.
 	witness bool
 
 	name        journal.Name    // of the named agent that was started here

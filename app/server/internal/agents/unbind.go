@@ -24,7 +24,7 @@ func (a *Agents) unbind(p *mux.Pane, owner journal.Process, died bool) {
 		return
 	}
 	p.MendBeforeTyping(state.hosted)
-	if died { // at a shutdown the shell dies next, and what was typed to the agent must not explain that
+	if died { // at a shutdown the shell dies next, and keys just typed to the agent would pass for `exit` and close the pane
 		p.ForgetTyping()
 	}
 	switch {

@@ -35,7 +35,7 @@ type waiter struct {
 	search   *search
 }
 
-// addOne is for the command lines that knew of one status only.
+// addOne serves an older paneward's `wait`, which asks for a single status.
 func (ws *waiters) addOne(r *request, wait wire.Wait) {
 	ws.add(r, wire.WaitFor{Pane: wait.Pane, Statuses: []hooks.Status{wait.Status}})
 }
@@ -130,7 +130,7 @@ func awaitExit(w *waiter) (_ wire.Awaited, over bool, _ error) {
 	return wire.Awaited{}, false, closedError(w.pane)
 }
 
-// awaitMatch has new output read outside Update. It gives up on a pane only when the last of that has been.
+// awaitMatch has new output read outside Update. A pane that has ended fails the wait only once its last output has been read.
 func (ws *waiters) awaitMatch(w *waiter) (_ wire.Awaited, over bool, _ error) {
 	s, screen := w.search, w.pane.Screen()
 	switch {

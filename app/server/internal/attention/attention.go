@@ -127,7 +127,7 @@ func (a *Attention) publish(pane string) {
 	before, now := a.told[pane], a.Of(pane)
 	if now != before {
 		a.told[pane] = now
-		// A mark that an answered question has uncovered is older than that, and no news.
+		// A question hides the pane's mark, which shows again once it is answered. That older mark must not notify anew.
 		isNew := now.Reason != "" && now.Reason != before.Reason && !now.Since.Before(before.Since)
 		a.loop.Emit(change.AttentionChanged{Pane: pane, New: isNew})
 	}

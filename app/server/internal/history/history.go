@@ -88,7 +88,8 @@ func sessionsOf(saved snapshot.Layout, disk store.Disk) (sessions []journal.Sess
 	return sessions
 }
 
-// place brings a layout in under new ids, with those of its sessions that no pane has, and counts those. The ones in some phases are queued to resume.
+// place adds a layout under new ids, and gives its panes back their sessions, unless another pane has those by now.
+// It counts the sessions given back, and queues those whose phase is among resuming.
 func (h *History) place(saved snapshot.Layout, resuming ...journal.Phase) (added snapshot.Layout, sessions int, queued []journal.Session) {
 	added = h.layout.AddSaved(saved)
 	h.mux.AddSaved(added.Panes)

@@ -21,7 +21,8 @@ func (im *Imports) TakeOver(p *mux.Pane, shown journal.Session, done loop.Answer
 		done(loop.Result{})
 		return
 	}
-	// Its old pane will outlive it, and that must not pass for a quit.
+	// An agent that ends while its tmux pane lives on counts as quit by the user, and is dismissed.
+	// This one is about to be stopped by us, so forget that pane's process.
 	amend(p, func(imported *snapshot.Import) { imported.Process = journal.Process{} })
 	im.setState(p.ID(), stopping)
 

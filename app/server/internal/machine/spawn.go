@@ -79,7 +79,7 @@ func (s *System) environ(spec Spec, shell string) []string {
 	path := posix.JoinPaths(cmp.Or(posix.Getenv(host.Env, "PATH"), "/usr/local/bin:/usr/bin:/bin"), filepath.Dir(host.Script))
 	id, ours := spec.Pane, []string{"SHELL=" + shell, statedir.EnvVar + "=" + s.dir.Path, "PATH=" + path, PathVar + "=" + path}
 	ours = append(ours, portVar+"="+strconv.Itoa(s.tasks.Port(spec.Dir)))
-	if spec.From != "" { // no command could find it by its own id, so they act on the focused pane
+	if spec.From != "" { // a popup or background command is in no layout, so it gets no pane id, and `paneward` in it acts on the focused pane
 		id, ours = "", append(ours, pane.FromVar+"="+spec.From)
 	}
 	env := pane.Environ(s.sshAgent.PaneEnv(host.Env), id, ours...)

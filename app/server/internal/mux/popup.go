@@ -8,7 +8,7 @@ import (
 )
 
 // OpenPopup starts a pane that is in no workspace, and that Pane does not find. Spec.From must be set.
-// Its id comes from the panes' own, since the journal may come to name it for an agent's sake.
+// It takes the next pane id: an agent started in it is journaled under that id, and after a crash comes back in a pane.
 func (m *Mux) OpenPopup(spec Spec, cols, rows int, done loop.Answer) *Pane {
 	p := &Pane{emit: m.loop.Emit, id: m.layout.NewPaneID(), dir: spec.Dir, over: spec.From.id}
 	m.popups[p.id] = p

@@ -92,7 +92,7 @@ func (n *Names) carryOut(r Request, decision restore.Spawning, dead []journal.Pr
 
 func (n *Names) resume(r Request, s journal.Session, dead []journal.Process, done loop.Answer) {
 	n.store.Recall(s)
-	if s.Phase != journal.Live { // `stop` on the last pane ends the server before it sees the agent go
+	if s.Phase != journal.Live { // its exit may be missing: `stop` on the last pane ends the server before that sees the agent go
 		for _, owner := range dead {
 			n.store.Record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner})
 		}

@@ -209,8 +209,8 @@ func (w *writer) wrote() {
 	}
 }
 
-// untilBackup is how long the next backup may wait. A young run has less
-// patience, as it may have no backup at all, and builds its layout in a burst.
+// untilBackup is how long the next backup may wait. Steady writes put it off by no more than the run's age at the
+// first of them, up to backupLimit: a new server may have no backup at all, and builds its layout in a burst.
 func (w *writer) untilBackup(now time.Time) time.Duration {
 	limit := min(backupLimit, max(backupLull, w.unbacked.Sub(w.started)))
 	return max(min(backupLull, w.unbacked.Add(limit).Sub(now)), w.restUntil.Sub(now))

@@ -53,7 +53,8 @@ func (ts *Tasks) stop(t task.Task, files task.Store, disk store.Disk) (stopped [
 	if returning {
 		return nil, t.Busy()
 	}
-	// A restore just before has yet to drop its layout, and must not take this one for it.
+	// A restore deletes the task's saved layout once the database has its panes. Wait for that,
+	// or a restore that has only just ended would delete the layout that is saved below.
 	<-caughtUp
 	if len(panes) == 0 { // the user has closed them, or an archive that was cut short has
 		saved, err = ts.lastLayout(t, files, disk)

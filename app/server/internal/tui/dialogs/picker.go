@@ -106,7 +106,7 @@ func (p Picker) open(t *terminal.Terminal, header string, found []survey.Finding
 	}
 }
 
-// commandRow and a pane's id are the ID of its command's row. No agent's name is empty.
+// A command's row has the ID commandRow + its pane's id. That is never a rowID, which begins with an agent's name.
 const commandRow = " "
 
 func rowID(key journal.Key) string { return key.Agent + " " + key.ID }
