@@ -22,12 +22,16 @@ func (d *desk) threePanes() *window {
 
 func (d *desk) wantFocus(pane string) {
 	d.t.Helper()
+	var focused []string
 	for _, w := range ask(d, wire.KindList, wire.Target{}).Listing.Workspaces {
 		for _, p := range w.Panes {
-			if w.Current && p.Focused && p.ID != pane {
-				d.t.Fatalf("%s has the focus, want %s", p.ID, pane)
+			if w.Current && p.Focused {
+				focused = append(focused, p.ID)
 			}
 		}
+	}
+	if !slices.Equal(focused, []string{pane}) {
+		d.t.Fatalf("the focus is on %q, want %s", focused, pane)
 	}
 }
 

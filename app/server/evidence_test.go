@@ -103,8 +103,10 @@ func TestACommandThatFailsOrIsStoppedKeepsItsPane(t *testing.T) {
 			d.send(p, c.typed)
 			d.machine.Pane(p).End(c.exit)
 			d.pass(moment)
-			if stays := slices.ContainsFunc(d.panes(), func(l wire.ListedPane) bool { return l.ID == p && l.State == "exited" }); stays != c.stays {
-				t.Errorf("%+v: the pane stays: %v", c, stays)
+			panes := d.panes()
+			at := slices.IndexFunc(panes, func(l wire.ListedPane) bool { return l.ID == p })
+			if stays := at >= 0; stays != c.stays || stays && panes[at].State != "exited" {
+				t.Errorf("%+v: the panes are %+v", c, panes)
 			}
 		}
 	})
