@@ -1,7 +1,6 @@
 package server
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,8 +13,7 @@ import (
 const blur, unblur = "\x1b[O", "\x1b[I"
 
 func (d *desk) notifyWith(command string) {
-	d.check(os.WriteFile(d.home+"/config.toml", []byte("[notify]\ncommand = "+command+"\n"), 0o600))
-	d.inUpdate(d.server.settings.Reload)
+	d.configure("[notify]\ncommand = " + command + "\n")
 }
 
 // wantNotified lets time pass, and compares all the commands that have run.

@@ -143,6 +143,12 @@ func (d *desk) leave() {
 	}
 }
 
+// configure replaces config.toml, and has the server read it.
+func (d *desk) configure(text string) {
+	d.check(os.WriteFile(d.home+"/config.toml", []byte(text), 0o600))
+	d.inUpdate(d.server.settings.Reload)
+}
+
 // inUpdate is for a look at the server's state.
 func (d *desk) inUpdate(look func()) {
 	d.server.loop.Post(look)

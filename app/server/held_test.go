@@ -1,7 +1,6 @@
 package server
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
@@ -12,11 +11,7 @@ import (
 
 func TestHeldResumesDoNotPauseTheRest(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.converse(d.newWorkspace(), "claude")
-		for i := range 6 {
-			d.pass(time.Second)
-			d.converse(ask(d, wire.KindSplit, wire.NewPane{Beside: fmt.Sprint("p", i+1), Down: i%2 == 0, Dir: d.home}).ID, "claude")
-		}
+		d.conversations(7)
 		d.crash()
 		d.attach(400, 160).press("\r")
 

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -34,11 +33,6 @@ wipe = { run = ["make", "clean"], in = "background" }
 broken = { run = ["false"], in = "background" }
 `
 
-func (d *desk) useOwnKeys() {
-	d.check(os.WriteFile(d.home+"/config.toml", []byte(ownKeys), 0o600))
-	d.inUpdate(d.server.settings.Reload)
-}
-
 func (d *desk) wantTyped(pane, want string) {
 	d.t.Helper()
 	if typed := d.machine.Pane(pane).Typed(); typed != want {
@@ -48,7 +42,7 @@ func (d *desk) wantTyped(pane, want string) {
 
 func TestRootKeysNeedNoPrefixAndGoToVimWhileItRuns(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.useOwnKeys()
+		d.configure(ownKeys)
 		w := d.threePanes()
 		vim := d.machine.Pane("p1").Run("vim") // no scan has seen it
 		w.press("a\x08b\x0cc")
@@ -70,7 +64,7 @@ func TestRootKeysNeedNoPrefixAndGoToVimWhileItRuns(t *testing.T) {
 
 func TestCommandsRunWhereTheyAreToldTo(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.useOwnKeys()
+		d.configure(ownKeys)
 		d.newWorkspace()
 		w := d.attach(120, 30)
 		w.press(prefix + "L")
@@ -96,7 +90,7 @@ func TestCommandsRunWhereTheyAreToldTo(t *testing.T) {
 
 func TestAPopupStaysInFrontAndHasEveryKey(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.useOwnKeys()
+		d.configure(ownKeys)
 		w := d.threePanes()
 		w.press(prefix + "Gj\x08" + prefix + prefix + prefix + "%")
 		d.wantTyped("p4", "j\x08"+prefix)
@@ -127,7 +121,7 @@ func TestAPopupNeverComesBackNorLeavesItsProcess(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			atDesk(t, func(d *desk) {
-				d.useOwnKeys()
+				d.configure(ownKeys)
 				d.newWorkspace()
 				w := d.attach(120, 30)
 				w.press(prefix + "G")
@@ -146,7 +140,7 @@ func TestAPopupNeverComesBackNorLeavesItsProcess(t *testing.T) {
 
 func TestAConversationInAPopupComesBackUnlessThePopupWasClosed(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.useOwnKeys()
+		d.configure(ownKeys)
 		d.newWorkspace()
 		w := d.attach(120, 30)
 		w.press(prefix + "G")
@@ -190,7 +184,7 @@ func TestThePopupCommandAnswersWithTheExitCode(t *testing.T) {
 
 func TestNoDestructiveActionRunsFromThePaletteUnasked(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.useOwnKeys()
+		d.configure(ownKeys)
 		failed := d.newWorkspace("make")
 		d.newWorkspace()
 		d.machine.Pane(failed).End(pane.Exit{Code: 2}) // dismissing its banner would close it

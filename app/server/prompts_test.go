@@ -139,7 +139,7 @@ func (a *claude) reply(text string) {
 
 func (a *claude) block(question string) {
 	a.Print("\x1b[H\x1b[2J" + question)
-	ask(a.desk, wire.KindHook, hooks.Report{Event: a.event(journal.Active), Status: hooks.Blocked, Question: question, TTY: a.Device()})
+	a.asks(question)
 }
 
 func replied(text string) wire.Outcome { return wire.Outcome{Delivered: true, Reply: text} }

@@ -21,6 +21,15 @@ func (d *desk) interrupted() *agent {
 	return a
 }
 
+// conversations fills one workspace with prompted agents, each a second after the one before.
+func (d *desk) conversations(count int) {
+	d.converse(d.newWorkspace(), "claude")
+	for i := range count - 1 {
+		d.pass(time.Second)
+		d.converse(ask(d, wire.KindSplit, wire.NewPane{Beside: fmt.Sprint("p", i+1), Down: i%2 == 0, Dir: d.home}).ID, "claude")
+	}
+}
+
 func TestSlowRcFilesAreBlamedAfterFifteenSecondsAndMayStillGetToTheResume(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		a := d.interrupted()
@@ -82,11 +91,7 @@ func TestAnAgentTypedIntoAShellThatTheRcFilesStartedIsLeftRunning(t *testing.T) 
 
 func TestABootEndsAtTheFirstHookOrAfterFiveSeconds(t *testing.T) {
 	atDesk(t, func(d *desk) {
-		d.converse(d.newWorkspace(), "claude")
-		for i := range 5 {
-			d.pass(time.Second)
-			d.converse(ask(d, wire.KindSplit, wire.NewPane{Beside: fmt.Sprint("p", i+1), Down: i%2 == 0, Dir: d.home}).ID, "claude")
-		}
+		d.conversations(6)
 		d.crash()
 		d.attach(200, 80).press("\r")
 		d.wantPanes("deferred", "deferred", "deferred", "running", "running", "running")

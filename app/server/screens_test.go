@@ -14,8 +14,7 @@ import (
 const saveScreens = "[recovery]\nscreens = true\n"
 
 func (d *desk) useConfig(text string) {
-	d.check(os.WriteFile(d.home+"/config.toml", []byte(text), 0o600))
-	d.inUpdate(d.server.settings.Reload)
+	d.configure(text)
 	d.pass(5 * time.Second)
 }
 
