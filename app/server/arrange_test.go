@@ -22,12 +22,16 @@ func (d *desk) threePanes() *window {
 
 func (d *desk) wantFocus(pane string) {
 	d.t.Helper()
+	var focused []string
 	for _, w := range ask(d, wire.KindList, wire.Target{}).Listing.Workspaces {
 		for _, p := range w.Panes {
-			if w.Current && p.Focused && p.ID != pane {
-				d.t.Fatalf("%s has the focus, want %s", p.ID, pane)
+			if w.Current && p.Focused {
+				focused = append(focused, p.ID)
 			}
 		}
+	}
+	if !slices.Equal(focused, []string{pane}) {
+		d.t.Fatalf("the focus is on %q, want %s", focused, pane)
 	}
 }
 
@@ -211,5 +215,14 @@ func TestAnotherTerminalOpensOnAWorkspaceThatNoneShows(t *testing.T) {
 		for _, text := range []string{"first", "second", "second"} {
 			d.attach(80, 24).want(text)
 		}
+	})
+}
+
+func TestTheKeyThatRenamesAWorkspaceRefusesWhatTheCommandDoes(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		w, long := d.attach(120, 30), strings.Repeat("x", 101)
+		wantRefusal(d, wire.KindRename, wire.Rename{Ref: "w1", Name: long}, "up to 100 characters")
+		w.press(prefix + "," + long + "\r")
+		w.want("up to 100 characters", "1 ~")
 	})
 }

@@ -57,7 +57,7 @@ type world struct {
 	host       hooks.Host
 	build      wire.Build
 	configPath string
-	manifests  error // what is wrong with the user's
+	manifests  error // what is wrong with the user's own manifests
 	started    time.Time
 	machine    machine.Machine
 	keeper     paneKeeper
@@ -113,18 +113,19 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	texts := screens.New(l, w.log, set, view, panes, w.dir.Path)
 	notes := handover.New(m, st, panes, running, resumes, queue, texts)
 	stop := shutdown.New(l, st)
-	screens := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
+	terminals := tui.New(tui.Parts{Popups: floating, Loop: l, Log: w.log, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes,
 		Findings: found, Titles: titles, Agents: running, Attention: needs, Imports: imported, Resumes: resumes, Offer: offer, Named: byName, Prompts: queue, History: earlier,
 		Commands: reruns, Projects: folders, Tasks: work, Forks: copies, LineCounts: changed, Shutdown: stop, Build: w.build, Dir: w.dir})
 	requests := api.New(api.Parts{Loop: l, Popups: floating, Machine: m, Settings: set, Store: st, Layout: lay, Viewers: view, Mux: panes, Findings: found, Agents: running, Attention: needs, Imports: imported,
 		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Forks: copies, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
-		texts, changed, screens, requests)
-	l.SettleWith(imported, resumes, notes, screens, needs, requests)
+		texts, changed, terminals, requests)
+	l.SettleWith(imported, resumes, notes, terminals, needs, requests)
 
 	w.left.Held = popups.EndLeftovers(w.left.Held)
-	// With no process to adopt, it is a cold launch, and what was undecided is asked again.
+	// A launch is cold if the keeper holds nothing of the last server, as after a reboot or a quit.
+	// Only then is recovery offered: after a restart, or a crash of the server alone, the panes still run.
 	cold := len(w.left.Held) == 0 && len(w.left.Parcel) == 0
 	if cold {
 		awaitDying(m, st.Sessions())
@@ -150,7 +151,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	imported.Follow()
 	st.Start()
 	stopIfUnwanted(l, panes, work, stop)
-	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: screens,
+	return &server{log: w.log, loop: l, settings: set, shutdown: stop, api: requests, tui: terminals,
 		ending: ending{log: w.log, dir: w.dir, keeper: w.keeper, machine: m, store: st, mux: panes, offer: offer, handover: notes, screens: texts}}
 }
 
@@ -170,7 +171,7 @@ func stopIfUnwanted(l *loop.Loop, panes *mux.Mux, work *tasks.Tasks, stop *shutd
 func (w world) tasks() task.Store { return task.NewStore(w.host.Home, w.host.Env) }
 
 func (w world) about() func() wire.Server {
-	k, build, started := w.keeper, w.build, w.started // the rest of w holds the last server's screens
+	k, build, started := w.keeper, w.build, w.started // capturing w would keep the last server's screens in memory
 	return func() wire.Server {
 		return wire.Server{PID: os.Getpid(), KeeperPID: k.PID(), Build: build, Started: started}
 	}

@@ -79,15 +79,6 @@ func (a *Attention) List() []Item {
 	return items
 }
 
-// Counts says how many panes have each reason.
-func (a *Attention) Counts() map[Reason]int {
-	counts := map[Reason]int{}
-	for _, item := range a.List() {
-		counts[item.Reason]++
-	}
-	return counts
-}
-
 // Next is the item to go to from a pane. Asked again from there it goes on down the list, so
 // that an agent which stays blocked does not keep the user from the rest.
 func (a *Attention) Next(from string) (next Item, found bool) {
@@ -136,7 +127,7 @@ func (a *Attention) publish(pane string) {
 	before, now := a.told[pane], a.Of(pane)
 	if now != before {
 		a.told[pane] = now
-		// A mark that an answered question has uncovered is older than that, and no news.
+		// A question hides the pane's mark, which shows again once it is answered. That older mark must not notify anew.
 		isNew := now.Reason != "" && now.Reason != before.Reason && !now.Since.Before(before.Since)
 		a.loop.Emit(change.AttentionChanged{Pane: pane, New: isNew})
 	}
