@@ -60,7 +60,8 @@ func (e *env) ask(ask wire.Ask, timeout time.Duration) error {
 	case outcome.Reply == "":
 		return nil
 	}
-	return e.println(printable(outcome.Reply))
+	_, err = fmt.Fprintln(e.out, printable(outcome.Reply))
+	return err
 }
 
 func blockedError(pane string, outcome wire.Outcome) error {
@@ -74,11 +75,14 @@ func blockedError(pane string, outcome wire.Outcome) error {
 	return fmt.Errorf("%s:\n%s", text, outcome.Question)
 }
 
-// printable keeps a model's text from steering the terminal that it is printed on.
+// printable keeps a model's text from steering the terminal that it is printed on. Unlike theme.Plain, it spares line breaks and tabs.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		switch {
+		case unicode.IsControl(r) && r != '\n' && r != '\t':
 			return unicode.ReplacementChar
+		case unicode.Is(unicode.Bidi_Control, r):
+			return -1
 		}
 		return r
 	}, strings.ReplaceAll(text, "\r\n", "\n"))

@@ -83,6 +83,7 @@ func folder(path string) (string, error) {
 	return dir, err
 }
 
+// println prints one line: a line break inside it becomes a space.
 func (e *env) println(line string) error {
 	_, err := fmt.Fprintln(e.out, theme.Plain(line))
 	return err
