@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,20 +81,4 @@ func renameCommand() *cobra.Command {
 	return completing(command("rename PANE|WORKSPACE NAME", "Name a pane or a workspace; an empty name undoes that", exactly(2), func(e *env, args []string) error {
 		return noticesOf(e.server.Rename(args[0], strings.TrimSpace(args[1])))
 	}), anyPaneOrWorkspace)
-}
-
-// percent is a flag's share of the room. It is 0 unless it is given.
-type percent int
-
-func (p *percent) Type() string { return "percent" }
-
-func (p *percent) String() string { return strconv.Itoa(int(*p)) }
-
-func (p *percent) Set(text string) error {
-	n, err := strconv.Atoi(strings.TrimSuffix(text, "%"))
-	if err != nil || n < 1 || n > 100 {
-		return errors.New("give a percentage from 1% to 100%")
-	}
-	*p = percent(n)
-	return nil
 }

@@ -88,15 +88,13 @@ func unsavedPanes(dir statedir.Dir, listing wire.Listing) (unsaved []string, err
 	if err != nil && !errors.Is(err, snapshot.ErrNotFound) {
 		return nil, err
 	}
-	for _, w := range append(listing.Workspaces, wire.ListedWorkspace{Panes: listing.Dock}) {
-		for _, p := range w.Panes {
-			stored, err := hasSession(store, p.Agent)
-			if err != nil {
-				return nil, err
-			}
-			if !stored || !slices.ContainsFunc(layout.Panes, func(saved snapshot.Pane) bool { return saved.ID == p.ID }) {
-				unsaved = append(unsaved, p.ID)
-			}
+	for _, p := range panesOf(listing) {
+		stored, err := hasSession(store, p.Agent)
+		if err != nil {
+			return nil, err
+		}
+		if !stored || !slices.ContainsFunc(layout.Panes, func(saved snapshot.Pane) bool { return saved.ID == p.ID }) {
+			unsaved = append(unsaved, p.ID)
 		}
 	}
 	return unsaved, nil

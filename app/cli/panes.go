@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,11 +14,6 @@ import (
 	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/ui/theme"
 )
-
-func jsonFlag(cmd *cobra.Command, asJSON *bool) *cobra.Command {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print JSON")
-	return cmd
-}
 
 func lsCommand() *cobra.Command {
 	var asJSON bool
@@ -150,44 +143,4 @@ func captureCommand() *cobra.Command {
 	})
 	cmd.Flags().BoolVar(&history, "history", false, "include the scrollback")
 	return completing(cmd, anyPane)
-}
-
-// span is a flag's duration, in seconds if it has no unit.
-type span time.Duration
-
-func (s *span) Type() string { return "duration" }
-
-func (s *span) String() string {
-	if *s == 0 {
-		return ""
-	}
-	return time.Duration(*s).String()
-}
-
-func (s *span) Set(text string) error {
-	d, err := time.ParseDuration(text)
-	if err != nil {
-		d, err = time.ParseDuration(text + "s")
-	}
-	if err != nil || d < 0 {
-		return errors.New("give seconds, or a duration such as 500ms or 2m")
-	}
-	*s = span(d)
-	return nil
-}
-
-func timeoutFlag(cmd *cobra.Command, timeout *span) {
-	cmd.Flags().Var(timeout, "timeout", "give up after this long: seconds, or such as 500ms or 2m (default: never)")
-}
-
-func quitCommand() *cobra.Command {
-	return command("quit", "Save, then stop every pane and the server", exactly(0), func(e *env, _ []string) error {
-		return noticesOf(e.server.Quit())
-	})
-}
-
-func restartCommand() *cobra.Command {
-	return command("restart", "Replace the server with this binary; the panes keep running", exactly(0), func(e *env, _ []string) error {
-		return noticesOf(e.server.Restart(e.build()))
-	})
 }
