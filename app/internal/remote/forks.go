@@ -13,9 +13,5 @@ func (s Server) Carried(pane string) (journal.Session, Notices, error) {
 
 // Fork starts a copy of a session, and returns its pane. It starts the server if need be.
 func (s Server) Fork(fork wire.Fork) (Created, error) {
-	got, err := s.startAndAsk(wire.Encode(wire.KindFork, fork))
-	if got.Unapproved {
-		err = ErrUnapproved
-	}
-	return createdBy(got, err)
+	return createdBy(s.askIfApproved(wire.Encode(wire.KindFork, fork)))
 }

@@ -4,10 +4,7 @@ import "github.com/paneward/paneward/app/wire"
 
 // NewTask returns the panes of the new tasks' agents; after an error, of those that there are. It starts the server if need be.
 func (s Server) NewTask(which wire.NewTask) (panes []string, notices Notices, err error) {
-	got, err := s.startAndAsk(wire.Encode(wire.KindNewTask, which))
-	if got.Unapproved {
-		err = ErrUnapproved
-	}
+	got, err := s.askIfApproved(wire.Encode(wire.KindNewTask, which))
 	return got.Panes, got.Notices, err
 }
 
