@@ -43,7 +43,8 @@ func (s Source) MessagesWithResults() ([]hooks.Message, error) {
 	return s.read(hooks.Reading{Results: true}, nil)
 }
 
-// read puts a fork's messages after those that it shares with its parent. forks are the ids that led here.
+// read puts a fork's messages after those that it shares with its parent. forks are the ids of
+// the conversations that are waiting for this one, so that two which name each other as parent are read only once.
 func (s Source) read(r hooks.Reading, forks []string) ([]hooks.Message, error) {
 	var log Log
 	var results []int // their places

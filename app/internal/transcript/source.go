@@ -41,21 +41,27 @@ func Of(host hooks.Host, s journal.Session) (Source, error) {
 }
 
 // Find lists an agent's conversation of that id or else, each once, those whose id starts so.
+// Of two copies, as after the agent's config folder was copied, it takes the later, as a search does.
 func (ss Stores) Find(key journal.Key) (found []Source) {
-	seen := map[string]bool{}
+	places := map[string]int{} // in found, by id
 	for _, store := range ss {
 		if store.Agent.Name != key.Agent || key.ID == "" {
 			continue
 		}
 		all, _ := store.Transcripts() // it may be among those that could be listed
 		for _, t := range all {
-			if t.ID == key.ID {
-				return []Source{{store, t}}
-			}
-			if strings.HasPrefix(t.ID, key.ID) && !seen[t.ID] {
-				found, seen[t.ID] = append(found, Source{store, t}), true
+			switch at, seen := places[t.ID]; {
+			case !strings.HasPrefix(t.ID, key.ID):
+			case !seen:
+				places[t.ID] = len(found)
+				found = append(found, Source{store, t})
+			case t.Modified.After(found[at].Modified):
+				found[at] = Source{store, t}
 			}
 		}
+	}
+	if at, exact := places[key.ID]; exact {
+		return found[at : at+1]
 	}
 	return found
 }

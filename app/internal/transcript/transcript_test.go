@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
@@ -78,5 +79,24 @@ func TestNoCommandBreaksOutOfItsCodeInMarkdown(t *testing.T) {
 		{Role: hooks.RoleTool, Tool: "Bash", Text: "echo ```"}, {Role: hooks.RoleAssistant, Text: "done\n"}}, "Agent")
 	if want := "## User\n\ngo\n\n## Agent\n\n- Bash: `make`\n\n- Bash:\n\n````\necho ```\n````\n\ndone\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOfTwoCopiesOfAConversationTheLaterIsFound(t *testing.T) {
+	home := t.TempDir()
+	const inStore = "/projects/-work/" + idA + ".jsonl"
+	usual, moved := home+"/.claude"+inStore, home+"/work"+inStore
+	stores := StoresOf(hooks.Host{Home: home, Env: []string{"CLAUDE_CONFIG_DIR=" + home + "/work"}})
+	for later, earlier := range map[string]string{usual: moved, moved: usual} {
+		write(t, later, "{}")
+		write(t, earlier, "{}")
+		if err := os.Chtimes(earlier, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+		for _, id := range []string{idA, idA[:4]} {
+			if found := stores.Find(journal.Key{Agent: "claude", ID: id}); len(found) != 1 || found[0].Path != later {
+				t.Errorf("%s finds %d, and not just %s", id, len(found), later)
+			}
+		}
 	}
 }
