@@ -52,7 +52,7 @@ func (b brief) turns(messages []hooks.Message) string {
 func (b brief) diff() string {
 	switch c := b.changes; {
 	case c.err != nil:
-		return "There is none: " + c.err.Error()
+		return "It could not be made: " + c.err.Error()
 	case c.patch == "":
 		return "Nothing has changed against " + c.against + "."
 	}
@@ -60,16 +60,7 @@ func (b brief) diff() string {
 	if b.elsewhere {
 		text += " Your checkout is a new one, and has only the part of this that was committed."
 	}
-	// One generated file must not crowd out the rest.
-	var shown, left []string
-	room := diffBytes
-	for file := range strings.SplitSeq(strings.TrimPrefix(b.changes.patch, fileMark), "\n"+fileMark) {
-		if name, _, _ := strings.Cut(file, "\n"); len(file) > room {
-			left = append(left, name)
-		} else {
-			shown, room = append(shown, fileMark+file), room-len(file)
-		}
-	}
+	shown, left := fitting(b.changes.patch)
 	if len(shown) > 0 {
 		text += "\n\n" + transcript.Fenced("diff", strings.Join(shown, "\n"))
 	}
@@ -77,6 +68,25 @@ func (b brief) diff() string {
 		text += "\n\nThese changed too, and did not fit:\n\n" + transcript.Fenced("", transcript.Clip(strings.Join(left, "\n"), longestMessage))
 	}
 	return text
+}
+
+// fitting parts a patch into the files that fit in diffBytes, and the names of the rest. Both keep
+// their order, but the room goes to the smallest first, so that a generated file does not crowd out the rest.
+func fitting(patch string) (shown, left []string) {
+	files := strings.Split(strings.TrimPrefix(patch, fileMark), "\n"+fileMark)
+	fits, room := map[string]bool{}, diffBytes
+	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b string) int { return len(a) - len(b) }) {
+		room -= len(file)
+		fits[file] = room >= 0
+	}
+	for _, file := range files {
+		if name, _, _ := strings.Cut(file, "\n"); fits[file] {
+			shown = append(shown, fileMark+file)
+		} else {
+			left = append(left, name)
+		}
+	}
+	return shown, left
 }
 
 // fileMark begins a line only at the start of a file's patch, as every line of a hunk has a sign or a space first.

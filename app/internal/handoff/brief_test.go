@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -33,12 +34,36 @@ func TestOnlyOldHandOffsAreSwept(t *testing.T) {
 	for id, age := range map[string]time.Duration{"old": keptFor + time.Hour, "new": keptFor - time.Hour} {
 		folder := folderOf(state, journal.Key{Agent: hooks.All()[0].Name, ID: id})
 		path, err := save(folder, "text")
-		if err != nil || os.Chtimes(folder, time.Time{}, time.Now().Add(-age)) != nil {
+		if err := errors.Join(err, os.Chtimes(folder, time.Time{}, time.Now().Add(-age))); err != nil {
 			t.Fatal(err)
 		}
 		sweep(state)
 		if _, err := os.Stat(path); (err == nil) != (id == "new") {
 			t.Errorf("of the %s one: %v", id, err)
 		}
+	}
+}
+
+func TestTheHandOffsOfAnAgentWhoseManifestHasGoneAreSweptToo(t *testing.T) {
+	state := t.TempDir()
+	folder := folderOf(state, journal.Key{Agent: "removed", ID: "old"})
+	path, err := save(folder, "text")
+	if err := errors.Join(err, os.Chtimes(folder, time.Time{}, time.Now().Add(-2*keptFor))); err != nil {
+		t.Fatal(err)
+	}
+	sweep(state)
+	if _, err := os.Stat(path); err == nil {
+		t.Error("it is still there")
+	}
+}
+
+func TestAFileThatOnlyJustFitsDoesNotCrowdOutTheRest(t *testing.T) {
+	file := func(name string, bytes int) string {
+		return fileMark + name + "\n+" + strings.Repeat("x", bytes) + "\n"
+	}
+	patch := file("a.py", 300) + file("lock", diffBytes-400) + file("y.py", 200) + file("z.py", 100)
+	text := brief{changes: changes{patch: patch}}.diff()
+	if !strings.Contains(text, file("a.py", 300)+file("y.py", 200)+file("z.py", 100)) || !strings.HasSuffix(text, "did not fit:\n\n```\nlock\n```") {
+		t.Errorf("got %s", strings.ReplaceAll(text, "xxxx", ""))
 	}
 }

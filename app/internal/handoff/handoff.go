@@ -67,11 +67,12 @@ func save(folder, text string) (path string, err error) {
 
 // sweep removes the hand-offs of conversations that have had none for keptFor. What it cannot remove, the next sweep tries again.
 func sweep(stateDir string) {
-	for _, agent := range hooks.All() {
-		folders, _ := os.ReadDir(filepath.Join(top(stateDir), agent.Name))
+	agents, _ := os.ReadDir(top(stateDir)) // also those whose manifest has gone
+	for _, agent := range agents {
+		folders, _ := os.ReadDir(filepath.Join(top(stateDir), agent.Name()))
 		for _, folder := range folders {
 			if info, err := folder.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-				_ = os.RemoveAll(filepath.Join(top(stateDir), agent.Name, folder.Name()))
+				_ = os.RemoveAll(filepath.Join(top(stateDir), agent.Name(), folder.Name()))
 			}
 		}
 	}
