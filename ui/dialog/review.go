@@ -157,7 +157,7 @@ func (r *Review) point(msg tea.Msg) {
 	x, y, ok := clicked(msg)
 	switch y -= r.bodyTop(); {
 	case !ok || y < 0 || y >= r.height:
-	case x < r.margin+r.listWidth():
+	case r.listWidth() > 0 && x < r.margin+r.listWidth():
 		r.showFile(r.firstListed() + y)
 	default:
 		for r.cursor = r.top; y >= r.rowsOf(r.cursor) && r.cursor < len(r.of.Diff.Lines)-1; r.cursor++ {
