@@ -11,13 +11,13 @@ type HelpRow struct{ Group, Keys, Title string }
 
 // Help lists the keys, in two columns where there is room. It ends in Cancel.
 type Help struct {
-	reader
+	infoPage
 	groups [][]HelpRow
 }
 
 // NewHelp lists rows, whose keys are pressed after prefix.
 func NewHelp(env Env, prefix string, rows []HelpRow) *Help {
-	h := &Help{reader: reader{newPage(env, "Help"+separator+"press "+prefix+", then a key")}}
+	h := &Help{infoPage: infoPage{newPage(env, "Help"+separator+"press "+prefix+", then a key")}}
 	for i, row := range rows {
 		if i == 0 || row.Group != rows[i-1].Group {
 			h.groups = append(h.groups, nil)

@@ -2,13 +2,13 @@ package dialog
 
 // Message shows text of any length. It ends in Cancel.
 type Message struct {
-	reader
+	infoPage
 	text string
 }
 
 // NewMessage keeps the line breaks in text and wraps the rest.
 func NewMessage(env Env, title, text string) *Message {
-	m := &Message{reader{newPage(env, title)}, text}
+	m := &Message{infoPage{newPage(env, title)}, text}
 	m.SetSize(defaultCols, defaultRows)
 	return m
 }

@@ -63,21 +63,21 @@ func (p *page) drawPage(hints []key.Binding) string {
 	return p.draw(strings.Split(p.view.View(), "\n"), hints, status)
 }
 
-// reader is a page with nothing to decide.
-type reader struct{ page }
+// infoPage is a page with nothing to decide.
+type infoPage struct{ page }
 
 // Update implements Dialog.
-func (r *reader) Update(msg tea.Msg) Intent {
-	msg = r.pressHint(msg, r.hints())
+func (p *infoPage) Update(msg tea.Msg) Intent {
+	msg = p.pressHint(msg, p.hints())
 	switch pressed(msg) {
 	case "esc", "enter", "q":
 		return Cancel{}
 	}
-	r.scroll(msg)
+	p.scroll(msg)
 	return nil
 }
 
 // View implements Dialog.
-func (r *reader) View() string { return r.drawPage(r.hints()) }
+func (p *infoPage) View() string { return p.drawPage(p.hints()) }
 
-func (r *reader) hints() []key.Binding { return []key.Binding{hint("esc", "close")} }
+func (p *infoPage) hints() []key.Binding { return []key.Binding{hint("esc", "close")} }
