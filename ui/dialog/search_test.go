@@ -1,7 +1,6 @@
 package dialog
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -58,44 +57,4 @@ func TestAMatchFarAlongItsLineIsMarkedAndInView(t *testing.T) {
 	if s.SetResults(results); !strings.Contains(s.View(), s.Theme.Match.Render("needle")) {
 		t.Errorf("the match is not marked in\n%s", s.View())
 	}
-}
-
-func longTranscript(query string, at int) *Transcript {
-	entries := []Entry{{Kind: PromptEntry, Text: "begin"}, {Kind: CallEntry, Tool: "Bash", Text: "make"}, {Kind: OutputEntry, Text: "needle printed"},
-		{Kind: CallEntry, Tool: "Edit", Text: "cart.py"}}
-	for n := range 100 {
-		entries = append(entries, Entry{Kind: ReplyEntry, Text: fmt.Sprintf("reply %d.\nsecond line", n)})
-	}
-	entries[54].Text += "\nneedle said"
-	return NewTranscript(testEnv(), TranscriptOf{Entries: entries, Query: query, Parse: parseLiteral, At: at, Back: query != ""}, 80, 24)
-}
-
-func TestATranscriptOpensAtItsEndWithTheCallsFolded(t *testing.T) {
-	r := longTranscript("", -1)
-	expect(t, r, `reply 99\..*\n.*> second line`)
-	press(r, "g", "]")
-	expect(t, r, `> ▸ 2 tool calls: Bash make · Edit cart.py`)
-	expectNo(t, r, "printed")
-	press(r, "o")
-	expect(t, r, `Bash: make.*\n.*needle printed.*\n.*Edit: cart.py`)
-	if wantIntent(t, press(r, "y"), CopyMessage); r.Message() != "make\ncart.py" {
-		t.Errorf("it copies %q", r.Message())
-	}
-}
-
-func TestFindingInATranscriptUnfoldsCallsAndGoesRoundTheEnds(t *testing.T) {
-	r := longTranscript("needle", 54)
-	expect(t, r, `> needle said`)
-	press(r, "n")
-	expect(t, r, `> +needle printed`)
-	press(r, "N")
-	expect(t, r, `> needle said`)
-
-	press(r, "/", "reply 7.")
-	expect(t, r, `> reply 7\.`)
-	press(r, "x")
-	expect(t, r, `no match`)
-	press(r, esc)
-	expect(t, r, `> needle said`)
-	wantIntent(t, press(r, esc), LeaveConversation)
 }

@@ -30,9 +30,32 @@ type Transcript struct {
 	height      int // of the body
 
 	match   Matcher
-	typing  *field // the next query
-	origin  spot   // where the cursor was when the typing began
-	missing bool   // the last search found nothing
+	typing  *field    // the next query
+	origin  viewpoint // as the typing began
+	missing bool      // the last search found nothing
+}
+
+// viewpoint is all that a search changes on its way to a match.
+type viewpoint struct {
+	cursor, top spot
+	folded      []bool // by block
+}
+
+func (t *Transcript) viewpoint() viewpoint {
+	v := viewpoint{t.cursor, t.top, make([]bool, len(t.blocks))}
+	for i, b := range t.blocks {
+		v.folded[i] = b.folded
+	}
+	return v
+}
+
+func (t *Transcript) returnTo(v viewpoint) {
+	t.cursor, t.top, t.missing = v.cursor, v.top, false
+	for i, folded := range v.folded {
+		if t.blocks[i].folded != folded {
+			t.blocks[i].fold(folded)
+		}
+	}
 }
 
 // spot is a line of a block.
@@ -103,7 +126,7 @@ func (t *Transcript) Update(msg tea.Msg) Intent {
 	case key == "/":
 		typing := newField(t.Theme, "/ ", "")
 		typing.resize(t.inner())
-		t.typing, t.origin = &typing, t.cursor
+		t.typing, t.origin = &typing, t.viewpoint()
 	case key == "n":
 		t.find(t.cursor, +1)
 	case key == "N":
@@ -123,11 +146,13 @@ func (t *Transcript) editQuery(msg tea.Msg) {
 	case key == "enter":
 		t.of.Query, t.typing = t.typing.Value(), nil
 	case key == "esc":
-		t.match, t.cursor, t.typing, t.missing = t.of.Parse(t.of.Query), t.origin, nil, false
+		t.match, t.typing = t.of.Parse(t.of.Query), nil
+		t.returnTo(t.origin)
 	case t.typing.edit(msg):
-		t.match, t.cursor, t.missing = t.of.Parse(t.typing.Value()), t.origin, false
+		t.match = t.of.Parse(t.typing.Value())
+		t.returnTo(t.origin)
 		if strings.TrimSpace(t.typing.Value()) != "" {
-			t.find(spot{t.origin.block, t.origin.line - 1}, +1)
+			t.find(spot{t.cursor.block, t.cursor.line - 1}, +1) // the cursor's own line counts too
 		}
 	}
 }
@@ -146,6 +171,7 @@ func (t *Transcript) find(from spot, by int) {
 	t.missing = true
 }
 
+// pastTheEnd is a line after the last of any block.
 const pastTheEnd = 1 << 30
 
 // matchIn returns a block's nearest line with a match, after or before a line. It unfolds a block that has one.
@@ -194,7 +220,9 @@ func (t *Transcript) move(key string) {
 	case "G", "end":
 		t.cursor = t.end()
 	case "]", "right":
-		t.jump(spot{min(t.cursor.block+1, len(t.blocks)-1), 0})
+		if next := t.cursor.block + 1; next < len(t.blocks) {
+			t.jump(spot{next, 0})
+		}
 	case "[", "left":
 		t.jump(spot{t.step(t.cursor, -1).block, 0})
 	}
@@ -246,6 +274,7 @@ func (t *Transcript) reveal() {
 	} else if lowest := t.step(t.cursor, 1-t.shown()); t.top.before(lowest) {
 		t.top = lowest
 	}
+	// A step stops at the end, so a page down and up again moves only a view that has room below.
 	t.top = t.step(t.step(t.top, t.shown()-1), 1-t.shown())
 }
 

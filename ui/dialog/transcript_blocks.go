@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -44,6 +46,8 @@ type row struct {
 	heading bool
 	indent  int
 	text    string
+	// runsOn means that the row ends inside a word too long for it, such as a path or a sentence of Chinese.
+	runsOn bool
 }
 
 func blocksOf(entries []Entry) (blocks []block) {
@@ -100,12 +104,24 @@ func (b *block) layOut(width int, agent string) []row {
 		case OutputEntry:
 			indent = 4
 		}
-		for _, line := range wrap(text, max(1, width-indent)) {
-			b.rows = append(b.rows, row{kind: e.Kind, indent: indent, text: line})
+		for line := range strings.Lines(text) {
+			b.addLine(row{kind: e.Kind, indent: indent}, line, max(1, width-indent))
 		}
 	}
 	b.rows = append(b.rows, row{})
 	return b.rows
+}
+
+// addLine wraps one line of text into rows that are otherwise like r.
+func (b *block) addLine(r row, line string, width int) {
+	rest := theme.Plain(line) // what the rows so far have not taken
+	for _, r.text = range wrap(line, width) {
+		var taken bool
+		rest, taken = strings.CutPrefix(strings.TrimSpace(rest), strings.TrimSpace(r.text))
+		next, size := utf8.DecodeRuneInString(rest)
+		r.runsOn = taken && size > 0 && !unicode.IsSpace(next)
+		b.rows = append(b.rows, r)
+	}
 }
 
 func (b *block) heading(agent string) string {
@@ -132,12 +148,15 @@ func (b *block) heading(agent string) string {
 	return theme.Plain("▸ " + theme.Count(count, "tool call") + ": " + cmp.Or(join(calls...), "only the output is left"))
 }
 
-// spans gives each row its matches. It searches the rows as one text, so that a phrase may wrap.
+// spans gives each row its matches. It searches the rows as one text, so that a phrase or a long word may wrap.
 func (b *block) spans(match Matcher) [][]theme.Span {
 	var text strings.Builder
 	starts := make([]int, len(b.rows))
 	for i, r := range b.rows {
-		if starts[i] = text.Len(); !r.heading {
+		switch starts[i] = text.Len(); {
+		case r.runsOn:
+			text.WriteString(r.text)
+		case !r.heading:
 			text.WriteString(r.text + "\n")
 		}
 	}
