@@ -36,7 +36,7 @@ func TestStylesUseThePaletteOrNoColour(t *testing.T) {
 
 func TestEveryStatusHasItsOwnOneCellSymbol(t *testing.T) {
 	seen := map[string]bool{}
-	for _, s := range []Status{None, Idle, Working, Finished, Blocked} {
+	for _, s := range []Status{None, Idle, Working, Finished, Blocked, Failed, Bell} { // CutOff shares that of Blocked
 		if seen[s.Symbol()] || Width(New(Options{}).Mark(s)) != 1 {
 			t.Errorf("%q has symbol %q", s, s.Symbol())
 		}

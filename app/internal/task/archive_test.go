@@ -69,7 +69,7 @@ func TestRestoreCopesWithWhatBecameOfTheBranch(t *testing.T) {
 			s.archive(fix)
 			s.sh(s.repo, c.meanwhile)
 			s.collectGarbage()
-			if notice := s.restore(fix); !strings.Contains(notice, c.notice) {
+			if notice := s.restore(fix); !strings.Contains(notice, c.notice) || (notice == "") != (c.notice == "") {
 				t.Errorf("the notice is %q", notice)
 			}
 			s.same("the task", s.sh(fix.Path, state), want)
