@@ -6,7 +6,7 @@ import (
 	"github.com/paneward/paneward/snapshot/tomlfile"
 )
 
-// entry is a key or a table header, with the methods that check a setting's value.
+// entry is a key with its value, or a table header.
 type entry struct {
 	key  string // in full, as in "ui.sidebar"
 	line int

@@ -66,9 +66,9 @@ func parseStat(pid int, stat string) (Info, error) {
 		TTY:     uint64(uint32(number(tty))),
 		Name:    stat[left+1 : right],
 		Started: bootTime().Add(time.Duration(number(start)) * tick),
-		// The main thread shows as a zombie while other threads still run.
 		Stopped: fields[state] == "T",
-		Zombie:  fields[state] == "X" || fields[state] == "Z" && number(threads) <= 1,
+		// A main thread that has ended shows as a zombie, even while other threads still run.
+		Zombie: fields[state] == "X" || fields[state] == "Z" && number(threads) <= 1,
 	}, nil
 }
 

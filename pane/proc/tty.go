@@ -20,7 +20,6 @@ func Device(path string) (uint64, error) {
 }
 
 // Foreground returns the foreground process group of the PTY behind a master.
-// Group lists its members.
 func Foreground(master *os.File) (int, error) {
 	raw, err := master.SyscallConn()
 	if err != nil {

@@ -64,7 +64,8 @@ func Leave() bool {
 			_ = os.Unsetenv(name)
 		}
 	}
-	// bash expands a mail message with Ctrl-Z ignored. A handler, unlike that, is not passed on to the agent.
+	// A command that bash started from the mail message (see lead) has these signals ignored, and the agent would
+	// inherit that and never stop for Ctrl-Z. A signal that has a handler goes back to its default in a new program.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU)
 	return true
 }

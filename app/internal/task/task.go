@@ -56,8 +56,8 @@ const (
 	restoring step = "restoring"
 )
 
-// Archived reports whether the task has been put away. Its folder goes, and comes
-// back, by one rename, which so decides a step that a kill has cut short.
+// Archived reports whether the task has been put away. Its folder goes, and comes back, by one rename. So
+// after a kill in the middle of archiving or restoring, the task is archived just if the folder is not there.
 func (t Task) Archived() bool {
 	return t.Step == archived || (t.Step == archiving || t.Step == restoring) && !hasCheckout(t.Path)
 }
@@ -78,7 +78,8 @@ func (t Task) Busy() error {
 	return fmt.Errorf("paneward is busy with task %s; try again when it has finished", t.Name)
 }
 
-// ExistedAt is false of a time when its folder may have been that of a deleted task. Of a worktree that something else made, the age is unknown.
+// ExistedAt tells what was done in this task's folder from what was done in a deleted task that had the same one.
+// It is always true of a worktree that something else made, which has no port: its Created is only when paneward first met it.
 func (t Task) ExistedAt(then time.Time) bool { return t.Port == 0 || then.After(t.Created) }
 
 // Holds reports whether a path is in the task's worktree.

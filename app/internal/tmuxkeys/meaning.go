@@ -104,7 +104,7 @@ func actionOf(c command) action.Name {
 
 const paneFolder = "#{pane_current_path}"
 
-// spell writes a command in one of the many ways that tmux takes it in.
+// spell gives a command one spelling of the many that tmux takes, so that it can be looked up in actions.
 func spell(c command) string {
 	words := []string{c.name}
 	for _, flag := range slices.Sorted(maps.Keys(c.flags)) {
@@ -113,12 +113,15 @@ func spell(c command) string {
 			value = strings.TrimLeft(value, ":.=")
 			value = cmp.Or(map[string]string{"+1": "+", "-1": "-"}[value], value)
 		}
-		if value != paneFolder && !strings.ContainsRune(unimportant[c.name], flag) { // that is where everything opens
+		if value != paneFolder && !strings.ContainsRune(unimportant[c.name], flag) { // paneward opens everything in the pane's folder anyway
 			words = append(words, strings.TrimSpace("-"+string(flag)+" "+value))
 		}
 	}
-	if cells, err := strconv.Atoi(strings.Join(c.args, "")); c.name == "resize-pane" && err == nil { // the nearer of the two steps
-		c.args = map[bool][]string{true: {"5"}}[cells >= 3]
+	if cells, err := strconv.Atoi(strings.Join(c.args, "")); c.name == "resize-pane" && err == nil {
+		// paneward resizes by 1 cell, which takes no argument, or by 5. Any other count becomes the nearer of the two.
+		if c.args = nil; cells >= 3 {
+			c.args = []string{"5"}
+		}
 	}
 	return strings.Join(append(words, c.args...), " ")
 }

@@ -64,7 +64,8 @@ func Translate(tmux importer.TmuxKeys) Result {
 	return t.Result
 }
 
-// unbind spares a key that means something else in paneward: the user has never seen that.
+// unbind follows a default binding that the user has removed in tmux. If paneward has another
+// action on that key, the key stays: it was tmux's action that the user did not want.
 func (t *translator) unbind(b binding) {
 	if key, ok := keyName(b.key); ok && b.table == "prefix" {
 		name := meaningOf(b.command).action
