@@ -315,6 +315,11 @@ linters:
           files: ["${base-path}/app/server/internal/linecounts/**"]
           allow: [&linecounts github.com/paneward/paneward/app/server/internal/linecounts, *change, *loop, *settings, *viewers, *mux]
           deny: *server-and-ui
+        server-scrollback:
+          list-mode: lax
+          files: ["${base-path}/app/server/internal/scrollback/**"]
+          allow: [*change, *loop, *mux]
+          deny: *server-and-ui
         server-autosave:
           list-mode: lax
           files: ["${base-path}/app/server/internal/autosave/**"]

@@ -33,6 +33,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/prompts"
 	"github.com/paneward/paneward/app/server/internal/recovery"
 	"github.com/paneward/paneward/app/server/internal/screens"
+	"github.com/paneward/paneward/app/server/internal/scrollback"
 	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/shutdown"
 	"github.com/paneward/paneward/app/server/internal/store"
@@ -120,7 +121,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 		Resumes: resumes, Named: byName, Prompts: queue, Feed: news, History: earlier, Projects: folders, Tasks: work, Forks: copies, Autosave: saver, Shutdown: stop, Spool: st.Spool(w.dir.Path), About: w.about()})
 
 	l.Listen(view, panes, floating, found, titles, running, imported, resumes, offer, exits.New(panes, running), jobs.New(l, m, panes, running), needs, notifier, queue, news, saver, notes, stop,
-		texts, changed, terminals, requests)
+		texts, scrollback.New(l, panes), changed, terminals, requests)
 	l.SettleWith(imported, resumes, notes, terminals, needs, requests)
 
 	w.left.Held = popups.EndLeftovers(w.left.Held)

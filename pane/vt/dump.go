@@ -10,8 +10,8 @@ import (
 // program's next output can follow it directly.
 func (t *Terminal) Dump() []byte {
 	defer t.unlock()
-	t.lock()
-	d := dumper{Terminal: t}
+	t.lockWithHistory()
+	d := dumper{Terminal: t, out: make([]byte, 0, t.history.size+t.history.size/8)} // growing it would leave several copies behind
 	s := t.span()
 	d.savedCursors()
 	d.lines(t.main, s.First, s.End)

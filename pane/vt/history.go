@@ -1,10 +1,6 @@
 package vt
 
-import (
-	"encoding/binary"
-	"slices"
-	"unicode/utf8"
-)
+import "slices"
 
 const (
 	blockRows = 128
@@ -18,50 +14,61 @@ type history struct {
 	limit      int
 	first, end int
 	base       int     // the number of the first row of blocks[0]
-	blocks     []block // all but the last are full
+	blocks     []block // all but the last are full, and may be compressed
 	lines      int     // rows that do not wrap
 	size       int
+
+	// older is what comes before first, and has yet to be wrapped at the present width. Nothing changes it.
+	// Only its last olderLines are still within the limit.
+	older      *history
+	olderLines int
+	// aged is what end was at the last Compress.
+	aged int
+	// opened is the compressed block that was read last, and openedAt the number of its first row.
+	opened   []byte
+	openedAt int
 }
 
 type block struct {
-	data []byte
+	data       []byte
+	compressed bool
+	// ends has each row's end<<1 | wrapped, so that rows can be counted without reading them.
 	ends []uint32
 }
 
-// packedRow is a row that refers to nothing outside itself: two bytes of length<<1 | wrapped,
-// then UTF-8 with these control bytes in it.
-type packedRow []byte
-
-const (
-	packErased  = 1
-	packSpacer  = 2
-	packCluster = 3    // then a length byte and the text
-	packLink    = 4    // then two length bytes and the target, and one and the id
-	packMarks   = 5    // first of all, if the row has any; then two bytes for each Mark
-	packStyle   = 0x10 // plus a bit for each of FG, BG, UnderlineColor and the attributes, which then follow
-)
-
-func (p packedRow) wrapped() bool { return p[0]&1 != 0 }
-func (p packedRow) len() int      { return int(binary.LittleEndian.Uint16(p) >> 1) }
-
-// split returns all that p holds but its glyphs, and then those.
-func (p packedRow) split() (info rowInfo, glyphs []byte) {
-	info.wrapped, glyphs = p.wrapped(), p[2:]
-	if len(glyphs) > 0 && glyphs[0] == packMarks {
-		glyphs = glyphs[1:]
-		for i := range info.marks {
-			info.marks[i], glyphs = binary.LittleEndian.Uint16(glyphs), glyphs[2:]
-		}
+// extent returns where row i lies in the block's plain data.
+func (b *block) extent(i int) (from, to int, wrapped bool) {
+	if i > 0 {
+		from = int(b.ends[i-1] >> 1)
 	}
-	return info, glyphs
+	return from, int(b.ends[i] >> 1), b.ends[i]&1 != 0
+}
+
+// emptyHistory returns a history whose first row will have the number n.
+func emptyHistory(limit, n int) history {
+	return history{limit: limit, first: n, end: n, base: n}
+}
+
+func (h *history) locate(n int) (b *block, i int) {
+	return &h.blocks[(n-h.base)/blockRows], (n - h.base) % blockRows
 }
 
 func (h *history) row(n int) packedRow {
-	b, i := &h.blocks[(n-h.base)/blockRows], (n-h.base)%blockRows
-	if i == 0 {
-		return b.data[:b.ends[0]]
+	b, i := h.locate(n)
+	from, to, _ := b.extent(i)
+	if !b.compressed {
+		return b.data[from:to]
 	}
-	return b.data[b.ends[i-1]:b.ends[i]]
+	if h.opened == nil || h.openedAt != n-i {
+		h.opened, h.openedAt = b.plain(), n-i
+	}
+	return h.opened[from:to]
+}
+
+func (h *history) wrapped(n int) bool {
+	b, i := h.locate(n)
+	_, _, wrapped := b.extent(i)
+	return wrapped
 }
 
 // add appends a copy of row. The caller trims.
@@ -70,20 +77,23 @@ func (h *history) add(row packedRow) {
 		h.blocks = append(h.blocks, block{})
 	} else if full := &h.blocks[n-1]; len(full.ends) == blockRows {
 		// The full block keeps an exact copy, and the next one takes over its roomy buffer.
-		next := block{full.data[:0], make([]uint32, 0, blockRows)}
+		next := block{data: full.data[:0], ends: make([]uint32, 0, blockRows)}
 		full.data = slices.Clone(full.data)
 		h.blocks = append(h.blocks, next)
 	}
 	b := &h.blocks[len(h.blocks)-1]
 	b.data = append(b.data, row...)
-	b.ends = append(b.ends, uint32(len(b.data)))
+	b.ends = append(b.ends, uint32(len(b.data))<<1|uint32(row[0]&1))
+	h.count(h.end, 1)
 	h.end++
-	h.count(row, 1)
 }
 
-func (h *history) count(row packedRow, sign int) {
-	h.size += sign * len(row)
-	if !row.wrapped() {
+// count adds row n to the totals, or with a sign of -1 takes it out.
+func (h *history) count(n, sign int) {
+	b, i := h.locate(n)
+	from, to, wrapped := b.extent(i)
+	h.size += sign * (to - from)
+	if !wrapped {
 		h.lines += sign
 	}
 }
@@ -91,12 +101,17 @@ func (h *history) count(row packedRow, sign int) {
 // trim drops the oldest rows until the rest fit the limit.
 func (h *history) trim() {
 	for h.lines > h.limit || h.size/bytesPerLine >= h.limit && h.first < h.end {
-		h.count(h.row(h.first), -1)
-		h.first++
-		if h.first-h.base == blockRows {
-			h.blocks[0] = block{}
-			h.blocks, h.base = h.blocks[1:], h.first
-		}
+		h.dropFirst()
+	}
+	h.olderLines = max(0, min(h.olderLines, h.limit-h.lines))
+}
+
+func (h *history) dropFirst() {
+	h.count(h.first, -1)
+	h.first, h.older = h.first+1, nil
+	if h.first-h.base == blockRows {
+		h.blocks[0] = block{}
+		h.blocks, h.base = h.blocks[1:], h.first
 	}
 }
 
@@ -104,134 +119,16 @@ func (h *history) trim() {
 func (h *history) truncate(end int) {
 	for h.end > end {
 		h.end--
-		row := h.row(h.end)
-		h.count(row, -1)
-		b := &h.blocks[len(h.blocks)-1]
-		b.data, b.ends = b.data[:len(b.data)-len(row)], b.ends[:len(b.ends)-1]
-		if len(b.ends) == 0 {
-			h.blocks = h.blocks[:len(h.blocks)-1]
-		}
-	}
-}
-
-// emptyHistory returns a history whose first row will have the number n.
-func emptyHistory(limit, n int) history {
-	return history{limit: limit, first: n, end: n, base: n}
-}
-
-// pack encodes row into buf.
-func (s *symbols) pack(buf packedRow, row []glyph, info rowInfo) packedRow {
-	row = trimEmpty(row)
-	header := uint16(len(row) << 1)
-	if info.wrapped {
-		header |= 1
-	}
-	buf = binary.LittleEndian.AppendUint16(buf[:0], header)
-	if info.marks != (marks{}) {
-		buf = append(buf, packMarks)
-		for _, x := range info.marks {
-			buf = binary.LittleEndian.AppendUint16(buf, x)
-		}
-	}
-	id, link, linkID := uint32(0), "", LinkID{}
-	for _, c := range row {
-		if c.style != id {
-			id = c.style
-			style := s.styles.value(id)
-			if style.Link != link || style.LinkID != linkID {
-				link, linkID = style.Link, style.LinkID
-				buf = append(binary.LittleEndian.AppendUint16(append(buf, packLink), uint16(len(link))), link...)
-				buf = append(append(buf, byte(len(linkID.String()))), linkID.String()...)
-			}
-			buf = packLook(buf, style)
-		}
-		switch {
-		case c.r == erased:
-			buf = append(buf, packErased)
-		case c.r < utf8.RuneSelf:
-			buf = append(buf, byte(c.r))
-		case c.r == spacer:
-			buf = append(buf, packSpacer)
-		case isCluster(c.r):
-			text := s.text(c.r)
-			buf = append(append(buf, packCluster, byte(len(text))), text...)
-		default:
-			buf = utf8.AppendRune(buf, c.r)
-		}
-	}
-	return buf
-}
-
-// packLook appends all of a style but its link.
-func packLook(buf []byte, s Style) []byte {
-	at := len(buf)
-	buf = append(buf, packStyle)
-	for i, c := range [...]Color{s.FG, s.BG, s.UnderlineColor} {
-		if n, ok := c.Index(); ok {
-			buf = append(buf, 1, n)
-		} else if r, g, b, ok := c.RGB(); ok {
-			buf = append(buf, 3, r, g, b)
-		} else {
+		h.count(h.end, -1)
+		b, i := h.locate(h.end)
+		from, _, _ := b.extent(i)
+		b.data, b.ends = b.data[:from], b.ends[:i]
+		if i > 0 {
 			continue
 		}
-		buf[at] |= 1 << i
-	}
-	if s.Attrs != 0 || s.Underline != 0 {
-		buf[at] |= 8
-		buf = append(buf, byte(s.Attrs), byte(s.Underline))
-	}
-	return buf
-}
-
-func unpackLook(p []byte) (s Style, rest []byte) {
-	has, p := p[0], p[1:]
-	var colors [3]Color
-	for i := range colors {
-		switch {
-		case has&(1<<i) == 0:
-		case p[0] == 1:
-			colors[i], p = Indexed(p[1]), p[2:]
-		default:
-			colors[i], p = RGB(p[1], p[2], p[3]), p[4:]
+		if h.blocks = h.blocks[:len(h.blocks)-1]; len(h.blocks) > 0 {
+			last := &h.blocks[len(h.blocks)-1]
+			last.data, last.compressed = last.plain(), false
 		}
 	}
-	s.FG, s.BG, s.UnderlineColor = colors[0], colors[1], colors[2]
-	if has&8 != 0 {
-		s.Attrs, s.Underline, p = Attrs(p[0]), Underline(p[1]), p[2:]
-	}
-	return s, p
-}
-
-// unpack appends the glyphs of row to dst. They are valid until the next reclaim.
-func (s *symbols) unpack(dst []glyph, row packedRow) ([]glyph, rowInfo) {
-	info, p := row.split()
-	id, link, linkID := uint32(0), "", LinkID{}
-	for len(p) > 0 {
-		r, n := rune(p[0]), 1
-		switch {
-		case r >= utf8.RuneSelf:
-			r, n = utf8.DecodeRune(p)
-		case r >= ' ':
-		case r == packErased:
-			r = erased
-		case r == packSpacer:
-			r = spacer
-		case r == packCluster:
-			n = 2 + int(p[1])
-			r = s.cluster(p[2:n])
-		case r == packLink:
-			n = 3 + int(binary.LittleEndian.Uint16(p[1:]))
-			end := n + 1 + int(p[n])
-			link, linkID, p = string(p[3:n]), newLinkID(string(p[n+1:end])), p[end:]
-			continue
-		default:
-			var style Style
-			style, p = unpackLook(p)
-			style.Link, style.LinkID = link, linkID
-			id = s.styles.id(style)
-			continue
-		}
-		dst, p = append(dst, glyph{r, id}), p[n:]
-	}
-	return dst, info
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -164,4 +165,86 @@ func TestADumpOfCommitC09cfceRebuildsItsTerminal(t *testing.T) {
 			sameTerminal(t, rebuilt, want)
 		}
 	}
+}
+
+// compressAll also takes the rows that came since the last Compress.
+func compressAll(term *Terminal) (freed int) {
+	for more := true; more; {
+		var n int
+		n, more = term.Compress()
+		freed += n
+	}
+	return freed
+}
+
+func TestOnlyHistoryThatHasStayedIsCompressed(t *testing.T) {
+	output := logLines(true, 2000)
+	term := after(t, 200, 5, output)
+	size := term.history.size
+	freed, more := term.Compress()
+	equal(t, freed, 0)
+	equal(t, more, true)
+	if freed, more = term.Compress(); freed < size/3 || more {
+		t.Errorf("freed %d of %d bytes, with more to do: %v", freed, size, more)
+	}
+	sameTerminal(t, term, after(t, 200, 5, output))
+}
+
+// The plain terminal is never compressed, and has all its history rewrapped under the lock at each resize.
+func TestCompressingAndPuttingOffARewrapChangeNothing(t *testing.T) {
+	pieces := slices.DeleteFunc(slices.Concat(textPieces, widePieces), func(p string) bool { return strings.HasPrefix(p, "\x1b[4") })
+	pieces = append(pieces, "\r\n\x1b]133;A\a$ ")
+	putOff := 0
+	for seed := range 30 {
+		r := seeded(seed)
+		limit := []int{150, 600, 5000}[seed%3]
+		plain, thrifty := New(20, 5, limit), New(20, 5, limit)
+		for range 12 {
+			output := randomOutput(r, []int{0, 20, 3000}[r.IntN(3)], pieces)
+			if r.IntN(30) == 0 {
+				output += "\x1b[3J"
+			}
+			write(t, plain, output)
+			write(t, thrifty, output)
+			if r.IntN(2) == 0 {
+				compressAll(thrifty)
+			}
+			cols, rows := 20+10*r.IntN(3), []int{2, 5, 8, 300}[r.IntN(4)]
+			resizeAtOnce(plain, cols, rows)
+			thrifty.ResizeLater(cols, rows)
+			equal(t, thrifty.Drawn(), plain.Drawn())
+			if thrifty.history.older != nil {
+				putOff++
+			}
+			if r.IntN(4) == 0 {
+				sameTerminal(t, thrifty, plain)
+			}
+		}
+		sameTerminal(t, thrifty, plain)
+	}
+	if putOff < 50 {
+		t.Errorf("only %d rewraps were put off", putOff)
+	}
+}
+
+// resizeAtOnce keeps setAside from finding anything to do.
+func resizeAtOnce(term *Terminal, cols, rows int) {
+	nothing := emptyHistory(term.history.limit, term.history.first)
+	term.history.older = &nothing
+	term.Resize(cols, rows)
+}
+
+func TestTypingAndResizingGoOnWhileHistoryIsRewrapped(t *testing.T) {
+	output := logLines(false, 900)
+	term := after(t, 200, 5, output)
+	compressAll(term)
+	var readers sync.WaitGroup
+	for n := range 20 {
+		term.ResizeLater(30+n, 5)
+		readers.Go(func() { term.Span() })
+		readers.Go(func() { term.Compress() })
+		write(t, term, "x")
+	}
+	readers.Wait()
+	sameTerminal(t, term, after(t, 49, 5, output+strings.Repeat("x", 20)))
 }

@@ -22,7 +22,7 @@ type marks [len(markLetters)]uint16
 // Its column may be just past the last.
 func (t *Terminal) FindMark(m Mark, from, dir int) (line, col int, ok bool) {
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 	s := t.span()
 	for line = from; line >= s.First && line < s.End; line += dir {
 		var info rowInfo

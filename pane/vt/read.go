@@ -9,12 +9,13 @@ import (
 // Read brings f up to date, marking the rows that it rewrote as Changed.
 func (t *Terminal) Read(f *Frame) {
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 	t.read(f)
 }
 
 // ReadSynced is Read, unless the program is inside a synchronized update (mode 2026):
 // then it leaves f alone and returns false. The caller sets the time limit, and then uses Read.
+// It does not wait for the history to be rewrapped after ResizeLater, and its Span holds only once that is done.
 func (t *Terminal) ReadSynced(f *Frame) bool {
 	defer t.unlock()
 	t.lock()
@@ -74,7 +75,7 @@ func (t *Terminal) export(row *Row, glyphs []glyph, wrapped bool) {
 // Span returns the numbers of the lines that exist now.
 func (t *Terminal) Span() Span {
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 	return t.span()
 }
 
@@ -84,7 +85,7 @@ func (t *Terminal) span() Span { return Span{t.history.first, t.history.end, t.h
 // If there is no such line it blanks row and returns false.
 func (t *Terminal) Line(n int, row *Row) bool {
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 	if s := t.span(); n < s.First || n >= s.End {
 		t.export(row, nil, false)
 		return false
@@ -111,30 +112,30 @@ func (t *Terminal) Text(withHistory bool) string { return string(t.Bytes(withHis
 // Bytes is Text without the last copy, which matters for a history of hundreds of megabytes.
 func (t *Terminal) Bytes(withHistory bool) []byte {
 	defer t.unlock()
-	t.lock()
-	s := t.span()
-	var text []byte
-	if withHistory {
-		text = make([]byte, 0, t.history.size+t.rows*(t.cols+1)) // a packed row is hardly shorter than its text
-	} else {
-		s.First = s.Top
+	if !withHistory {
+		t.lock()
+		return t.appendText(nil, t.screenSpan(), true)
 	}
-	return t.appendText(text, s, true)
+	t.lockWithHistory()
+	text := make([]byte, 0, t.history.size+t.rows*(t.cols+1)) // a packed row is hardly shorter than its text
+	return t.appendText(text, t.span(), true)
+}
+
+func (t *Terminal) screenSpan() Span {
+	return Span{t.history.end, t.history.end, t.history.end + t.rows}
 }
 
 // Drawn is Text of the screen with a line for each row. A program that fills its rows may leave them all wrapped.
 func (t *Terminal) Drawn() string {
 	defer t.unlock()
 	t.lock()
-	s := t.span()
-	s.First = s.Top
-	return string(t.appendText(nil, s, false))
+	return string(t.appendText(nil, t.screenSpan(), false))
 }
 
 // Tail is Text of the screen and of at most so many rows of history.
 func (t *Terminal) Tail(historyRows int) string {
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 	s := t.span()
 	s.First = max(s.First, s.Top-historyRows)
 	return string(t.appendText(nil, s, true))
@@ -146,7 +147,7 @@ type Bookmark struct{ line, cols, rows int }
 // TextSince is Text of the screen and of what has scrolled off it since the call that gave the bookmark.
 func (t *Terminal) TextSince(last Bookmark) (string, Bookmark) {
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 	s := t.span()
 	next := Bookmark{s.Top, t.visibleCols, t.rows}
 	if last.cols != next.cols || last.rows != next.rows { // a resize numbers the lines anew

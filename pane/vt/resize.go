@@ -5,12 +5,11 @@ package vt
 func (t *Terminal) Resize(cols, rows int) {
 	t.ResizeLater(cols, rows)
 	defer t.unlock()
-	t.lock()
+	t.lockWithHistory()
 }
 
-// ResizeLater is Resize for a caller that cannot wait for a long history to be
-// rewrapped. Whoever next reads or writes the screen does that work first, so
-// nobody sees the old size.
+// ResizeLater is Resize for a caller that cannot wait. Whoever next reads or writes the screen rewraps
+// that first, and whoever next reads the history rewraps the rest, so nobody sees the old size.
 func (t *Terminal) ResizeLater(cols, rows int) {
 	t.wanted.Store(&size{clamp(cols, 1, maxCols), clamp(rows, 1, maxRows)})
 }
@@ -49,7 +48,11 @@ func (t *Terminal) cropAlt() {
 // The screen joins the history, all of that is wrapped anew, and its end becomes the screen.
 // The saved cursor keeps its distance from cur.
 func (t *Terminal) reflow(cur, saved *cursor) {
-	old, oldTop := t.main, t.history.end
+	old := t.main
+	if t.history.older != nil && t.history.lines < t.rows { // a much taller screen may need those rows
+		t.history.prepend(t.history.older.rewrapped(old.cols))
+	}
+	oldTop := t.history.end
 	used := max(old.visibleRows(), cur.y+1)
 	for y := range used {
 		t.packed = t.pack(t.packed, old.peek(y), rowInfo{old.rows[y].wrapped && y < used-1, old.rows[y].marks})
@@ -57,7 +60,8 @@ func (t *Terminal) reflow(cur, saved *cursor) {
 	}
 	top, at := place{oldTop, 0}, place{oldTop + cur.y, cur.x}
 	if old.cols != t.cols {
-		t.rewrap(&top, &at)
+		t.history.setAside(oldTop, 2*t.rows)
+		t.history = rewrap(t.history, t.cols, &top, &at)
 	}
 
 	h := &t.history
@@ -80,60 +84,4 @@ func (t *Terminal) reflow(cur, saved *cursor) {
 	}
 	h.truncate(first)
 	h.trim()
-}
-
-type place struct{ line, x int }
-
-// rewrap wraps the history at the new width, and moves top and at along with their characters.
-func (t *Terminal) rewrap(top, at *place) {
-	old, oldTop, oldAt := t.history, *top, *at
-	t.history = emptyHistory(old.limit, old.first)
-	var (
-		line      []glyph // the new row so far
-		lineMarks marks
-	)
-	endRow := func(wrapped bool) {
-		t.packed = t.pack(t.packed, line, rowInfo{wrapped, lineMarks})
-		t.history.add(t.packed)
-		line, lineMarks = line[:0], marks{}
-	}
-	for n := old.first; n < old.end; n++ {
-		row := old.row(n)
-		if n == oldTop.line {
-			top.line = t.history.end
-		}
-		info, _ := row.split()
-		watched := n == oldAt.line || info.marks != marks{} // something has to follow its characters
-		if len(line) == 0 && !info.wrapped && row.len() <= t.cols && !watched && lineMarks == (marks{}) {
-			t.history.add(row)
-			continue
-		}
-		t.unpacked, _ = t.unpack(t.unpacked[:0], row)
-		glyphs, text := t.unpacked, textLen(t.unpacked)
-		if n == oldAt.line {
-			glyphs, text = extend(glyphs, oldAt.x), max(text, oldAt.x)
-		}
-		for x, c := range glyphs[:text] {
-			wide := x+1 < len(glyphs) && glyphs[x+1].r == spacer
-			if len(line) == t.cols || wide && len(line) == t.cols-1 {
-				endRow(true)
-			}
-			if watched {
-				info.marks.carry(x, x+1, &lineMarks, len(line))
-				if (place{n, x}) == oldAt {
-					*at = place{t.history.end, len(line)}
-				}
-			}
-			line = append(line, c)
-		}
-		info.marks.carry(text, maxCols+1, &lineMarks, len(line))
-		if (place{n, text}) == oldAt {
-			*at = place{t.history.end, len(line)}
-		}
-		if !info.wrapped {
-			// A background that runs past the text is kept as far as it fits.
-			line = append(line, glyphs[text:min(len(glyphs), text+t.cols-len(line))]...)
-			endRow(false)
-		}
-	}
 }

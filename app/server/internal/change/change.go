@@ -93,6 +93,8 @@ type (
 	SuspendTyped struct{ Pane string }
 	// ScanDue means that it is time to check what runs in a pane.
 	ScanDue struct{ Pane string }
+	// Rewrapped means that a pane's text has caught up with a resize.
+	Rewrapped struct{ Pane string }
 )
 
 // From mux: what a pane's program asked of its terminal.
@@ -224,6 +226,7 @@ func (PopupExited) isChange()         {}
 func (PopupClosed) isChange()         {}
 func (SuspendTyped) isChange()        {}
 func (ScanDue) isChange()             {}
+func (Rewrapped) isChange()           {}
 func (ModesChanged) isChange()        {}
 func (TitleChanged) isChange()        {}
 func (BellRang) isChange()            {}

@@ -16,7 +16,7 @@ func (m *Mux) GiveScreen(p *Pane, cols, rows int) *Screen {
 	if latest := m.viewers.Latest(); latest != nil {
 		terminal.SetPalette(latest.Palette())
 	}
-	screen := &Screen{loop: m.loop, pane: p.id}
+	screen := &Screen{loop: m.loop, pane: p.id, turn: m.rewrapTurn}
 	screen.Screen = m.machine.NewScreen(terminal, pane.Callbacks{
 		Output: func() {
 			screen.Repaint()

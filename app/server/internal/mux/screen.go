@@ -3,6 +3,7 @@ package mux
 import (
 	"sync/atomic"
 
+	"github.com/paneward/paneward/app/server/internal/change"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/pane/vt"
@@ -18,6 +19,7 @@ type Screen struct {
 	machine.Screen
 	loop *loop.Loop
 	pane string
+	turn chan struct{} // to rewrap; all screens share it
 
 	busy    int // jobs that hold the text outside Update
 	waiting []loop.Step
@@ -62,8 +64,16 @@ func (s *Screen) Resize(cols, rows int) {
 	s.Screen.Resize(cols, rows)
 	cols, rows = s.Terminal().Size()
 	if cols != oldCols || rows != oldRows {
-		s.occupy(func(t *vt.Terminal) { t.Span() }) // any read does the rewrapping
+		s.occupy(s.rewrap)
+		s.WhenFree(func() { s.loop.Emit(change.Rewrapped{Pane: s.pane}) })
 	}
+}
+
+// rewrap takes turns with the other panes', or thirty at once would keep every core from the user's keys.
+func (s *Screen) rewrap(t *vt.Terminal) {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	t.Span() // any read of the history rewraps it
 }
 
 // Capture hands the text, with its history if asked, to a function outside Update.

@@ -39,7 +39,7 @@ type publisher struct {
 
 func (p *publisher) handle(c change.Change) {
 	switch c := c.(type) {
-	case change.ScanDue, change.ModesChanged, change.HookReceived, change.StatusReported, change.BellRang, change.TextCopied, change.NotificationSent:
+	case change.ScanDue, change.Rewrapped, change.ModesChanged, change.HookReceived, change.StatusReported, change.BellRang, change.TextCopied, change.NotificationSent:
 		// Busy agents cause these all day. What they lead to comes as another change.
 	case change.TitleChanged:
 		p.stale = p.stale || slices.ContainsFunc(p.viewers.All(), func(v *viewers.Viewer) bool { return v.Shows(c.Pane) })

@@ -18,7 +18,8 @@ func (b Builder) bottomLine(t *terminal.Terminal, geometry ui.Geometry) ui.Botto
 			line.Hints = append(line.Hints, ui.Hint{Key: hint.Keys, Verb: hint.Title})
 		}
 	}
-	if keys := ui.PaneKeys(len(t.Numbered)); len(keys) > 0 {
+	if len(t.Numbered) > 0 {
+		keys := ui.PaneKeys(len(t.Numbered))
 		line.Hints = []ui.Hint{{Key: keys[0] + "-" + keys[len(keys)-1], Verb: "go to that pane"}, {Key: "esc", Verb: "cancel"}}
 	}
 	if t.InPopup() && t.Prefixed {
