@@ -57,6 +57,12 @@ func (s *Store) Sessions() ([]Session, error) {
 	return records[Session](s, selectSessions+orderByActivity)
 }
 
+// latestSessions is the start of Sessions. It merges the index's two halves, and so reads no other rows.
+func (s *Store) latestSessions(count int) ([]Session, error) {
+	const half = `SELECT body, last_active, rowid AS position FROM sessions WHERE open = `
+	return records[Session](s, `SELECT body FROM (`+half+`0 UNION ALL `+half+`1 ORDER BY last_active DESC, position DESC LIMIT ?)`, count)
+}
+
 // SessionsOf lists those of some sessions that are stored, in no order.
 func (s *Store) SessionsOf(keys []Key) ([]Session, error) {
 	list, err := json.Marshal(keys)

@@ -120,11 +120,20 @@ func (s *Store) Drain(alive func(Process) bool, more ...Event) error {
 
 // Overlay is Sessions as it would be after Drain. It writes nothing.
 func (s *Store) Overlay(alive func(Process) bool) ([]Session, error) {
+	return s.overlay(s.Sessions, alive)
+}
+
+// OverlayLatest is Overlay for the most recently active sessions and those in the spool. Its cost does not grow with the rest.
+func (s *Store) OverlayLatest(count int, alive func(Process) bool) ([]Session, error) {
+	return s.overlay(func() ([]Session, error) { return s.latestSessions(count) }, alive)
+}
+
+func (s *Store) overlay(list func() ([]Session, error), alive func(Process) bool) ([]Session, error) {
 	changes, err := s.spooledChanges(alive)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.Sessions()
+	stored, err := list()
 	if err != nil || len(changes) == 0 {
 		return stored, err
 	}

@@ -68,6 +68,16 @@ func TestOverlayShowsWhatDrainThenCommits(t *testing.T) {
 	wantSame(t, len(valueOf(ReadSpool(s.dir)).Events), 0)
 }
 
+func TestTheLatestSessionsAreTheStartOfAllWithThoseInTheSpool(t *testing.T) {
+	s, _ := openStore(t, t.TempDir())
+	mustDo(t, s.Commit(stored("a", Ended, 1), stored("b", Live, 2), stored("c", Ended, 3), stored("d", Live, 3), stored("e", Ended, 3)))
+	for count := range 6 {
+		wantSame(t, idsOf(s.OverlayLatest(count, everyoneLives)), idsOf(valueOf(s.Sessions())[:count], nil))
+	}
+	spoolEvent(t, s.dir, Prompted, "new", 2, 6)
+	wantSame(t, idsOf(s.OverlayLatest(1, everyoneLives)), "new e")
+}
+
 func TestAFailedDrainKeepsTheSpool(t *testing.T) {
 	dir := t.TempDir()
 	spoolEvent(t, dir, Prompted, "a", 1, 1)

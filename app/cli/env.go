@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/config"
@@ -108,27 +107,4 @@ func (e *env) printCreated(made remote.Created, err error) error {
 	}
 	printNotices(made.Notices)
 	return e.println(made.ID)
-}
-
-// printTable prints rows under a header, with every cell as plain text.
-// text/tabwriter would misplace what follows a wide character.
-func (e *env) printTable(header string, rows [][]string) error {
-	const gap = 2
-	rows = append([][]string{strings.Fields(header)}, rows...)
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = theme.Plain(cell)
-			widths[i] = max(widths[i], theme.Width(row[i])+gap)
-		}
-	}
-	var text strings.Builder
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = theme.Pad(cell, widths[i])
-		}
-		text.WriteString(strings.TrimRight(strings.Join(row, ""), " ") + "\n")
-	}
-	_, err := io.WriteString(e.out, text.String())
-	return err
 }

@@ -2,18 +2,15 @@ package cli
 
 import (
 	"cmp"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/server"
-	"github.com/paneward/paneward/app/wire"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
-	"github.com/paneward/paneward/restore"
 	"github.com/paneward/paneward/restore/survey"
+	"github.com/paneward/paneward/ui/dialog"
 	"github.com/paneward/paneward/ui/theme"
 )
 
@@ -35,65 +32,74 @@ func sessionsCommand() *cobra.Command {
 	var asJSON bool
 	return jsonFlag(command("sessions [QUERY] [--json]", "List agent sessions, newest first, filtered by title, folder, agent or name", cobra.ArbitraryArgs,
 		func(e *env, query []string) error {
-			sessions, err := e.sessions()
+			list := sessionList{env: e, query: strings.Join(query, " "), taken: map[journal.Key]bool{}}
+			out := table{out: e.out, header: "AGENT ID STATE PANE ACTIVE FOLDER NAME TITLE"}
+			if !asJSON && len(query) == 0 {
+				latest, err := list.latest()
+				if err == nil {
+					err = out.print(list.rows(latest))
+				}
+				if err != nil {
+					return err
+				}
+			}
+			rest, err := e.sessions()
 			if err != nil {
 				return err
 			}
-			host, listed := e.bareHost(), []listedSession{}
-			var rows [][]string
-			for _, s := range sessions {
-				row := server.SessionRow(s, survey.Summary(host, s).Title)
-				if s.IsPlaceholder() || !row.Matches(strings.Join(query, " "), e.home) {
-					continue
-				}
-				listed = append(listed, listedSession{s.Agent, s.ID, s.Phase, s.Resumable, s.Launch.Dir, s.Pane, s.Name.Label, s.Name.Team,
-					row.Title, s.LastActive.Truncate(time.Second)})
-				rows = append(rows, []string{s.Agent, s.ID, row.State, cmp.Or(s.Pane, "-"), theme.Age(time.Now(), s.LastActive),
-					theme.ShortPath(row.Folder, e.home), cmp.Or(row.Name, "-"), theme.Truncate(theme.Plain(row.Title), 60)})
-			}
 			if asJSON {
-				return printJSON(e, listed)
+				return printJSON(e, list.entries(rest))
 			}
-			return e.printTable("AGENT ID STATE PANE ACTIVE FOLDER NAME TITLE", rows)
+			return out.print(list.rows(rest))
 		}), &asJSON)
 }
 
-func spawnCommand() *cobra.Command {
-	var spawn wire.Spawn
-	cmd := command("spawn NAME [--team T] [--agent A] [--cwd D] [--no-auto-resume] [-- ARGS...]",
-		"Start a named agent, or resume its last session, and print its pane's id", afterDashes(1),
-		func(e *env, args []string) (err error) {
-			spawn.Name.Label, spawn.Args, spawn.Env = args[0], args[1:], os.Environ()
-			if err := restore.CheckName(spawn.Name); err != nil {
-				return exit{2, err}
-			}
-			if _, err := hooks.Lookup(spawn.Agent); err != nil && spawn.Agent != "" {
-				return exit{2, err}
-			}
-			spawn.Dir, err = folder(spawn.Dir)
-			if err != nil {
-				return err
-			}
-			return e.printCreated(e.server.Spawn(spawn))
-		})
-	cmd.Flags().StringVar(&spawn.Name.Team, "team", "", "the team that the name belongs to")
-	cmd.Flags().StringVar(&spawn.Agent, "agent", "", "the agent to run (default: the name's last one, else the first of paneward agents)")
-	cmd.Flags().StringVar(&spawn.Dir, "cwd", "", "the folder for a fresh start (default: this one)")
-	cmd.Flags().BoolVar(&spawn.Fresh, "no-auto-resume", false, "start fresh even if there is a session to resume")
-	completeFlag(cmd, "agent", anyAgent)
-	return completing(cmd, anyName)
+// sessionList picks the sessions that match a query, each once.
+type sessionList struct {
+	env   *env
+	query string
+	taken map[journal.Key]bool
 }
 
-func stopCommand() *cobra.Command {
-	var stop wire.Stop
-	cmd := command("stop NAME [--team T] [--done]", "Stop a named agent and close its pane", exactly(1), func(e *env, args []string) error {
-		stop.Name.Label = args[0]
-		if err := restore.CheckName(stop.Name); err != nil {
-			return exit{2, err}
-		}
-		return noticesOf(e.server.Stop(stop))
+// latest is printed ahead of the rest, as each title is read from a transcript and thousands take seconds.
+func (l sessionList) latest() (sessions []journal.Session, err error) {
+	const screenfuls = 200 // rows
+	err = l.env.read(func(store *journal.Store) error {
+		sessions, err = store.OverlayLatest(screenfuls, survey.Alive)
+		return err
 	})
-	cmd.Flags().StringVar(&stop.Name.Team, "team", "", "the team that the name belongs to")
-	cmd.Flags().BoolVar(&stop.Done, "done", false, "its work is done: the next spawn starts fresh")
-	return completing(cmd, anyName)
+	for i, s := range sessions {
+		sessions[i] = s.Observed(survey.Alive)
+	}
+	return sessions, err
+}
+
+func (l sessionList) each(sessions []journal.Session, use func(journal.Session, dialog.SessionRow)) {
+	host := l.env.bareHost()
+	for _, s := range sessions {
+		if s.IsPlaceholder() || l.taken[s.Key] {
+			continue
+		}
+		l.taken[s.Key] = true
+		if row := server.SessionRow(s, survey.Summary(host, s).Title); row.Matches(l.query, l.env.home) {
+			use(s, row)
+		}
+	}
+}
+
+func (l sessionList) entries(sessions []journal.Session) []listedSession {
+	listed := []listedSession{}
+	l.each(sessions, func(s journal.Session, row dialog.SessionRow) {
+		listed = append(listed, listedSession{s.Agent, s.ID, s.Phase, s.Resumable, s.Launch.Dir, s.Pane, s.Name.Label, s.Name.Team,
+			row.Title, s.LastActive.Truncate(time.Second)})
+	})
+	return listed
+}
+
+func (l sessionList) rows(sessions []journal.Session) (rows [][]string) {
+	l.each(sessions, func(s journal.Session, row dialog.SessionRow) {
+		rows = append(rows, []string{s.Agent, s.ID, row.State, cmp.Or(s.Pane, "-"), theme.Age(time.Now(), s.LastActive),
+			theme.ShortPath(row.Folder, l.env.home), cmp.Or(row.Name, "-"), theme.Truncate(theme.Plain(row.Title), 60)})
+	})
+	return rows
 }
