@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"cmp"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -47,9 +46,9 @@ func (f files) walk(id string, w walk) error {
 
 func (f files) find(id string) (string, Presence) {
 	found := ""
-	err := f.walk(id, walk{file: func(path, _ string, _ fs.FileInfo) bool {
-		if f.idOf(path, id) == id {
-			found = path
+	err := f.walk(id, walk{file: func(t Transcript) bool {
+		if f.idOf(t.Path, id) == id {
+			found = t.Path
 		}
 		return found == ""
 	}})
@@ -76,9 +75,9 @@ func (f files) idOf(path, named string) string {
 }
 
 func (f files) transcripts() (found []Transcript, err error) {
-	err = f.walk("", walk{file: func(path, id string, info fs.FileInfo) bool {
-		if id = f.idOf(path, id); f.store.agent.madeID(id) {
-			found = append(found, transcriptOf(id, path, info))
+	err = f.walk("", walk{file: func(t Transcript) bool {
+		if t.ID = f.idOf(t.Path, t.ID); f.store.agent.madeID(t.ID) {
+			found = append(found, t)
 		}
 		return true
 	}})
@@ -187,12 +186,12 @@ func (f files) surroundings(at place) (others, folders []string) {
 	const mostFolders = 64
 	changed := map[string]time.Time{}
 	_ = f.walk(at.id, walk{ // what can't be read can't be watched
-		file: func(path, id string, info fs.FileInfo) bool {
-			if at.id != "" || !info.ModTime().Before(at.since) {
-				others = append(others, f.companions(id, path)...)
+		file: func(t Transcript) bool {
+			if at.id != "" || !t.Modified.Before(at.since) {
+				others = append(others, f.companions(t.ID, t.Path)...)
 			}
-			if at.id == "" && !info.ModTime().Before(at.since) {
-				others = append(others, path)
+			if at.id == "" && !t.Modified.Before(at.since) {
+				others = append(others, t.Path)
 			}
 			return at.id == ""
 		},
@@ -218,8 +217,8 @@ func (f files) companions(id, transcript string) (paths []string) {
 			paths = append(paths, f.beside(id, transcript, fixed))
 			continue
 		}
-		w := walk{agent: f.store.agent, file: func(path, _ string, _ fs.FileInfo) bool {
-			paths = append(paths, path)
+		w := walk{agent: f.store.agent, file: func(t Transcript) bool {
+			paths = append(paths, t.Path)
 			return true
 		}}
 		w.from(f.beside(id, transcript, fixed), wild, id)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"time"
@@ -84,8 +83,8 @@ func (s Store) Read(t Transcript, r Reading, each func(Message) bool) (about Abo
 	return s.archive().read(t, r, each)
 }
 
-func transcriptOf(id, path string, info fs.FileInfo) Transcript {
-	return Transcript{ID: id, Path: path, Size: info.Size(), Modified: info.ModTime(), Appends: !isDocument(path)}
+func transcriptOf(id, path string, size int64, modified time.Time) Transcript {
+	return Transcript{ID: id, Path: path, Size: size, Modified: modified, Appends: !isDocument(path)}
 }
 
 func (files) describe(id, path string) Transcript {
@@ -93,7 +92,7 @@ func (files) describe(id, path string) Transcript {
 	if err != nil {
 		return Transcript{ID: id, Path: path}
 	}
-	return transcriptOf(id, path, info)
+	return transcriptOf(id, path, info.Size(), info.ModTime())
 }
 
 func (f files) read(t Transcript, part Reading, each func(Message) bool) (about About, next int64, err error) {

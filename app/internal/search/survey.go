@@ -47,10 +47,20 @@ func stampOf(s transcript.Source) int64 {
 
 // listing is every conversation that there is now.
 type listing struct {
-	sources map[journal.Key]transcript.Source
+	sources map[journal.Key]entry
 	// partial has the stores of which a folder could not be read.
 	partial  map[hooks.Store]bool
 	problems []string
+}
+
+// entry is a Source in a tenth of the room, as there are thousands.
+type entry struct {
+	store      *transcript.Store
+	transcript *hooks.Transcript
+}
+
+func (e entry) source() transcript.Source {
+	return transcript.Source{Store: *e.store, Transcript: *e.transcript}
 }
 
 // survey compares the stores with the index. It opens no transcript that both have.
@@ -101,13 +111,13 @@ func (b *backlog) compare(tx *sql.Tx, now listing, stamps map[int64]bool, known 
 	add := func(s transcript.Source) {
 		b.stale, b.bytes = append(b.stale, s), b.bytes+s.Size
 	}
-	for key, s := range now.sources {
-		switch stamp := stampOf(s); {
+	for key, e := range now.sources {
+		switch stamp := stampOf(e.source()); {
 		case forgotten[key]:
 		case stamps[stamp]:
 			delete(stamps, stamp)
 		default:
-			add(s)
+			add(e.source())
 		}
 	}
 	// The records that are left have changed, or were not listed.
@@ -116,12 +126,12 @@ func (b *backlog) compare(tx *sql.Tx, now listing, stamps map[int64]bool, known 
 		if err != nil {
 			return err
 		}
-		s, listed := now.sources[r.Key]
+		e, listed := now.sources[r.Key]
 		store, isKnown := known[r.store]
 		switch {
 		case forgotten[r.Key] || !listed && !isKnown:
 			b.gone = append(b.gone, r)
-		case listed && s.Size > r.size:
+		case listed && e.transcript.Size > r.size:
 			b.bytes -= r.next
 		case listed:
 		default: // as for a transcript that only a hook told of
@@ -172,7 +182,7 @@ func (p Place) list(known map[int64]transcript.Store, since time.Time) listing {
 	for _, s := range recent {
 		if _, listed := now.sources[s.Key]; !listed && s.Resumable {
 			if source, err := transcript.Of(p.Host, s); err == nil {
-				now.sources[s.Key] = source
+				now.sources[s.Key] = entry{&source.Store, &source.Transcript}
 			}
 		}
 	}
@@ -191,17 +201,18 @@ func listStores(stores transcript.Stores) listing {
 	for _, list := range lists {
 		count += len(list)
 	}
-	now := listing{sources: make(map[journal.Key]transcript.Source, count), partial: map[hooks.Store]bool{}}
+	now := listing{sources: make(map[journal.Key]entry, count), partial: map[hooks.Store]bool{}}
 	for i, store := range stores {
 		if failures[i] != nil {
 			now.partial[store.Store] = true
 			now.problems = append(now.problems, problem("some conversations of "+store.Agent.Title, failures[i]))
 		}
-		for _, t := range lists[i] {
-			s := transcript.Source{Store: store, Transcript: t}
+		for j := range lists[i] {
+			t := &lists[i][j]
+			key := journal.Key{Agent: store.Agent.Name, ID: t.ID}
 			// Of two copies the later counts, and of two links always the same.
-			if other, twice := now.sources[s.Key()]; !twice || cmp.Or(t.Modified.Compare(other.Modified), strings.Compare(t.Path, other.Path)) > 0 {
-				now.sources[s.Key()] = s
+			if other, twice := now.sources[key]; !twice || cmp.Or(t.Modified.Compare(other.transcript.Modified), strings.Compare(t.Path, other.transcript.Path)) > 0 {
+				now.sources[key] = entry{&stores[i], t}
 			}
 		}
 	}
