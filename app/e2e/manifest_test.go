@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -84,7 +85,8 @@ func TestAnAgentInAUsersManifestAloneGetsEverything(t *testing.T) {
 	}
 
 	m.Crash()
-	if err := os.Remove(m.Path(acmeFile)); err != nil {
+	manifest, err := os.ReadFile(m.Path(acmeFile))
+	if err := errors.Join(err, os.Remove(m.Path(acmeFile))); err != nil {
 		t.Fatal(err)
 	}
 	term = m.Open()
@@ -97,6 +99,10 @@ func TestAnAgentInAUsersManifestAloneGetsEverything(t *testing.T) {
 	}
 	m.Run("forget", "acme", id)
 	rig.EventuallyEqual(t, "what is left once it is forgotten", func() int { return len(m.Sessions()) + len(m.KeptTranscripts()) }, 0)
+	m.WriteFile(acmeFile, string(manifest))
+	if found := m.Run("search", "totals"); found != "" {
+		t.Errorf("with its manifest back, search finds:\n%s", found)
+	}
 }
 
 func TestThreeLinesResumeAnAgentThatWasStartedOnAnID(t *testing.T) {

@@ -13,6 +13,11 @@ func IsDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// IsName reports whether name stands for an entry of a folder, and so leads nowhere else when it is put in a path.
+func IsName(name string) bool {
+	return name != "." && filepath.IsLocal(name) && filepath.Base(name) == name
+}
+
 // Sync puts a file's bytes, or a folder's names, on the disk, whoever wrote them.
 func Sync(path string) error {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe in a file's place must not hang it

@@ -80,3 +80,11 @@ func TestReplaceKeepsTheOldFileOnFailureAndLeavesNoDraft(t *testing.T) {
 		}
 	}
 }
+
+func TestANameLeadsNowhereElse(t *testing.T) {
+	for name, want := range map[string]bool{"latest": true, "_x": true, "a.b": true, "": false, ".": false, "..": false, "a/b": false, "a/": false, "/": false} {
+		if IsName(name) != want {
+			t.Errorf("IsName(%q) is %v", name, !want)
+		}
+	}
+}

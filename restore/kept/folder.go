@@ -16,6 +16,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 const (
@@ -44,7 +45,7 @@ func (f Folder) Keys() []journal.Key { return keysIn(f.Path()) }
 // folderOf is a session's folder under top. It is empty for a key that is not safe in a path.
 func folderOf(top string, key journal.Key) string {
 	var unnamed hooks.Agent // the session's manifest may have gone
-	if !unnamed.ValidID(key.Agent) || !unnamed.ValidID(key.ID) || !filepath.IsAbs(top) {
+	if !posix.IsName(key.Agent) || !unnamed.ValidID(key.ID) || !filepath.IsAbs(top) {
 		return ""
 	}
 	return filepath.Join(top, key.Agent, key.ID)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/paneward/paneward/app/internal/task"
 	"github.com/paneward/paneward/app/internal/transcript"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // keptFor is how long a file stays, for an agent that goes back to it.
@@ -80,7 +80,7 @@ func sweep(stateDir string) {
 
 // Forget removes the files that were written of a conversation.
 func Forget(stateDir string, key journal.Key) error {
-	if agent, err := hooks.Lookup(key.Agent); err == nil && agent.ValidID(key.ID) {
+	if posix.IsName(key.Agent) && posix.IsName(key.ID) { // its manifest may have gone
 		return os.RemoveAll(folderOf(stateDir, key))
 	}
 	return nil

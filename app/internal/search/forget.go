@@ -9,6 +9,7 @@ import (
 
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // A forgotten conversation is still in its agent's store. An empty file keeps it out of the
@@ -42,8 +43,8 @@ func recall(host hooks.Host, s journal.Session) {
 
 // Forget takes a conversation out of the index, and keeps it out until it is resumed. It waits for a running update.
 func (p Place) Forget(key journal.Key) error {
-	if agent, err := hooks.Lookup(key.Agent); err != nil || !agent.ValidID(key.ID) {
-		return nil //nolint:nilerr // no store has such a conversation
+	if !posix.IsName(key.Agent) || !posix.IsName(key.ID) { // its manifest may have gone, and may come back
+		return nil
 	}
 	err := os.MkdirAll(forgottenFolder(p.Host), 0o700)
 	if err == nil {

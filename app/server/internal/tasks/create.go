@@ -175,7 +175,7 @@ func (ts *Tasks) FinishSetup(p *mux.Pane, worktree string, done loop.Answer) {
 		start, err := files.TakeStart(task.Task{Path: worktree})
 		return func() {
 			if err != nil || p.Closed() {
-				done.Fail(err)
+				done(loop.Result{Err: err}) // a closed pane wants nothing started, which is no error
 				return
 			}
 			others := slices.DeleteFunc(ts.parts.Mux.PanesOf(ts.parts.Layout.Home(p.ID())), func(other *mux.Pane) bool { return other == p })
