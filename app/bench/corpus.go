@@ -5,7 +5,9 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -32,4 +34,15 @@ func corpus(color bool, maxBytes, maxLines int) []byte {
 		b.WriteByte('\n')
 	}
 	return b.Bytes()
+}
+
+// longLog is 10,000 lines of 1,000 characters.
+func longLog() string {
+	const lines, length = 10_000, 1000
+	var b strings.Builder
+	for line := range slices.Chunk(bytes.ReplaceAll(corpus(false, lines*length, math.MaxInt), []byte("\n"), []byte(" "))[:lines*length], length) {
+		b.Write(line)
+		b.WriteByte('\n')
+	}
+	return b.String()
 }

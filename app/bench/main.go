@@ -107,6 +107,7 @@ func (b *bench) setUp(peers []peer) error {
 		".profile":  "PATH=" + b.searchPath() + "\n",
 		"plain.log": string(corpus(false, logBytes, math.MaxInt)),
 		"color.log": string(corpus(true, logBytes, math.MaxInt)),
+		"long.log":  longLog(),
 		"fill.log":  string(corpus(false, math.MaxInt, 10000)),
 	}
 	self, err := os.ReadFile("/proc/self/exe")
@@ -169,7 +170,7 @@ func (b *bench) measure(chosen []row, peers []peer) (map[string]figures, error) 
 			continue
 		}
 		for _, p := range peers {
-			if sc.panewardOnly && p.name != subject {
+			if sc.panewardOnly && p.name != subject || p.name == sc.skips {
 				continue
 			}
 			log.Printf("%s: %s", sc.name, p.name)
@@ -208,4 +209,12 @@ func median(values []float64) float64 {
 	}
 	slices.Sort(values)
 	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
+}
+
+func percentile(values []float64, percent int) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	slices.Sort(values)
+	return values[len(values)*percent/100]
 }

@@ -36,11 +36,16 @@ func descendants() []proc.ID {
 
 // processes are the peer's own, without what runs in its panes. For paneward
 // they are client, server and keeper.
-func (s *session) processes() []proc.ID {
-	own := slices.DeleteFunc(descendants(), func(id proc.ID) bool {
+func (p peer) processes() []proc.ID {
+	return slices.DeleteFunc(descendants(), func(id proc.ID) bool {
 		exe, _ := proc.Exe(id.PID) // one that has gone is not counted
-		return !strings.HasPrefix(filepath.Base(exe), s.peer.name)
+		return !strings.HasPrefix(filepath.Base(exe), p.name)
 	})
+}
+
+// processes fails the session if the peer has none.
+func (s *session) processes() []proc.ID {
+	own := s.peer.processes()
 	if len(own) == 0 {
 		s.check(fmt.Errorf("no process runs a file named %s", s.peer.name))
 	}

@@ -22,8 +22,8 @@ func TestARowBringsTheRowsItsTargetNeedsAndIsJudgedByThem(t *testing.T) {
 		got = append(got, [4]string{r.name, ratio, target, verdict})
 	}
 	want := [][4]string{
-		{"echo", "", "≤ 1.2 × tmux", ""},
-		{"start", "2.50", "≤ 3 × tmux", "met"},
+		{"echo", "", "≤ 1 × tmux", ""},
+		{"start", "2.50", "≤ 1.5 × tmux", "MISSED"},
 		{"idle", "", "≤ 5 ms", "MISSED"},
 		{"picker", "2.50", "≤ 3 × start", "met"},
 		{"big-picker", "6.00", "≤ 5 × picker", "MISSED"},

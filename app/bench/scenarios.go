@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -18,22 +17,28 @@ type scenario struct {
 	// repeats times -runs is how often it runs; zero means once.
 	repeats      int
 	panewardOnly bool
+	// skips names a peer that would take minutes, and is no yardstick.
+	skips string
 }
 
 var scenarios = []scenario{
 	{name: "echo", run: echo, repeats: 1},
-	{name: "flood", run: flood},
+	{name: "flood", run: flood, repeats: 1},
 	{name: "cat-plain", run: cat("cat-plain", "plain.log"), repeats: 1},
 	{name: "cat-color", run: cat("cat-color", "color.log"), repeats: 1},
 	{name: "start", run: start, repeats: 3},
 	{name: "idle", run: idle},
 	{name: "many", run: manyPanes},
+	{name: "long-lines", run: longLines, skips: "zellij"},
+	{name: "open", run: openPanes("open", 100), panewardOnly: true},
+	{name: "big-open", run: openPanes("big-open", 1000), panewardOnly: true},
 	{name: "replay", run: replayAgents},
 	{name: "inbox", run: inbox, repeats: 1, panewardOnly: true},
 	{name: "task", run: inTask, panewardOnly: true},
 	{name: "hook", run: hooks, panewardOnly: true},
 	{name: "picker", run: picker("picker", 100, 2000), repeats: 1, panewardOnly: true},
 	{name: "big-picker", run: picker("big-picker", 1000, 20000), repeats: 1, panewardOnly: true},
+	{name: "sessions", run: listSessions, panewardOnly: true},
 	{name: "small-search", run: smallSearch, panewardOnly: true},
 	{name: "search", run: bigSearch, panewardOnly: true},
 }
@@ -50,7 +55,7 @@ func start(s *session) figures { return figures{"start": millis(s.open())} }
 func idle(s *session) figures {
 	s.open()
 	s.pause(s.settle)
-	return figures{"idle": millis(s.watch().cpu)}
+	return figures{"idle": millis(s.watch().cpu), "empty-memory": memoryMB(s.processes())}
 }
 
 // watch meters five seconds in which the user does nothing.
@@ -62,10 +67,11 @@ func echo(s *session) figures {
 	return figures{"echo": s.typeKeys()}
 }
 
-// typeKeys returns the median time to echo a key, in ms. Jitter keeps the keys
-// from locking on to a frame clock. It stops early after 30 s.
-func (s *session) typeKeys() float64 {
-	var samples []float64
+// typeKeys returns the median time to echo a key, in ms.
+func (s *session) typeKeys() float64 { return median(s.echoTimes()) }
+
+// echoTimes stops early after 30 s. Jitter keeps the keys from locking on to a frame clock.
+func (s *session) echoTimes() (samples []float64) {
 	jitter := rand.New(rand.NewPCG(1, 2))
 	deadline := time.Now().Add(30 * time.Second)
 	for n := 0; len(samples) < s.keys && time.Now().Before(deadline); n++ {
@@ -79,7 +85,7 @@ func (s *session) typeKeys() float64 {
 		s.send("\r")
 		s.pause(50 * time.Millisecond)
 	}
-	return median(samples)
+	return samples
 }
 
 func flood(s *session) figures {
@@ -90,9 +96,9 @@ func flood(s *session) figures {
 	s.check(writeFile(s.path(trigger), ""))
 	s.expect("", "INFO")
 	s.pause(500 * time.Millisecond)
-	var p50 float64
-	used := s.meter(func() { p50 = s.typeKeys() })
-	return figures{"flood-echo": p50, "flood-bytes": float64(used.sent) / 1e6 / used.wall.Seconds()}
+	var times []float64
+	used := s.meter(func() { times = s.echoTimes() })
+	return figures{"flood-echo": median(times), "flood-p99": percentile(times, 99), "flood-bytes": float64(used.sent) / 1e6 / used.wall.Seconds()}
 }
 
 func cat(row, file string) func(*session) figures {
@@ -101,34 +107,6 @@ func cat(row, file string) func(*session) figures {
 		s.pause(500 * time.Millisecond)
 		return figures{row: s.meter(func() { s.run("cat " + file) }).cpu.Seconds()}
 	}
-}
-
-// inPanes calls fill in each of n panes, the last of which stays on screen.
-func (s *session) inPanes(n int, fill func(i int)) {
-	s.open()
-	for i := range n {
-		if i > 0 {
-			s.do(s.peer.newPane)
-			s.awaitPrompt()
-		}
-		s.run("echo $$ >>" + volatile + "/shells")
-		fill(i)
-	}
-	pids, err := os.ReadFile(s.path(volatile + "/shells"))
-	s.check(err)
-	shells := map[string]bool{}
-	for pid := range strings.Lines(string(pids)) {
-		shells[pid] = true
-	}
-	if len(shells) != n {
-		s.check(fmt.Errorf("filled %d distinct shells, want %d", len(shells), n))
-	}
-}
-
-func manyPanes(s *session) figures {
-	s.inPanes(30, func(int) { s.run("cat fill.log") })
-	s.pause(s.settle)
-	return figures{"idle-30": millis(s.watch().cpu), "memory": memoryMB(s.processes())}
 }
 
 func replayAgents(s *session) figures {

@@ -54,7 +54,7 @@ func bigSearch(s *session) figures {
 				afterTurn = append(afterTurn, s.timeSearch(query))
 			}
 		}
-		got["search"], got["search-new"], got["rg"] = p95(plain), median(afterTurn), median(scans)
+		got["search"], got["search-new"], got["rg"] = percentile(plain, 95), median(afterTurn), median(scans)
 		got["search-phrase"] = s.timeSearch(`"the of and to"`)
 		got["search-key"], got["search-the"] = s.typeQueries(queries[:20])
 		got["index-first"], got["index-echo"] = s.typeWhileIndexing(st)
@@ -146,7 +146,7 @@ func (s *session) typeQueries(queries []string) (anyKey, the float64) {
 		slowest = append(slowest, slices.Max(timeKeys("the")))
 	}
 	s.timeKey(closeDialog)
-	return p95(all), median(slowest)
+	return percentile(all, 95), median(slowest)
 }
 
 const closeDialog = "\x03" // an Esc could be taken for Alt with the next key
@@ -172,9 +172,4 @@ func (s *session) timeKey(key string) float64 {
 		time.Sleep(still / 10)
 	}
 	return millis(time.Unix(0, s.wrote.Load()).Sub(began))
-}
-
-func p95(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)*95/100]
 }
