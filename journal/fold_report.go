@@ -107,6 +107,11 @@ func (s Session) revivedBy(e Event, earlier []Session) bool {
 		// Some agents return to an earlier conversation without announcing it.
 		returned := same && e.Kind == Prompted && anyLive(earlier)
 		return e.Kind == Started || returned || e.At.Sub(s.Left) > afterglow
+	case Interrupted:
+		// Qwen Code's worker outlives its launcher for a moment after a hang-up. Its
+		// last hook then seems to be another agent's, in no pane, and would take the session out of its own.
+		orphan := !same && e.Kind == Active && e.Pane == "" && s.Pane != ""
+		return !orphan || e.At.Sub(s.Left) > afterglow
 	default:
 		return true
 	}

@@ -86,6 +86,8 @@ func TestHowASessionEnds(t *testing.T) {
 		"suspended, then its goodbye":   {[]Event{bye(Suspended), bye(Quit), bye(Active), typedExit}, Interrupted},
 		"dismissed":                     {[]Event{exit, bye(Dismissed)}, Ended},
 		"an echo from the dead process": {[]Event{exit, bye(Active)}, Interrupted},
+		"an echo from its orphan":       {[]Event{exit, from(Active, "a", 2, ""), from(Farewell, "a", 2, "")}, Interrupted},
+		"suspended, then that echo":     {[]Event{bye(Suspended), exit, from(Active, "a", 2, "")}, Interrupted},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStory(t)
@@ -93,6 +95,17 @@ func TestHowASessionEnds(t *testing.T) {
 			s.tell(c.events...)
 			s.expect("a", c.want, "p1")
 		})
+	}
+}
+
+func TestAnInterruptedSessionThatGoesOnOutsideLeavesItsPane(t *testing.T) {
+	for kind, after := range map[Kind]time.Duration{Started: 0, Prompted: 0, Active: afterglow} {
+		s := newStory(t)
+		s.talk("a", 1, "p1")
+		s.tell(from(Exited, "a", 1, ""))
+		s.now = s.now.Add(after)
+		s.tell(from(kind, "a", 2, ""))
+		s.expect("a", Live, "")
 	}
 }
 
