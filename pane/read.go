@@ -2,6 +2,7 @@ package pane
 
 import (
 	"errors"
+	"runtime"
 	"sync"
 	"syscall"
 
@@ -71,6 +72,7 @@ func (p *Pane) follow(l *link) {
 	for l.raw.Read(try) == nil {
 		p.show(l, buf[:n])
 		buffers.Put(buf)
+		runtime.Gosched() // the painter goes first: the next read would only find nothing, or more of a flood
 	}
 }
 

@@ -20,6 +20,7 @@ type grid struct {
 	store   vt10x.Terminal // nil until there is something to store
 	pending shift          // scrolling that rows has had and store has not
 	pen     uint32         // the style that store is writing in
+	at      place          // where its cursor is, or nowhere. An echo goes just there.
 	out     []byte
 	scratch []glyph
 }
@@ -42,7 +43,7 @@ type rowInfo struct {
 type shift struct{ top, bottom, n int }
 
 func newGrid(cols, rows int) *grid {
-	g := &grid{cols: cols, rows: make([]*gridRow, rows)}
+	g := &grid{cols: cols, at: nowhere, rows: make([]*gridRow, rows)}
 	for y := range g.rows {
 		g.rows[y] = &gridRow{staged: true}
 	}
@@ -180,7 +181,7 @@ func (g *grid) applyShift() {
 	if g.store == nil {
 		return
 	}
-	g.out = appendCSI(g.out, 'r', s.top+1, s.bottom+1)
+	g.out, g.at = appendCSI(g.out, 'r', s.top+1, s.bottom+1), nowhere
 	if s.n > 0 {
 		g.out = appendCSI(g.out, 'S', s.n)
 	} else {
@@ -215,20 +216,18 @@ func (g *grid) settle(clock *uint64) {
 // storeRow makes row y of vt10x, whose length was old, equal to row.
 func (g *grid) storeRow(y int, row []glyph, old int) {
 	const moveCost = 8 // writing this many cells again is no dearer than moving over them
-	at := -1           // the column of vt10x's cursor, once it is on this row
 	moveTo := func(x int) {
-		if at < 0 || x-at > moveCost {
-			g.out, at = appendCSI(g.out, 'H', y+1, x+1), x
+		if g.at.line != y || g.at.x > x || x-g.at.x > moveCost {
+			g.out, g.at = appendCSI(g.out, 'H', y+1, x+1), place{y, x}
 		}
-		for ; at < x; at++ {
-			g.appendGlyph(row[at])
+		for g.at.x < x {
+			g.appendGlyph(row[g.at.x])
 		}
 	}
 	for x, c := range row {
 		if have := g.store.Cell(x, y); have.Char != storedRune(c) || uint32(have.FG) != c.style {
 			moveTo(x)
 			g.appendGlyph(c)
-			at++
 		}
 	}
 	if old > len(row) {
@@ -255,7 +254,7 @@ func (g *grid) appendGlyph(c glyph) {
 	default:
 		g.out = appendCSI(g.out, 'm', 38, 2, id>>16, id>>8&0xff, id&0xff)
 	}
-	g.pen = c.style
+	g.pen, g.at.x = c.style, g.at.x+1 // past the last column it is of no use, as every x is before it
 	g.out = utf8.AppendRune(g.out, storedRune(c))
 }
 

@@ -39,7 +39,8 @@ func (t *Terminal) lockWithHistory() {
 }
 
 func (h *history) rewrapped(cols int) history {
-	return rewrap(*h, cols, &place{line: -1}, &place{line: -1})
+	top, at := nowhere, nowhere
+	return rewrap(*h, cols, &top, &at)
 }
 
 // prepend takes older back, once that has been rewrapped. The rows after it get new numbers.
@@ -56,6 +57,8 @@ func (h *history) prepend(older history) {
 }
 
 type place struct{ line, x int }
+
+var nowhere = place{line: -1}
 
 // rewrap wraps a history at a new width, and moves top and at along with their characters. It leaves old as it is.
 func rewrap(old history, cols int, top, at *place) history {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/paneward/paneward/app/wire"
@@ -72,6 +73,7 @@ func (l *Link) ReadInput(report func([]input.Event)) {
 		}
 		if len(events) > 0 {
 			report(events)
+			runtime.Gosched() // the keys go on before the next read, which would only find nothing
 		}
 		if err != nil {
 			return
