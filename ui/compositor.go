@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"reflect"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -31,12 +30,6 @@ type compositor struct {
 	signals     signals
 }
 
-// overlay is a dialog in cells.
-type overlay struct {
-	x, y, width int
-	rows        [][]vt.Cell
-}
-
 func newCompositor(profile colorprofile.Profile) *compositor {
 	c := &compositor{display: grid.Display{Profile: profile}}
 	c.byID.Store(&map[string]*paneView{})
@@ -50,7 +43,8 @@ func (c *compositor) markChanged(pane string) bool {
 }
 
 func (c *compositor) setScene(s *Scene) {
-	c.stale = c.stale || !s.sameAboveBottom(c.scene)
+	moved := c.dialog.set(s)
+	c.stale = c.stale || moved || !s.sameAboveBottom(c.scene)
 	c.bottomStale = c.bottomStale || c.stale || !reflect.DeepEqual(s.Bottom, c.scene.Bottom)
 	c.scene, c.panes = s, nil
 	old, byID := *c.byID.Load(), map[string]*paneView{}
@@ -68,17 +62,6 @@ func (c *compositor) setScene(s *Scene) {
 		c.panes, byID[box.ID] = append(c.panes, view), view
 	}
 	c.byID.Store(&byID)
-	if !c.stale {
-		return
-	}
-	c.dialog = overlay{}
-	if s.Dialog != "" {
-		c.dialog.x, c.dialog.y = s.Geometry.DialogOrigin(s.Dialog)
-		for line := range strings.SplitSeq(s.Dialog, "\n") {
-			cells := grid.Parse(line)
-			c.dialog.rows, c.dialog.width = append(c.dialog.rows, cells), max(c.dialog.width, len(cells))
-		}
-	}
 }
 
 // forget makes the next frame assume nothing about what the terminal shows.
@@ -114,11 +97,7 @@ func (c *compositor) frame(out []byte, now time.Time) (_ []byte, next time.Time)
 	}
 	c.stale, c.bottomStale, c.grid.Restyle = false, false, nil
 	c.scene.drawNumbers(&c.grid)
-	for i, cells := range c.dialog.rows {
-		if y := c.dialog.y + i; c.grid.Touched(y) {
-			c.grid.Put(c.dialog.x, y, cells, c.dialog.width)
-		}
-	}
+	c.dialog.draw(&c.grid)
 	start := len(out)
 	out = c.display.Show(out, &c.grid, c.cursor())
 	for _, view := range c.panes {

@@ -66,10 +66,10 @@ func TestDiffedFramesEqualAFullRedraw(t *testing.T) {
 		for range 12 {
 			pane := rapid.SampledFrom(s.Geometry.Panes).Draw(t, "pane").ID
 			switch rapid.IntRange(0, 6).Draw(t, "step") {
-			case 0:
+			case 0, 3:
 				next := *st.scene
-				next.Focus = pane
-				next.Dialog = rapid.SampledFrom([]string{"", "╭─╮\n\x1b[1m日本語の窓\x1b[m\n╰─╯", "odd"}).Draw(t, "dialog")
+				next.Focus = rapid.SampledFrom([]string{next.Focus, pane}).Draw(t, "focus")
+				next.Dialog = rapid.SampledFrom([]string{"", "╭─╮\n\x1b[1m日本語の窓\x1b[m\n╰─╯", "╭─╮\n日本語のmd\nx", "odd", "old"}).Draw(t, "dialog")
 				st.setScene(&next)
 			case 2:
 				next := *st.scene

@@ -2,10 +2,10 @@ package ui
 
 import (
 	"cmp"
-
-	"github.com/charmbracelet/lipgloss"
+	"strings"
 
 	"github.com/paneward/paneward/pane/split"
+	"github.com/paneward/paneward/ui/theme"
 )
 
 // SidebarMode says when the sidebar is shown.
@@ -192,6 +192,9 @@ func (g Geometry) SidebarWidthAt(x int) int { return fitSidebar(x, g.Width) }
 // DialogOrigin returns the top left cell of a dialog, to be taken from the
 // position of a mouse event that is meant for it.
 func (g Geometry) DialogOrigin(dialog string) (x, y int) {
-	w, h := lipgloss.Size(dialog)
+	var w, h int
+	for line := range strings.SplitSeq(dialog, "\n") {
+		w, h = max(w, theme.Width(line)), h+1
+	}
 	return max(g.Width-w, 0) / 2, max(g.Height-h, 0) / 2
 }

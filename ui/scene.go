@@ -35,14 +35,14 @@ type Scene struct {
 	Mouse         bool // ask the terminal for mouse events
 }
 
-// sameAboveBottom reports whether two scenes look alike, but for their bottom lines. Terminals
-// are in use by other goroutines, so they are compared by identity, never by content.
+// sameAboveBottom reports whether two scenes look alike, but for their bottom lines and dialogs.
+// Terminals are in use by other goroutines, so they are compared by identity, never by content.
 func (s *Scene) sameAboveBottom(other *Scene) bool {
 	if other == nil || s.Theme != other.Theme {
 		return false
 	}
 	a, b := *s, *other
-	a.Panes, b.Panes = nil, nil
+	a.Panes, b.Panes, a.Dialog, b.Dialog = nil, nil, "", ""
 	if s.Geometry.Inbox.Empty() { // its header has the counts too
 		a.Bottom = b.Bottom
 	}

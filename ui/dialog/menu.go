@@ -20,7 +20,7 @@ type menu struct {
 	frame
 	list               list.Model
 	head, rule, detail int // lines
-	rowLines           int
+	delegate           delegate
 }
 
 // item is the index of a row.
@@ -70,7 +70,7 @@ func newMenuOf(env Env, title string, rows delegate) menu {
 	l.SetShowStatusBar(false)
 	l.SetShowPagination(false)
 	l.SetShowHelp(false)
-	return menu{frame: newFrame(env, title), list: l, rowLines: rows.Height()}
+	return menu{frame: newFrame(env, title), list: l, delegate: rows}
 }
 
 // rowWidth is the room for a row, after the cursor.
@@ -80,7 +80,7 @@ func (m *menu) rowWidth() int { return max(1, m.inner()-2) }
 // then rows, then the head.
 func (m *menu) arrange(cols, rows, width, head, count, detail int) {
 	const fewestRows = 3
-	room, count := bodyRoom(rows), max(1, count)*m.rowLines
+	room, count := bodyRoom(rows), max(1, count)*m.delegate.Height()
 	m.head = min(head, room-1)
 	m.detail = max(0, min(detail, room-m.head-min(count, fewestRows)))
 	m.rule = max(0, min(1, m.detail, room-m.head-min(count, fewestRows)-m.detail))
@@ -149,7 +149,7 @@ func (m *menu) click(msg tea.Msg) (hit, again bool) {
 	x, y, ok := clicked(msg)
 	first, end := m.list.Paginator.GetSliceBounds(len(m.list.Items()))
 	line := y - m.bodyTop() - m.head
-	position := first + line/m.rowLines
+	position := first + line/m.delegate.Height()
 	if !ok || !m.bordered() || x < 0 || x >= m.width || line < 0 || position >= end {
 		return false, false
 	}
@@ -162,7 +162,7 @@ func (m *menu) click(msg tea.Msg) (hit, again bool) {
 func (m *menu) body(head []string, empty string, detail []string) []string {
 	rows := []string{"  " + m.Theme.Muted.Render(empty)}
 	if m.current() != noRow {
-		rows = strings.Split(m.list.View(), "\n")
+		rows = m.rowsInView()
 	}
 	lines := make([]string, m.head+m.list.Height()+m.rule+m.detail)
 	copy(lines, clip(head, m.head))
@@ -171,9 +171,20 @@ func (m *menu) body(head []string, empty string, detail []string) []string {
 	return lines
 }
 
+// rowsInView stands in for the list's View, which measures every row several times over to align what the frame pads anyway.
+func (m *menu) rowsInView() (lines []string) {
+	first, end := m.list.Paginator.GetSliceBounds(len(m.list.Items()))
+	for position := first; position < end; position++ {
+		var row strings.Builder
+		m.delegate.Render(&row, m.list, position, m.list.Items()[position])
+		lines = append(lines, strings.Split(row.String(), "\n")...)
+	}
+	return lines
+}
+
 // position says where the cursor is, once not every row is in view.
 func (m *menu) position() string {
-	if count := len(m.list.Items()); count*m.rowLines > m.list.Height() {
+	if count := len(m.list.Items()); count*m.delegate.Height() > m.list.Height() {
 		return fmt.Sprintf("%d/%d", m.list.Index()+1, count)
 	}
 	return ""

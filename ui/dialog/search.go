@@ -51,6 +51,7 @@ type Search struct {
 	menu
 	query   field
 	results Results
+	version int // of the results
 	// answered is false until the first Results. early is a key that came before the Results that it was meant for.
 	answered      bool
 	early         Intent
@@ -61,7 +62,7 @@ type Search struct {
 // NewSearch starts with no query.
 func NewSearch(env Env) *Search {
 	s := &Search{query: newField(env.Theme, "/ ", `words, or "a phrase", from any conversation`)}
-	s.menu = newMenuOf(env, "Search", delegate{theme: env.Theme, row: s.drawRow, under: s.drawSnippet})
+	s.menu = newMenuOf(env, "Search", delegate{theme: env.Theme, row: s.remembered(s.drawRow), under: s.remembered(s.drawSnippet)})
 	s.SetSize(defaultCols, defaultRows)
 	return s
 }
@@ -79,7 +80,7 @@ func (s *Search) SetResults(results Results) Intent {
 		was := s.results.Rows[i]
 		current = slices.IndexFunc(results.Rows, func(r Found) bool { return r.ID == was.ID && r.Agent == was.Agent })
 	}
-	s.results, s.answered = results, true
+	s.results, s.version, s.answered = results, s.version+1, true
 	s.show(where(len(results.Rows), func(int) bool { return true }), current)
 	return s.decide(s.early)
 }
@@ -150,6 +151,22 @@ func (s *Search) hints() []key.Binding {
 		return []key.Binding{s.results.Rows[i].enterHint(), hint("tab", "read"), hint("ctrl+o", "fork or hand off"), leave}
 	}
 	return []key.Binding{leave}
+}
+
+// remembered draws each row once for some results and a width. A key is shown at once, above the old results.
+func (s *Search) remembered(draw func(index int) string) func(int) string {
+	var version, width int
+	drawn := map[int]string{}
+	return func(index int) string {
+		if version != s.version || width != s.rowWidth() {
+			version, width = s.version, s.rowWidth()
+			clear(drawn)
+		}
+		if drawn[index] == "" {
+			drawn[index] = draw(index)
+		}
+		return drawn[index]
+	}
 }
 
 func (s *Search) drawRow(index int) string {

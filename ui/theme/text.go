@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -31,13 +32,44 @@ func Plain(s string) string {
 }
 
 // Width is the number of cells that s takes. Styling takes none.
-func Width(s string) int { return ansi.StringWidth(s) }
+// It is ansi.StringWidth without the search for a grapheme at each ASCII letter, which was half of drawing a dialog.
+func Width(s string) (width int) {
+	for rest := s; rest != ""; {
+		n, cells := 1, 1
+		switch r, _ := utf8.DecodeRuneInString(rest); {
+		case r >= ' ' && r <= '~' && (len(rest) == 1 || rest[1] < utf8.RuneSelf):
+		case r == ansi.ESC && styleLength(rest) > 0:
+			n, cells = styleLength(rest), 0
+		case unicode.IsControl(r) || r == utf8.RuneError:
+			return ansi.StringWidth(s)
+		default:
+			var cluster string
+			cluster, cells = ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
+			n = len(cluster)
+		}
+		rest, width = rest[n:], width+cells
+	}
+	return width
+}
+
+// styleLength is that of the SGR sequence that s starts with, or 0.
+func styleLength(s string) int {
+	body, isCSI := strings.CutPrefix(s, "\x1b[")
+	end := strings.IndexFunc(body, func(r rune) bool { return r < '0' || r > ';' })
+	if !isCSI || end < 0 || body[end] != 'm' {
+		return 0
+	}
+	return len(s) - len(body) + end + 1
+}
 
 // Truncate cuts s, which may be styled, to at most width cells, ending it with
 // "…" if anything was lost.
 func Truncate(s string, width int) string {
 	if width <= 0 {
 		return ""
+	}
+	if Width(s) <= width {
+		return s
 	}
 	return ansi.Truncate(s, width, "…")
 }

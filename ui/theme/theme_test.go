@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 )
 
@@ -103,4 +104,16 @@ func TestAPathLosesItsMiddleBeforeItsLastPart(t *testing.T) {
 			t.Errorf("%q in %d: got %q, want %q", c.path, c.width, got, c.want)
 		}
 	}
+}
+
+func TestWidthAgreesWithTheLibrary(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", "text ", "1", "#", "\u20e3", "\ufe0f", "\u0301", "\u0600", "日", "👩", "\u200d", "🇩", "─", "ำ",
+		"\x1b[m", "\x1b[1;4:3m", "\x1b[K", "\x1b]8;;a\a", "\x1b[", "\x1b", "\r", "\n", "\x7f", "\u009b", "\xff", "\xe6", "\ufffd"})
+	rapid.Check(t, func(t *rapid.T) {
+		for _, pieces := range rapid.SliceOfN(rapid.SliceOfN(piece, 0, 5), 20, 20).Draw(t, "texts") {
+			if s := strings.Join(pieces, ""); Width(s) != ansi.StringWidth(s) {
+				t.Fatalf("%q takes %d cells, want %d", s, Width(s), ansi.StringWidth(s))
+			}
+		}
+	})
 }

@@ -17,7 +17,7 @@ func Parse(line string) []vt.Cell {
 	parser := ansi.GetParser()
 	defer ansi.PutParser(parser)
 	var (
-		cells = make([]vt.Cell, 0, ansi.StringWidth(line))
+		cells = make([]vt.Cell, 0, utf8.RuneCountInString(line))
 		pen   uv.Style
 		style vt.Style
 	)
@@ -32,6 +32,8 @@ func Parse(line string) []vt.Cell {
 				style = fromPen(pen)
 			}
 		case unicode.IsControl(r), r == utf8.RuneError && n == 1:
+		case len(line) > 1 && line[1] < utf8.RuneSelf: // ASCII, with nothing that could join it
+			cells = append(cells, vt.Cell{Text: line[:1], Width: 1, Style: style})
 		default:
 			text, width := ansi.FirstGraphemeCluster(line, ansi.GraphemeWidth)
 			n = len(text)
