@@ -18,10 +18,9 @@ type finder struct {
 	request Request
 	wanted  int
 
-	texts    *sql.Stmt
-	unpacker *unpacker
-	common   map[string]bool
-	found    map[int64]*evidence // by conversation
+	texts  *sql.Stmt
+	memory *memory
+	found  map[int64]*evidence // by conversation
 }
 
 // evidence is why a conversation matches.
@@ -39,9 +38,6 @@ func (f *finder) run() (err error) {
 		return err
 	}
 	defer f.texts.Close()
-	if f.common, err = commonStarts(f.tx); err != nil {
-		return err
-	}
 	if err := f.together(); err != nil || len(f.found) >= f.wanted || len(f.request.Query) == 1 {
 		return err
 	}
@@ -175,7 +171,7 @@ func (f *finder) passage(number int64) (passage, error) {
 	if err := f.ctx.Err(); err != nil {
 		return "", err
 	}
-	return f.unpacker.scan(f.texts.QueryRow(number))
+	return f.memory.passage(f.texts, number)
 }
 
 // eachCandidate goes through the passages that have the tokens of some terms, the newest first.
@@ -206,7 +202,7 @@ func (f *finder) expression(q words.Query) string {
 		for _, token := range term.Tokens() {
 			if !token.Prefix {
 				parts = append(parts, `"`+token.Text+`"`)
-			} else if !f.common[token.Text] {
+			} else if !f.memory.common[token.Text] {
 				parts = append(parts, `"`+token.Text+`"*`)
 			}
 		}

@@ -61,17 +61,15 @@ const fewestRanked = 30
 
 // Search returns the best of the newest conversations that match, the best first.
 func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {
-	ix.unpacker.nextSearch()
 	err = ix.read(ctx, func(tx *sql.Tx) error {
-		f := finder{ctx: ctx, tx: tx, request: r, unpacker: &ix.unpacker, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
-		stores, err := knownStores(tx, ix.Host.Home)
-		if err != nil {
+		f := finder{ctx: ctx, tx: tx, request: r, memory: &ix.memory, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
+		if err := ix.memory.refresh(tx, ix.Host.Home); err != nil {
 			return err
 		}
 		now := time.Now()
 		add := func(row scanner) error {
 			rec, err := scanRecord(row)
-			if store, known := stores[rec.store]; known && err == nil {
+			if store, known := ix.memory.stores[rec.store]; known && err == nil {
 				hit := Hit{Key: rec.Key, Title: rec.title, Dir: rec.dir, Branch: rec.branch, LastActive: time.UnixMilli(rec.active).UTC(), store: store, path: rec.path}
 				if why := f.found[rec.number]; why != nil {
 					hit.Snippet, hit.Message, hit.score = why.best.snippet(), why.best.text, score(hit, *why, r.Query, now)

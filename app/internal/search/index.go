@@ -26,8 +26,8 @@ const format = 1
 // Index is an open index. It takes one search at a time.
 type Index struct {
 	Place
-	db       *sql.DB
-	unpacker unpacker
+	db     *sql.DB
+	memory memory
 }
 
 var (

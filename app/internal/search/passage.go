@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"cmp"
 	"compress/zlib"
 	"fmt"
 	"io"
@@ -100,16 +99,7 @@ const selectTexts = `SELECT zlib FROM passages p JOIN texts ON texts.number = p.
 type unpacker struct {
 	decompressor io.Reader
 	text         bytes.Buffer
-	// before has the passages of the search before this one, and now those of this, by their compressed
-	// bytes. Unpacking is half of a search's time, and each key that is typed asks for much the same ones.
-	before, now map[string]passage
-	nowBytes    int
 }
-
-const mostRemembered = 4 << 20 // bytes
-
-// nextSearch forgets the passages that the last search did not need.
-func (u *unpacker) nextSearch() { u.before, u.now, u.nowBytes = u.now, map[string]passage{}, 0 }
 
 // scan reads a row of selectTexts.
 func (u *unpacker) scan(row scanner) (p passage, err error) {
@@ -117,13 +107,7 @@ func (u *unpacker) scan(row scanner) (p passage, err error) {
 	if err := scan(row, &compressed); err != nil {
 		return "", err
 	}
-	if p = cmp.Or(u.now[compressed], u.before[compressed]); p == "" {
-		p, err = u.unpack(compressed)
-	}
-	if u.nowBytes += len(p); u.now != nil && u.nowBytes < mostRemembered {
-		u.now[compressed] = p
-	}
-	return p, err
+	return u.unpack(compressed)
 }
 
 func (u *unpacker) unpack(compressed string) (p passage, err error) {

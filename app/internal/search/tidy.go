@@ -62,13 +62,3 @@ func sampleStarts(tx *sql.Tx, passages int) (common []string, err error) {
 	}
 	return common, err
 }
-
-func commonStarts(tx *sql.Tx) (map[string]bool, error) {
-	var list string
-	err := scan(tx.QueryRow(`SELECT common FROM state`), &list)
-	starts := map[string]bool{}
-	for start := range strings.FieldsSeq(list) {
-		starts[start] = true
-	}
-	return starts, err
-}

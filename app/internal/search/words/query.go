@@ -98,13 +98,9 @@ func (t Term) Find(text string) (Span, bool) { return t.findFrom(text, 0) }
 
 func (t Term) findFrom(text string, from int) (Span, bool) {
 	first := t.folded[0]
-	for start := from; start < len(text); start++ {
-		// Most of a search's time is spent here, so ASCII is not decoded.
-		if b := text[start]; b < utf8.RuneSelf && rune(b|0x20) != first|0x20 || !utf8.RuneStart(b) {
-			continue
-		}
+	for start := t.skip(text, from); start < len(text); start = t.skip(text, start+1) {
 		r, _ := utf8.DecodeRuneInString(text[start:])
-		if fold(r) != first {
+		if !utf8.RuneStart(text[start]) || fold(r) != first {
 			continue
 		}
 		if before, _ := utf8.DecodeLastRuneInString(text[:start]); classOf(r) == letter && classOf(before) == letter && !isHump(before, r) {
@@ -115,6 +111,23 @@ func (t Term) findFrom(text string, from int) (Span, bool) {
 		}
 	}
 	return Span{}, false
+}
+
+// skip returns the first offset, from start on, where the term may begin. Most of a search's time is spent here, so
+// ASCII is not decoded, and two letters are compared at once: a branch for the first alone is mispredicted in every other word.
+func (t Term) skip(text string, start int) int {
+	const small = 0x20 // the bit that makes a letter so
+	first, second, counts := t.folded[0]|small, rune(0), rune(0)
+	if len(t.folded) > 1 && t.folded[1] != ' ' {
+		second, counts = t.folded[1]|small, -1
+	}
+	for ; start+1 < len(text); start++ {
+		a, b := rune(text[start]), rune(text[start+1])
+		if a|b >= utf8.RuneSelf || ((a|small)^first)|((b|small)^second)&counts == 0 {
+			break
+		}
+	}
+	return start
 }
 
 // opens reports whether text begins with the term, and how many bytes that takes.
