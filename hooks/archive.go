@@ -30,7 +30,11 @@ type archive interface {
 }
 
 // files is the archive that a manifest describes: a file for each conversation.
-type files struct{ store Store }
+type files struct {
+	store Store
+	// recall, if set, is asked for an id before a transcript is opened for it.
+	recall func(Transcript) string
+}
 
 func (f files) rules() rules { return rules{&f.store.agent.spec.Store} }
 
@@ -76,7 +80,13 @@ func (f files) idOf(path, named string) string {
 
 func (f files) transcripts() (found []Transcript, err error) {
 	err = f.walk("", walk{file: func(t Transcript) bool {
-		if t.ID = f.idOf(t.Path, t.ID); f.store.agent.madeID(t.ID) {
+		if t.ID == "" && f.recall != nil {
+			t.ID = f.recall(t)
+		}
+		if t.ID == "" {
+			t.ID = f.idOf(t.Path, "")
+		}
+		if f.store.agent.madeID(t.ID) {
 			found = append(found, t)
 		}
 		return true

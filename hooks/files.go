@@ -106,10 +106,10 @@ func (s Store) lineage(id, hint string) (found []string, lacking string) {
 		switch {
 		case presence == Unknown, slices.Contains(found, path):
 			return found, ""
-		case presence == Missing, !files{s}.holdsConversation(path):
+		case presence == Missing, !files{store: s}.holdsConversation(path):
 			return found, path
 		}
-		found, id, hint = append(found, path), files{s}.parent(path), ""
+		found, id, hint = append(found, path), files{store: s}.parent(path), ""
 	}
 	return found, ""
 }

@@ -88,7 +88,7 @@ func (h Host) readOpenFiles(r *run) observation {
 		}
 	}
 	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(seen observation) bool { return files{store}.open(seen.id, seen.transcript).Aside })
+		found = slices.DeleteFunc(found, func(seen observation) bool { return files{store: store}.open(seen.id, seen.transcript).Aside })
 	}
 	if len(found) == 0 {
 		return observation{}

@@ -65,6 +65,12 @@ type Reading struct {
 // Transcripts lists all that the store has. With an error, it lists those that could be found.
 func (s Store) Transcripts() ([]Transcript, error) { return s.archive().transcripts() }
 
+// TranscriptsRecalling is Transcripts for a caller that has met most of them before. Where
+// an id is not in a file's name, recall is asked for it first, and gives "" if it does not know.
+func (s Store) TranscriptsRecalling(recall func(Transcript) string) ([]Transcript, error) {
+	return s.agent.dialect.archive(files{s, recall}).transcripts()
+}
+
 // Transcript finds one, as Find does.
 func (s Store) Transcript(id, hint string) (Transcript, bool) {
 	path, presence := s.Find(id, hint)

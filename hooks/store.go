@@ -30,7 +30,7 @@ func (a *Agent) Store(home string, env map[string]string) Store {
 	return s
 }
 
-func (s Store) archive() archive { return s.agent.dialect.archive(files{s}) }
+func (s Store) archive() archive { return s.agent.dialect.archive(files{store: s}) }
 
 // isProof reports whether each conversation has a file of its own, without which it is gone.
 func (s Store) isProof() bool { return s.below != "" && !s.agent.spec.Store.Optional }

@@ -270,6 +270,37 @@ func TestAMessageThatIsWrittenAgainCountsOnce(t *testing.T) {
 	h.finds("draft")
 }
 
+func TestAnIDIsReadFromItsFileOnlyOnceThatHasChanged(t *testing.T) {
+	h := newHome(t)
+	path := filepath.Join(h.Host.Home, ".gemini/tmp/shop/chats/session-2026-12-25T10-00-"+id(1)[:8]+".jsonl")
+	write := func(n int, when time.Time) {
+		h.writeFile(path, `{"sessionId":"`+id(n)+`","kind":"main"}`+"\n", `{"id":"a","type":"user","content":[{"text":"hello"}]}`+"\n")
+		h.must(os.Chtimes(path, when, when))
+	}
+	then := time.Now().Add(-time.Hour)
+	write(1, then)
+	h.finds("hello", 1)
+	write(2, then) // of the same size and time
+	h.finds("hello", 1)
+	write(2, then.Add(time.Second))
+	h.finds("hello", 2)
+}
+
+func TestAnOpenIndexSeesPassagesThatWereReplaced(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"), replies("it rounds up"))
+	h.finds("rounds", 1)
+	ix := h.open()
+	for _, said := range []string{"it rounds up", "it rounds down"} {
+		h.converse(1, says("hello"), replies(said))
+		h.must(h.Update())
+		hits, err := ix.Search(t.Context(), Request{Query: words.Parse("rounds"), Limit: 1})
+		if err != nil || len(hits) != 1 || hits[0].Snippet != said {
+			t.Fatalf("after %q it finds %+v, %v", said, hits, err)
+		}
+	}
+}
+
 func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	h := newHome(t)
 	h.converse(1, says("hello"))

@@ -1,12 +1,10 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"os"
 	"slices"
@@ -16,9 +14,7 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/internal/transcript"
-	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
-	"github.com/paneward/paneward/restore/kept"
 )
 
 // backlog is how the stores differ from the index.
@@ -38,31 +34,6 @@ type backlog struct {
 
 func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 && !b.unfinished }
 
-// stampOf changes whenever a transcript is written or moved. It is never 0.
-func stampOf(s transcript.Source) int64 {
-	const prime = 0x100000001b3 // FNV's, which spreads one number before the next is mixed in
-	name := int64(crc32.ChecksumIEEE([]byte(s.Store.Agent.Name + s.ID + s.Path)))
-	return ((name*prime^s.Size)*prime^s.Modified.UnixNano())<<1 | 1
-}
-
-// listing is every conversation that there is now.
-type listing struct {
-	sources map[journal.Key]entry
-	// partial has the stores of which a folder could not be read.
-	partial  map[hooks.Store]bool
-	problems []string
-}
-
-// entry is a Source in a tenth of the room, as there are thousands.
-type entry struct {
-	store      *transcript.Store
-	transcript *hooks.Transcript
-}
-
-func (e entry) source() transcript.Source {
-	return transcript.Source{Store: *e.store, Transcript: *e.transcript}
-}
-
 // survey compares the stores with the index. It opens no transcript that both have.
 func (ix *Index) survey() (b backlog, err error) {
 	b.listed = time.Now()
@@ -78,7 +49,7 @@ func (ix *Index) survey() (b backlog, err error) {
 		}
 		var now listing
 		var lister sync.WaitGroup
-		lister.Go(func() { now = ix.list(known, time.UnixMilli(finished)) })
+		lister.Go(func() { now = ix.list(tx, known, time.UnixMilli(finished)) })
 		stamps, err := stampsIn(tx)
 		if lister.Wait(); err != nil {
 			return err
@@ -112,10 +83,10 @@ func (b *backlog) compare(tx *sql.Tx, now listing, stamps map[int64]bool, known 
 		b.stale, b.bytes = append(b.stale, s), b.bytes+s.Size
 	}
 	for key, e := range now.sources {
-		switch stamp := stampOf(e.source()); {
+		switch {
 		case forgotten[key]:
-		case stamps[stamp]:
-			delete(stamps, stamp)
+		case stamps[e.stamp]:
+			delete(stamps, e.stamp)
 		default:
 			add(e.source())
 		}
@@ -134,6 +105,8 @@ func (b *backlog) compare(tx *sql.Tx, now listing, stamps map[int64]bool, known 
 		case listed && e.transcript.Size > r.size:
 			b.bytes -= r.next
 		case listed:
+		case slices.ContainsFunc(b.stale, func(s transcript.Source) bool { return s.Path == r.path && s.Size > 0 }):
+			b.gone = append(b.gone, r) // its file now holds another conversation
 		default: // as for a transcript that only a hook told of
 			if s, found := store.Source(r.ID, r.path); found && stampOf(s) != r.stamp {
 				add(s)
@@ -154,69 +127,6 @@ func (b *backlog) compare(tx *sql.Tx, now listing, stamps map[int64]bool, known 
 func isDeleted(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-// list goes through the usual stores, the known ones and those of the sessions that were active since a time.
-func (p Place) list(known map[int64]transcript.Store, since time.Time) listing {
-	stores := transcript.StoresOf(p.Host)
-	for _, store := range known {
-		stores.Add(store)
-	}
-	var recent []journal.Session
-	// A journal that can't be read costs only the stores that nothing else names, and every other command tells of it.
-	if db, err := journal.OpenReadOnly(p.Host.StateDir); err == nil {
-		recent, _ = db.ActiveSince(since)
-		_ = db.Close()
-	}
-	for _, s := range recent {
-		if agent, err := hooks.Lookup(s.Agent); err == nil {
-			stores.Add(transcript.StoreOf(p.Host.Home, agent, s.Launch.Env))
-			recall(p.Host, s)
-		}
-	}
-
-	now := listStores(stores)
-	for _, key := range kept.In(p.Host).Keys() {
-		recent = append(recent, journal.Session{Key: key, Resumable: true})
-	}
-	for _, s := range recent {
-		if _, listed := now.sources[s.Key]; !listed && s.Resumable {
-			if source, err := transcript.Of(p.Host, s); err == nil {
-				now.sources[s.Key] = entry{&source.Store, &source.Transcript}
-			}
-		}
-	}
-	return now
-}
-
-func listStores(stores transcript.Stores) listing {
-	lists, failures := make([][]hooks.Transcript, len(stores)), make([]error, len(stores))
-	var all sync.WaitGroup
-	for i, store := range stores {
-		all.Go(func() { lists[i], failures[i] = store.Transcripts() })
-	}
-	all.Wait()
-
-	count := 0
-	for _, list := range lists {
-		count += len(list)
-	}
-	now := listing{sources: make(map[journal.Key]entry, count), partial: map[hooks.Store]bool{}}
-	for i, store := range stores {
-		if failures[i] != nil {
-			now.partial[store.Store] = true
-			now.problems = append(now.problems, problem("some conversations of "+store.Agent.Title, failures[i]))
-		}
-		for j := range lists[i] {
-			t := &lists[i][j]
-			key := journal.Key{Agent: store.Agent.Name, ID: t.ID}
-			// Of two copies the later counts, and of two links always the same.
-			if other, twice := now.sources[key]; !twice || cmp.Or(t.Modified.Compare(other.transcript.Modified), strings.Compare(t.Path, other.transcript.Path)) > 0 {
-				now.sources[key] = entry{&stores[i], t}
-			}
-		}
-	}
-	return now
 }
 
 func problem(what string, err error) string {

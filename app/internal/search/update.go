@@ -66,7 +66,8 @@ func (ix *Index) apply(b backlog) error {
 				return err
 			}
 		}
-		_, err := tx.Exec(`UPDATE state SET began = ?, finished = min(finished, ?1 - 1), done = 0, total = ?`, millis(b.listed), b.bytes)
+		// Readers tell updates apart by began, so two in one millisecond must not share it.
+		_, err := tx.Exec(`UPDATE state SET began = ?1 + (began = ?1), finished = min(finished, ?1 - 1), done = 0, total = ?2`, millis(b.listed), b.bytes)
 		return err
 	})
 	if err != nil {
