@@ -16,8 +16,21 @@ func (t *Terminal) Compress() (freed int, more bool) {
 	defer t.unlock()
 	t.lock()
 	h := &t.history
-	h.aged = h.end
+	h.aged, h.spare = h.end, block{}
 	return c.freed, h.firstPlainBlock() < len(h.blocks)-1
+}
+
+// Shelve shrinks the screen of a terminal that nobody is looking at, until it is next read. It returns about how many bytes that frees.
+func (t *Terminal) Shelve() (freed int) {
+	defer t.unlock()
+	t.lock()
+	for _, g := range []*grid{t.main, t.alt} {
+		if g != nil && g.store != nil {
+			g.unload()
+			freed += t.cols * t.rows * storedCellBytes
+		}
+	}
+	return freed
 }
 
 // compressBlock does one, so that a keystroke never waits for more. It reports whether there was one to do.

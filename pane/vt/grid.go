@@ -213,6 +213,20 @@ func (g *grid) settle(clock *uint64) {
 	}
 }
 
+// storedCellBytes is what vt10x takes for each cell, used or not.
+const storedCellBytes = 32
+
+// unload stages every row and lets go of vt10x.
+func (g *grid) unload() {
+	for y, r := range g.rows {
+		if !r.staged {
+			r.glyphs, r.staged = g.load(y, r.glyphs[:0]), true
+		}
+		r.stored = 0
+	}
+	g.store, g.pending, g.pen, g.at = nil, shift{}, 0, nowhere
+}
+
 // storeRow makes row y of vt10x, whose length was old, equal to row.
 func (g *grid) storeRow(y int, row []glyph, old int) {
 	const moveCost = 8 // writing this many cells again is no dearer than moving over them

@@ -22,6 +22,8 @@ type history struct {
 	// Only its last olderLines are still within the limit.
 	older      *history
 	olderLines int
+	// spare is the block that was dropped last. With its buffers a flood makes no garbage, whose collection would hold up keys.
+	spare block
 	// aged is what end was at the last Compress.
 	aged int
 	// opened is the compressed block that was read last, and openedAt the number of its first row.
@@ -76,9 +78,12 @@ func (h *history) add(row packedRow) {
 	if n := len(h.blocks); n == 0 {
 		h.blocks = append(h.blocks, block{})
 	} else if full := &h.blocks[n-1]; len(full.ends) == blockRows {
-		// The full block keeps an exact copy, and the next one takes over its roomy buffer.
-		next := block{data: full.data[:0], ends: make([]uint32, 0, blockRows)}
-		full.data = slices.Clone(full.data)
+		// The full block keeps a close-fitting copy, and the next one takes over its roomy buffer.
+		next := block{data: full.data[:0], ends: slices.Grow(h.spare.ends[:0], blockRows)}
+		if room := cap(h.spare.data); room < len(full.data) || room > len(full.data)*5/4 {
+			h.spare.data = nil
+		}
+		full.data, h.spare = append(h.spare.data[:0], full.data...), block{}
 		h.blocks = append(h.blocks, next)
 	}
 	b := &h.blocks[len(h.blocks)-1]
@@ -110,7 +115,7 @@ func (h *history) dropFirst() {
 	h.count(h.first, -1)
 	h.first, h.older = h.first+1, nil
 	if h.first-h.base == blockRows {
-		h.blocks[0] = block{}
+		h.spare, h.blocks[0] = h.blocks[0], block{}
 		h.blocks, h.base = h.blocks[1:], h.first
 	}
 }

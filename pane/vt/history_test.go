@@ -248,3 +248,25 @@ func TestTypingAndResizingGoOnWhileHistoryIsRewrapped(t *testing.T) {
 	readers.Wait()
 	sameTerminal(t, term, after(t, 49, 5, output+strings.Repeat("x", 20)))
 }
+
+func TestShelvingAScreenChangesNothing(t *testing.T) {
+	freed := 0
+	for seed := range 100 {
+		r := seeded(seed)
+		plain, shelved := New(15, 6, 100), New(15, 6, 100)
+		for range 10 {
+			output := randomOutput(r, 15, everyPiece)
+			write(t, plain, output)
+			write(t, shelved, output)
+			if r.IntN(2) == 0 {
+				freed += shelved.Shelve()
+			}
+			if r.IntN(2) == 0 {
+				sameTerminal(t, shelved, plain)
+			}
+		}
+	}
+	if freed == 0 {
+		t.Error("nothing was shelved")
+	}
+}

@@ -2,6 +2,7 @@ package vt
 
 import (
 	"encoding/binary"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -48,7 +49,12 @@ func (s *symbols) pack(buf packedRow, row []glyph, info rowInfo) packedRow {
 		}
 	}
 	id, link, linkID := uint32(0), "", LinkID{}
-	for _, c := range row {
+	for {
+		if buf, row = packASCII(buf, row, id); len(row) == 0 {
+			return buf
+		}
+		c := row[0]
+		row = row[1:]
 		if c.style != id {
 			id = c.style
 			style := s.styles.value(id)
@@ -73,7 +79,19 @@ func (s *symbols) pack(buf packedRow, row []glyph, info rowInfo) packedRow {
 			buf = utf8.AppendRune(buf, c.r)
 		}
 	}
-	return buf
+}
+
+// packASCII appends the ASCII in one style that row starts with, and returns the rest. In a flood that is nearly all.
+func packASCII(buf packedRow, row []glyph, style uint32) (_ packedRow, rest []glyph) {
+	room := slices.Grow(buf, len(row))
+	text := room[len(buf):][:len(row)]
+	for i, c := range row {
+		if c.style != style || uint32(c.r)-1 >= utf8.RuneSelf-1 { // erased is 0
+			return room[:len(buf)+i], row[i:]
+		}
+		text[i] = byte(c.r)
+	}
+	return room[:len(buf)+len(row)], nil
 }
 
 // packLook appends all of a style but its link.

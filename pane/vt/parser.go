@@ -1,6 +1,10 @@
 package vt
 
-import "unicode/utf8"
+import (
+	"encoding/binary"
+	"math/bits"
+	"unicode/utf8"
+)
 
 type parseState uint8
 
@@ -71,9 +75,7 @@ func (t *Terminal) parseText(p []byte) []byte {
 		case b < ' ' || b == del:
 			t.control(b)
 		case b < utf8.RuneSelf:
-			for n < len(p) && p[n]-' ' < del-' ' {
-				n++
-			}
+			n = printableLength(p)
 			t.printASCII(p[:n])
 		case utf8.FullRune(p):
 			var r rune
@@ -86,6 +88,22 @@ func (t *Terminal) parseText(p []byte) []byte {
 		p = p[n:]
 	}
 	return p
+}
+
+// printableLength counts the printable ASCII that p starts with, eight bytes at a time.
+func printableLength(p []byte) (n int) {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for ; n+8 <= len(p); n += 8 {
+		// A control borrows into its top bit, and DEL carries into it. Only later bytes can be affected by that.
+		word := binary.LittleEndian.Uint64(p[n:])
+		if others := (word | (word - ' '*ones) | (word + ones)) & tops; others != 0 {
+			return n + bits.TrailingZeros64(others)/8
+		}
+	}
+	for n < len(p) && p[n]-' ' < del-' ' {
+		n++
+	}
+	return n
 }
 
 func (t *Terminal) parseRune(p []byte) []byte {

@@ -1,6 +1,9 @@
 package vt
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // lineDrawing is the DEC special graphics set, from '_' to '~'.
 var lineDrawing = [...]rune{
@@ -144,7 +147,9 @@ func (t *Terminal) claim(n int) []glyph {
 	r, x := t.screen().edit(t.cur.y), t.cur.x
 	sever(r.glyphs, x)
 	sever(r.glyphs, x+n)
-	r.glyphs = extend(r.glyphs, x+n)
+	if r.glyphs = extend(r.glyphs, x); len(r.glyphs) < x+n {
+		r.glyphs = slices.Grow(r.glyphs, n)[:x+n] // not cleared, as they are about to be written
+	}
 	t.cur.x += n
 	return r.glyphs[x : x+n]
 }

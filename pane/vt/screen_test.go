@@ -184,3 +184,15 @@ func TestReadersAndResizesRunBesideTheWriter(t *testing.T) {
 	write(t, term, "end")
 	equal(t, strings.HasSuffix(term.Text(false), "\nend\n"), true)
 }
+
+func TestARunOfTextEndsAtEveryByteThatIsNotPrintableASCII(t *testing.T) {
+	for b := range 256 {
+		for at := range 20 {
+			text, want := []byte(strings.Repeat(" ~", 10)), at
+			if text[at] = byte(b); b >= ' ' && b < del {
+				want = len(text)
+			}
+			equal(t, printableLength(text), want)
+		}
+	}
+}

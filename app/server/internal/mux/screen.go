@@ -84,6 +84,12 @@ func (s *Screen) Capture(history bool, deliver func(text []byte)) {
 // SetPainters says who draws the pane. Output wakes them directly, without passing through Update.
 func (s *Screen) SetPainters(painters []Painter) { s.painters.Store(&painters) }
 
+// InView reports whether any terminal shows the pane. It is safe from any goroutine.
+func (s *Screen) InView() bool {
+	painters := s.painters.Load()
+	return painters != nil && len(*painters) > 0
+}
+
 // Repaint has the pane drawn again wherever it is in view. It is safe from any goroutine.
 func (s *Screen) Repaint() {
 	if painters := s.painters.Load(); painters != nil {

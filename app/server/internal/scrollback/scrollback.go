@@ -1,4 +1,5 @@
-// Package scrollback compresses the panes' histories once they have settled, and gives the memory back.
+// Package scrollback compresses the panes' histories once they have settled, shelves the screens that
+// are out of view, and gives the memory back.
 package scrollback
 
 import (
@@ -23,6 +24,7 @@ type Compressor struct {
 	mux  *mux.Mux
 
 	due     map[string]bool // by pane
+	allDue  bool
 	running bool
 	freed   int // bytes since memory was last returned
 }
@@ -32,7 +34,7 @@ func New(l *loop.Loop, mx *mux.Mux) *Compressor {
 	return &Compressor{loop: l, mux: mx, due: map[string]bool{}}
 }
 
-// Handle notes the panes whose history may have new rows.
+// Handle notes the panes that may have something to give up.
 func (c *Compressor) Handle(news change.Change) {
 	switch news := news.(type) {
 	case change.ScanDue:
@@ -41,11 +43,19 @@ func (c *Compressor) Handle(news change.Change) {
 		c.want(news.Pane)
 	case change.PaneChanged: // as when it is taken over from the last server
 		c.want(news.Pane)
+	case change.LayoutChanged, change.ViewersChanged: // any may have gone out of view
+		c.allDue = true
+		c.start()
 	}
 }
 
 func (c *Compressor) want(pane string) {
-	if c.due[pane] = true; !c.running {
+	c.due[pane] = true
+	c.start()
+}
+
+func (c *Compressor) start() {
+	if !c.running {
 		c.running = true
 		c.loop.After(rest, c.pass)
 	}
@@ -53,17 +63,21 @@ func (c *Compressor) want(pane string) {
 
 func (c *Compressor) pass() {
 	screens := map[string]*mux.Screen{}
-	for id := range c.due {
-		if p := c.mux.Pane(id); p != nil && p.Screen() != nil {
-			screens[id] = p.Screen()
+	for _, p := range c.mux.Panes() {
+		if p.Screen() != nil && (c.allDue || c.due[p.ID()]) {
+			screens[p.ID()] = p.Screen()
 		}
 	}
 	clear(c.due)
+	c.allDue = false
 	c.loop.Do(func() loop.Step {
 		var unfinished []string
 		total := 0
 		for id, screen := range screens {
 			freed, more := screen.Terminal().Compress()
+			if !screen.InView() {
+				freed += screen.Terminal().Shelve()
+			}
 			if total += freed; more {
 				unfinished = append(unfinished, id)
 			}
@@ -84,7 +98,7 @@ func (c *Compressor) passed(freed int, unfinished []string) {
 			return nil
 		})
 	}
-	if c.running = len(c.due) > 0; c.running {
-		c.loop.After(rest, c.pass)
+	if c.running = false; c.allDue || len(c.due) > 0 {
+		c.start()
 	}
 }
