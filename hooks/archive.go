@@ -32,8 +32,8 @@ type archive interface {
 // files is the archive that a manifest describes: a file for each conversation.
 type files struct {
 	store Store
-	// recall, if set, is asked for an id before a transcript is opened for it.
-	recall func(Transcript) string
+	// unwanted, if set, takes a transcript out of a listing before it is opened for its id.
+	unwanted func(Transcript) bool
 }
 
 func (f files) rules() rules { return rules{&f.store.agent.spec.Store} }
@@ -80,13 +80,10 @@ func (f files) idOf(path, named string) string {
 
 func (f files) transcripts() (found []Transcript, err error) {
 	err = f.walk("", walk{file: func(t Transcript) bool {
-		if t.ID == "" && f.recall != nil {
-			t.ID = f.recall(t)
+		if f.unwanted != nil && f.unwanted(t) {
+			return true
 		}
-		if t.ID == "" {
-			t.ID = f.idOf(t.Path, "")
-		}
-		if f.store.agent.madeID(t.ID) {
+		if t.ID = f.idOf(t.Path, t.ID); f.store.agent.madeID(t.ID) {
 			found = append(found, t)
 		}
 		return true

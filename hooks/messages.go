@@ -65,10 +65,11 @@ type Reading struct {
 // Transcripts lists all that the store has. With an error, it lists those that could be found.
 func (s Store) Transcripts() ([]Transcript, error) { return s.archive().transcripts() }
 
-// TranscriptsRecalling is Transcripts for a caller that has met most of them before. Where
-// an id is not in a file's name, recall is asked for it first, and gives "" if it does not know.
-func (s Store) TranscriptsRecalling(recall func(Transcript) string) ([]Transcript, error) {
-	return s.agent.dialect.archive(files{s, recall}).transcripts()
+// TranscriptsExcept is Transcripts without those that the caller knows. It opens none of those,
+// so known may be asked twice: first with no ID, if that is not in the file's name.
+func (s Store) TranscriptsExcept(known func(Transcript) bool) ([]Transcript, error) {
+	found, err := s.agent.dialect.archive(files{s, known}).transcripts()
+	return slices.DeleteFunc(found, known), err
 }
 
 // Transcript finds one, as Find does.

@@ -301,6 +301,38 @@ func TestAnOpenIndexSeesPassagesThatWereReplaced(t *testing.T) {
 	}
 }
 
+func TestOfTwoCopiesTheLaterCountsAndTheOtherIsNoWork(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"), replies("original"))
+	h.finds("original", 1)
+	copied := filepath.Join(h.Host.Home, ".claude/projects/-copy", id(1)+".jsonl")
+	h.writeFile(copied, says("hello"), replies("duplicate"))
+	for _, c := range []struct {
+		modified     time.Time
+		shows, hides string
+	}{{time.Now().AddDate(-1, 0, 0), "original", "duplicate"}, {time.Now().Add(time.Minute), "duplicate", "original"}} {
+		h.must(os.Chtimes(copied, c.modified, c.modified))
+		h.finds(c.shows, 1)
+		h.finds(c.hides)
+		if b, err := h.open().survey(nil); !b.empty() || err != nil {
+			t.Errorf("with the %s indexed, there is still %+v, %v", c.shows, b, err)
+		}
+	}
+	h.must(os.Remove(copied))
+	h.finds("original", 1)
+}
+
+func TestASearchFollowsADeletedTranscriptToPanewardsCopy(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"))
+	h.finds("hello", 1)
+	h.writeFile(filepath.Join(h.Host.StateDir, "kept/claude", id(1), h.path(1)), says("hello"), replies("later"))
+	h.must(os.Remove(h.path(1)))
+	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("later"), Limit: 1}); len(hits) != 1 || err != nil {
+		t.Errorf("it finds %+v, %v", hits, err)
+	}
+}
+
 func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	h := newHome(t)
 	h.converse(1, says("hello"))

@@ -1,19 +1,20 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/transcript"
+	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
 )
 
@@ -34,94 +35,219 @@ type backlog struct {
 
 func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 && !b.unfinished }
 
-// survey compares the stores with the index. It opens no transcript that both have.
-func (ix *Index) survey() (b backlog, err error) {
-	b.listed = time.Now()
-	err = ix.read(context.Background(), func(tx *sql.Tx) error {
-		var began, finished int64
-		if err := scan(tx.QueryRow(`SELECT began, finished FROM state`), &began, &finished); err != nil {
-			return err
-		}
-		b.before, b.unfinished = time.UnixMilli(began), began != finished || began == 0
-		known, err := knownStores(tx, ix.Host.Home)
-		if err != nil {
-			return err
-		}
-		var now listing
-		var lister sync.WaitGroup
-		lister.Go(func() { now = ix.list(tx, known, time.UnixMilli(finished)) })
-		stamps, err := stampsIn(tx)
-		if lister.Wait(); err != nil {
-			return err
-		}
-		return b.compare(tx, now, stamps, known, forgottenIn(ix.Host))
+// surveyor works out a backlog. Every search has to wait for one, so a transcript
+// that has not changed costs a stat and a tick on the checklist, and nothing else.
+type surveyor struct {
+	host      hooks.Host
+	tx        *sql.Tx
+	known     map[int64]transcript.Store
+	checklist checklist
+
+	// changed has the transcripts that are not on the checklist.
+	changed map[journal.Key]transcript.Source
+	// partial has the stores of which a folder could not be read.
+	partial map[hooks.Store]bool
+	backlog
+}
+
+// survey compares the stores with the index. It also looks for the given sessions, which may have only paneward's copy left.
+func (ix *Index) survey(also []journal.Key) (backlog, error) {
+	s := surveyor{host: ix.Host, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
+	s.listed = time.Now()
+	err := ix.read(context.Background(), func(tx *sql.Tx) error {
+		s.tx = tx
+		return s.run(also)
 	})
-	slices.SortFunc(b.stale, func(a, b transcript.Source) int { return b.Modified.Compare(a.Modified) })
-	return b, err
+	s.stale = slices.SortedFunc(maps.Values(s.changed), func(a, b transcript.Source) int { return b.Modified.Compare(a.Modified) })
+	for _, source := range s.stale {
+		s.bytes += source.Size
+	}
+	return s.backlog, err
 }
 
-// stampsIn fetches the stamps as one row, which is much quicker than thousands.
-func stampsIn(tx *sql.Tx) (map[int64]bool, error) {
-	var list string
-	if err := scan(tx.QueryRow(`SELECT coalesce(group_concat(stamp, ' '), '') FROM conversations`), &list); err != nil {
-		return nil, err
+func (s *surveyor) run(also []journal.Key) (err error) {
+	var began, finished int64
+	if err := scan(s.tx.QueryRow(`SELECT began, finished FROM state`), &began, &finished); err != nil {
+		return err
 	}
-	stamps := make(map[int64]bool, len(list)/20)
-	for field := range strings.FieldsSeq(list) {
-		stamp, err := strconv.ParseInt(field, 10, 64)
-		if err != nil {
-			return nil, fmt.Errorf("%w: %w", errDamaged, err)
-		}
-		stamps[stamp] = true
+	s.before, s.unfinished = time.UnixMilli(began), began != finished || began == 0
+	if s.known, err = knownStores(s.tx, s.host.Home); err != nil {
+		return err
 	}
-	return stamps, nil
+	if s.checklist, err = checklistOf(s.tx); err != nil {
+		return err
+	}
+	sessions := activeSince(s.host, time.UnixMilli(finished))
+	if err := s.list(s.stores(sessions)); err != nil {
+		return err
+	}
+	for _, key := range also {
+		sessions = append(sessions, journal.Session{Key: key, Resumable: true})
+	}
+	if err := s.lookFor(sessions); err != nil {
+		return err
+	}
+	forgotten := forgottenIn(s.host)
+	return errors.Join(s.dropForgotten(forgotten), s.followUnticked(forgotten))
 }
 
-func (b *backlog) compare(tx *sql.Tx, now listing, stamps map[int64]bool, known map[int64]transcript.Store, forgotten map[journal.Key]bool) error {
-	b.problems = now.problems
-	add := func(s transcript.Source) {
-		b.stale, b.bytes = append(b.stale, s), b.bytes+s.Size
+// activeSince lists the journal's sessions, and lets those back in that the user has gone on with since forgetting them.
+func activeSince(host hooks.Host, since time.Time) (sessions []journal.Session) {
+	// A journal that can't be read costs only the stores that nothing else names, and every other command tells of it.
+	if db, err := journal.OpenReadOnly(host.StateDir); err == nil {
+		sessions, _ = db.ActiveSince(since)
+		_ = db.Close()
 	}
-	for key, e := range now.sources {
-		switch {
-		case forgotten[key]:
-		case stamps[e.stamp]:
-			delete(stamps, e.stamp)
-		default:
-			add(e.source())
+	for _, session := range sessions {
+		recall(host, session)
+	}
+	return sessions
+}
+
+// stores are the usual ones, those that the index has met, and those of some sessions.
+func (s *surveyor) stores(sessions []journal.Session) transcript.Stores {
+	stores := transcript.StoresOf(s.host)
+	for _, store := range s.known {
+		stores.Add(store)
+	}
+	for _, session := range sessions {
+		if agent, err := hooks.Lookup(session.Agent); err == nil {
+			stores.Add(transcript.StoreOf(s.host.Home, agent, session.Launch.Env))
 		}
 	}
-	// The records that are left have changed, or were not listed.
-	sort := func(row scanner) error {
-		r, err := scanRecord(row)
-		if err != nil {
-			return err
+	return stores
+}
+
+func (s *surveyor) list(stores transcript.Stores) error {
+	lists, failures := make([][]hooks.Transcript, len(stores)), make([]error, len(stores))
+	var all sync.WaitGroup
+	for i, store := range stores {
+		all.Go(func() {
+			var stamps stamper
+			lists[i], failures[i] = store.TranscriptsExcept(func(t hooks.Transcript) bool { return s.checklist.tick(stamps.stamp(store.Agent, t)) })
+		})
+	}
+	all.Wait()
+	for i, store := range stores {
+		if failures[i] != nil {
+			s.partial[store.Store] = true
+			s.problems = append(s.problems, problem("some conversations of "+store.Agent.Title, failures[i]))
 		}
-		e, listed := now.sources[r.Key]
-		store, isKnown := known[r.store]
-		switch {
-		case forgotten[r.Key] || !listed && !isKnown:
-			b.gone = append(b.gone, r)
-		case listed && e.transcript.Size > r.size:
-			b.bytes -= r.next
-		case listed:
-		case slices.ContainsFunc(b.stale, func(s transcript.Source) bool { return s.Path == r.path && s.Size > 0 }):
-			b.gone = append(b.gone, r) // its file now holds another conversation
-		default: // as for a transcript that only a hook told of
-			if s, found := store.Source(r.ID, r.path); found && stampOf(s) != r.stamp {
-				add(s)
-			} else if !found && (!now.partial[store.Store] || isDeleted(r.path)) {
-				b.gone = append(b.gone, r)
+		for _, t := range lists[i] {
+			if err := s.offer(transcript.Source{Store: store, Transcript: t}); err != nil {
+				return err
 			}
 		}
-		return nil
 	}
-	for stamp := range stamps {
-		if err := eachRow(tx, sort, selectRecords+`WHERE stamp = ?`, stamp); err != nil {
+	return nil
+}
+
+// offer takes a transcript as changed, unless its conversation has a later copy. Of two links, always the same counts.
+func (s *surveyor) offer(source transcript.Source) error {
+	other, twice := s.changed[source.Key()]
+	if !twice {
+		r, unchanged, err := s.unchanged(source.Key())
+		if err != nil {
+			return err
+		}
+		if unchanged {
+			other, twice = source.Store.Source(r.ID, r.path)
+		}
+	}
+	if !twice || cmp.Or(source.Modified.Compare(other.Modified), strings.Compare(source.Path, other.Path)) > 0 {
+		s.changed[source.Key()] = source
+	}
+	return nil
+}
+
+// unchanged reports whether a conversation's transcript has been found just as the index has it.
+func (s *surveyor) unchanged(key journal.Key) (_ record, ticked bool, _ error) {
+	if len(s.checklist.stamps) == 0 { // a first index need not ask thousands of times
+		return record{}, false, nil
+	}
+	r, err := recordOf(s.tx, key)
+	return r, s.checklist.ticked(r.stamp), err
+}
+
+// lookFor finds the transcripts that no store lists: one that only a hook told of, or paneward's copy of a deleted one.
+func (s *surveyor) lookFor(sessions []journal.Session) error {
+	for _, session := range sessions {
+		if _, listed := s.changed[session.Key]; listed || !session.Resumable {
+			continue
+		}
+		if _, unchanged, err := s.unchanged(session.Key); err != nil {
+			return err
+		} else if !unchanged {
+			s.lookUp(session)
+		}
+	}
+	return nil
+}
+
+func (s *surveyor) lookUp(session journal.Session) (found bool) {
+	source, err := transcript.Of(s.host, session)
+	if err == nil && !s.checklist.tick(stampOf(source)) {
+		s.changed[session.Key] = source
+	}
+	return err == nil
+}
+
+// dropForgotten also finishes a Forget that was killed.
+func (s *surveyor) dropForgotten(forgotten map[journal.Key]bool) error {
+	for key := range forgotten {
+		delete(s.changed, key)
+		r, err := recordOf(s.tx, key)
+		if err != nil {
+			return err
+		}
+		if r.number != 0 {
+			s.gone = append(s.gone, r)
+		}
+	}
+	return nil
+}
+
+// followUnticked goes through the records whose transcripts have changed, or were not listed.
+func (s *surveyor) followUnticked(forgotten map[journal.Key]bool) error {
+	files := map[string]bool{}
+	for _, source := range s.changed {
+		files[source.Path] = source.Size > 0
+	}
+	follow := func(row scanner) error {
+		r, err := scanRecord(row)
+		source, listed := s.changed[r.Key]
+		switch {
+		case err != nil || forgotten[r.Key]:
+		case listed && source.Size > r.size:
+			s.bytes -= r.next
+		case listed:
+		case files[r.path] || !s.stillExists(r): // its file may hold another conversation now
+			s.gone = append(s.gone, r)
+		}
+		return err
+	}
+	for i, stamp := range s.checklist.stamps {
+		if s.checklist.ticks[i].Load() {
+			continue
+		}
+		if err := eachRow(s.tx, follow, selectRecords+`WHERE stamp = ?`, stamp); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// stillExists looks for a record's transcript. A folder that can't be read is no deletion.
+func (s *surveyor) stillExists(r record) bool {
+	store, known := s.known[r.store]
+	if !known {
+		return false
+	}
+	source, found := store.Source(r.ID, r.path)
+	if found && stampOf(source) != r.stamp {
+		s.changed[r.Key] = source
+	}
+	return found || s.lookUp(journal.Session{Key: r.Key}) || s.partial[store.Store] && !isDeleted(r.path)
 }
 
 func isDeleted(path string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paneward/paneward/app/internal/transcript"
 	"github.com/paneward/paneward/journal"
+	"github.com/paneward/paneward/restore/kept"
 )
 
 // smallBacklog is as many bytes of transcripts as are read before the user notices.
@@ -19,7 +20,7 @@ const smallBacklog = 8 << 20
 // Update brings the index up to date, and creates it if need be. It waits for another that is under way.
 func (p Place) Update() error {
 	return p.write(wait, func(ix *Index) error {
-		b, err := ix.survey()
+		b, err := ix.survey(kept.In(p.Host).Keys())
 		if err != nil {
 			return err
 		}
@@ -36,7 +37,7 @@ func (ix *Index) SearchNow(r Request) (hits []Hit, problems []string, err error)
 	var search sync.WaitGroup
 	var failure error
 	search.Go(func() { hits, failure = ix.Search(context.Background(), r) })
-	b, err := ix.survey()
+	b, err := ix.survey(nil)
 	search.Wait()
 	switch {
 	case err != nil:

@@ -1,0 +1,69 @@
+package search
+
+import (
+	"database/sql"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/paneward/paneward/app/internal/transcript"
+	"github.com/paneward/paneward/hooks"
+)
+
+// stampOf changes whenever a transcript is written or moved. It is never 0.
+func stampOf(s transcript.Source) int64 { return new(stamper).stamp(s.Store.Agent, s.Transcript) }
+
+// stamper makes many stamps with one buffer.
+type stamper []byte
+
+// stamp leaves out a file's id, for which it may have to be opened. Conversations in a database have no size, and share their path.
+func (b *stamper) stamp(agent *hooks.Agent, t hooks.Transcript) int64 {
+	const prime = 0x100000001b3 // FNV's, which spreads one number before the next is mixed in
+	if *b = append(append((*b)[:0], agent.Name...), t.Path...); t.Size == 0 {
+		*b = append(*b, t.ID...)
+	}
+	name := int64(crc32.ChecksumIEEE(*b))
+	return ((name*prime^t.Size)*prime^t.Modified.UnixNano())<<1 | 1
+}
+
+// checklist is the index's stamps, each ticked once its transcript has been found unchanged. It is safe for concurrent use.
+type checklist struct {
+	stamps []int64 // sorted
+	ticks  []atomic.Bool
+}
+
+// checklistOf fetches the stamps as one row, which is much quicker than thousands.
+func checklistOf(tx *sql.Tx) (checklist, error) {
+	var list string
+	if err := scan(tx.QueryRow(`SELECT coalesce(group_concat(stamp, ' '), '') FROM conversations`), &list); err != nil {
+		return checklist{}, err
+	}
+	stamps := make([]int64, 0, strings.Count(list, " ")+1)
+	for field := range strings.FieldsSeq(list) {
+		stamp, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return checklist{}, fmt.Errorf("%w: %w", errDamaged, err)
+		}
+		stamps = append(stamps, stamp)
+	}
+	slices.Sort(stamps)
+	stamps = slices.Compact(stamps)
+	return checklist{stamps, make([]atomic.Bool, len(stamps))}, nil
+}
+
+// tick reports whether the index has the stamp.
+func (c checklist) tick(stamp int64) bool {
+	i, found := slices.BinarySearch(c.stamps, stamp)
+	if found {
+		c.ticks[i].Store(true)
+	}
+	return found
+}
+
+func (c checklist) ticked(stamp int64) bool {
+	i, found := slices.BinarySearch(c.stamps, stamp)
+	return found && c.ticks[i].Load()
+}
