@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"database/sql"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -26,6 +27,8 @@ type finder struct {
 // evidence is why a conversation matches.
 type evidence struct {
 	best line
+	// passage is the number of the one that has every term, if there is one.
+	passage int64
 	// passages counts those that were met on the way and seem to have every term.
 	passages int
 }
@@ -38,10 +41,36 @@ func (f *finder) run() (err error) {
 		return err
 	}
 	defer f.texts.Close()
-	if err := f.together(); err != nil || len(f.found) >= f.wanted || len(f.request.Query) == 1 {
+	if f.sameAsLast() {
+		return nil
+	}
+	switch err := f.together(); {
+	case err == nil && len(f.found) >= f.wanted:
+		f.memory.last, f.memory.lastFound = f.request, f.found
+		return nil
+	case err != nil || len(f.request.Query) == 1:
 		return err
 	}
 	return f.apart()
+}
+
+// sameAsLast takes the last search's conversations, if this query only adds to that one and all of them still match.
+// No newer one can, so finishing a word costs no look into the full-text index.
+func (f *finder) sameAsLast() bool {
+	last, q := f.memory.last, f.request.Query
+	if len(f.memory.lastFound) != f.wanted || last.Agent != f.request.Agent || last.Dir != f.request.Dir || !q.Narrows(last.Query) {
+		return false
+	}
+	found := maps.Clone(f.memory.lastFound)
+	for conversation, was := range found {
+		text, err := f.passage(was.passage)
+		if err != nil || q.Count(string(text)) < len(q) {
+			return false
+		}
+		found[conversation] = &evidence{best: bestLine(text, q), passage: was.passage, passages: was.passages}
+	}
+	f.found = found
+	return true
 }
 
 // together finds the conversations that have all terms in one passage.
@@ -57,7 +86,7 @@ func (f *finder) together() error {
 		}
 		text, err := f.passage(c.passage)
 		if err == nil && q.Count(string(text)) == len(q) {
-			f.found[c.conversation] = &evidence{best: bestLine(text, q), passages: 1}
+			f.found[c.conversation] = &evidence{best: bestLine(text, q), passage: c.passage, passages: 1}
 		}
 		return err
 	})

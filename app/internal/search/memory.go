@@ -20,6 +20,10 @@ type memory struct {
 	unpacker     unpacker
 	recent, past map[int64]passage // by number
 	recentBytes  int
+
+	// last is the last request that found as many conversations as it wanted.
+	last      Request
+	lastFound map[int64]*evidence
 }
 
 // refresh forgets everything if the index may have changed, since a passage's number may then be another's.

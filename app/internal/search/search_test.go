@@ -196,6 +196,25 @@ func TestRecentAndRelevantComeFirst(t *testing.T) {
 	h.finds("rounding", 5, 2*fewestRanked, 1, 2, 3, 4, 6, 7, 8, 9)
 }
 
+func TestAQueryThatIsTypedFindsWhatItWouldAfresh(t *testing.T) {
+	h := newHome(t)
+	for n := 1; n <= 3*fewestRanked; n++ {
+		h.converse(n, says("hello"), replies([]string{"rounding errors", "rounding error", "rounds off"}[n%3]))
+	}
+	h.must(h.Update())
+	typing := h.open()
+	found := func(ix *Index, query string) []int {
+		hits, err := ix.Search(t.Context(), Request{Query: words.Parse(query), Limit: fewestRanked})
+		h.must(err)
+		return slices.Sorted(slices.Values(numbers(hits)))
+	}
+	for _, query := range []string{"r", "round", "roundi", "rounding", "rounding errors", "rounding error", `"rounding error`, `"rounding error"`, `"rounding errors`, "rounds", "ro"} {
+		if got, want := found(typing, query), found(h.open(), query); !slices.Equal(got, want) || len(got) != fewestRanked {
+			t.Errorf("%q finds %v, want %v", query, got, want)
+		}
+	}
+}
+
 func TestASearchKeepsToAnAgentOrAFolder(t *testing.T) {
 	h := newHome(t)
 	for n, dir := range []string{"/work/shop", "/work/shop/api", "/work/shopping"} {

@@ -57,6 +57,16 @@ func (q Query) with(text string, whole bool) Query {
 	return append(q, t)
 }
 
+// Narrows reports whether q is an earlier query typed further, so that whatever has q has that too.
+func (q Query) Narrows(earlier Query) bool {
+	return len(q) >= len(earlier) && slices.EqualFunc(q[:len(earlier)], earlier, func(t, was Term) bool {
+		if was.whole {
+			return t.whole && slices.Equal(t.folded, was.folded)
+		}
+		return len(t.folded) >= len(was.folded) && slices.Equal(t.folded[:len(was.folded)], was.folded)
+	})
+}
+
 // Token is one of those that Tokens gives or, with Prefix, the start of one.
 type Token struct {
 	Text   string
