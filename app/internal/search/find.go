@@ -36,11 +36,23 @@ type evidence struct {
 // candidate is a passage that may match.
 type candidate struct{ passage, conversation int64 }
 
-func (f *finder) run() (err error) {
-	if f.texts, err = f.tx.Prepare(selectTexts + `WHERE p.number = ?`); err != nil {
-		return err
-	}
-	defer f.texts.Close()
+// find runs use with a finder that has found nothing yet.
+func (ix *Index) find(ctx context.Context, r Request, use func(*finder) error) error {
+	return ix.read(ctx, func(tx *sql.Tx) (err error) {
+		f := finder{ctx: ctx, tx: tx, request: r, memory: &ix.memory, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
+		if f.texts, err = tx.Prepare(selectTexts + `WHERE p.number = ?`); err != nil {
+			return err
+		}
+		defer f.texts.Close()
+		if err := ix.memory.refresh(tx, ix.Host.Home); err != nil {
+			return err
+		}
+		ix.memory.turnTo(r.Query)
+		return use(&f)
+	})
+}
+
+func (f *finder) run() error {
 	if f.sameAsLast() {
 		return nil
 	}
@@ -63,8 +75,8 @@ func (f *finder) sameAsLast() bool {
 	}
 	found := maps.Clone(f.memory.lastFound)
 	for conversation, was := range found {
-		text, err := f.passage(was.passage)
-		if err != nil || q.Count(string(text)) < len(q) {
+		text, _ := f.withAllTerms(was.passage) // the search that follows meets any failure again
+		if text == "" {
 			return false
 		}
 		found[conversation] = &evidence{best: bestLine(text, q), passage: was.passage, passages: was.passages}
@@ -84,8 +96,8 @@ func (f *finder) together() error {
 		if len(f.found) >= f.wanted {
 			return errEnough
 		}
-		text, err := f.passage(c.passage)
-		if err == nil && q.Count(string(text)) == len(q) {
+		text, err := f.withAllTerms(c.passage)
+		if text != "" {
 			f.found[c.conversation] = &evidence{best: bestLine(text, q), passage: c.passage, passages: 1}
 		}
 		return err
@@ -193,6 +205,19 @@ func (f *finder) passageWith(s sightings, conversation int64) (passage, error) {
 			return text, err
 		}
 	}
+	return "", nil
+}
+
+// withAllTerms returns a passage if it has the whole query, and else "".
+func (f *finder) withAllTerms(number int64) (passage, error) {
+	if f.memory.lacking[number] {
+		return "", nil
+	}
+	text, err := f.passage(number)
+	if q := f.request.Query; err != nil || q.Count(string(text)) == len(q) {
+		return text, err
+	}
+	f.memory.lacking[number] = true
 	return "", nil
 }
 

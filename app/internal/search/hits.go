@@ -57,15 +57,11 @@ func Keys(hits []Hit) []journal.Key {
 }
 
 // fewestRanked is the least number of conversations that are ranked. To rank every one that has a common word would take far longer.
-const fewestRanked = 30
+const fewestRanked = 24
 
 // Search returns the best of the newest conversations that match, the best first.
 func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {
-	err = ix.read(ctx, func(tx *sql.Tx) error {
-		f := finder{ctx: ctx, tx: tx, request: r, memory: &ix.memory, wanted: max(r.Limit, fewestRanked), found: map[int64]*evidence{}}
-		if err := ix.memory.refresh(tx, ix.Host.Home); err != nil {
-			return err
-		}
+	err = ix.find(ctx, r, func(f *finder) error {
 		now := time.Now()
 		add := func(row scanner) error {
 			rec, err := scanRecord(row)
@@ -79,7 +75,7 @@ func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) 
 			return err
 		}
 		if len(r.Query) == 0 {
-			return eachRow(tx, add, selectRecords+`WHERE prompted AND NOT aside AND `+withinRequest+` ORDER BY active DESC LIMIT ?3`, r.Agent, r.Dir, r.Limit)
+			return eachRow(f.tx, add, selectRecords+`WHERE prompted AND NOT aside AND `+withinRequest+` ORDER BY active DESC LIMIT ?3`, r.Agent, r.Dir, r.Limit)
 		}
 		if err := f.run(); err != nil || len(f.found) == 0 {
 			return err
@@ -88,7 +84,7 @@ func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) 
 		if err != nil {
 			return err
 		}
-		return eachRow(tx, add, selectRecords+`WHERE number IN (SELECT value FROM json_each(?))`, string(numbers))
+		return eachRow(f.tx, add, selectRecords+`WHERE number IN (SELECT value FROM json_each(?))`, string(numbers))
 	})
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), b.LastActive.Compare(a.LastActive), cmp.Compare(a.ID, b.ID))

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"strings"
 
+	"github.com/paneward/paneward/app/internal/search/words"
 	"github.com/paneward/paneward/app/internal/transcript"
 )
 
@@ -20,6 +21,10 @@ type memory struct {
 	unpacker     unpacker
 	recent, past map[int64]passage // by number
 	recentBytes  int
+
+	// lacking has passages that do not match query, and so none that narrows it.
+	query   words.Query
+	lacking map[int64]bool
 
 	// last is the last request that found as many conversations as it wanted.
 	last      Request
@@ -44,6 +49,13 @@ func (m *memory) refresh(tx *sql.Tx, home string) (err error) {
 		m.update = update
 	}
 	return err
+}
+
+func (m *memory) turnTo(q words.Query) {
+	if m.lacking == nil || !q.Narrows(m.query) {
+		m.lacking = map[int64]bool{}
+	}
+	m.query = q
 }
 
 // passage uses texts, a statement that selects one by its number, only for one that it lacks.

@@ -209,6 +209,7 @@ func TestAQueryThatIsTypedFindsWhatItWouldAfresh(t *testing.T) {
 		return slices.Sorted(slices.Values(numbers(hits)))
 	}
 	for _, query := range []string{"r", "round", "roundi", "rounding", "rounding errors", "rounding error", `"rounding error`, `"rounding error"`, `"rounding errors`, "rounds", "ro"} {
+		h.must(typing.ReadAhead(t.Context(), Request{Query: words.Parse(query[:len(query)-1])}))
 		if got, want := found(typing, query), found(h.open(), query); !slices.Equal(got, want) || len(got) != fewestRanked {
 			t.Errorf("%q finds %v, want %v", query, got, want)
 		}

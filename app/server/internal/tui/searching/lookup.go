@@ -11,17 +11,18 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// mostHits is how many conversations the dialog lists.
-const mostHits = 30
+// mostHits is how many conversations the dialog lists: two screenfuls.
+const mostHits = 24
 
 // lookup holds the index open between keys. Its methods run outside Update, one at a time.
 type lookup struct {
 	place search.Place
 	disk  store.Disk
 
-	mu     sync.Mutex
-	index  *search.Index
-	closed bool
+	mu       sync.Mutex
+	index    *search.Index
+	progress search.Progress // when it was opened
+	closed   bool
 }
 
 // answer is what one look into the index gave.
@@ -32,7 +33,7 @@ type answer struct {
 	err      error
 }
 
-// find with reopen sees an index that has been built anew since the last.
+// find with reopen sees how far the indexer has come, and an index that has been built anew.
 func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a answer) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -43,12 +44,11 @@ func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a an
 		return answer{err: context.Canceled}
 	}
 	if l.index == nil {
-		l.index, a.err = l.place.Open()
+		if l.index, a.err = l.place.Open(); a.err == nil {
+			l.progress, a.err = l.index.Progress()
+		}
 	}
-	if a.err == nil {
-		a.progress, a.err = l.index.Progress()
-	}
-	if a.err == nil {
+	if a.progress = l.progress; a.err == nil {
 		a.hits, a.err = l.index.Search(ctx, search.Request{Query: query, Limit: mostHits})
 	}
 	switch {
@@ -60,6 +60,14 @@ func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a an
 	}
 	a.sessions, _ = l.disk.Journal.SessionsOf(search.Keys(a.hits)) // without them a closed one shows as ended
 	return a
+}
+
+func (l *lookup) readAhead(ctx context.Context, query words.Query) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.index != nil {
+		_ = l.index.ReadAhead(ctx, search.Request{Query: query}) // the next find meets any failure again
+	}
 }
 
 func (l *lookup) close() {

@@ -14,8 +14,12 @@ import (
 	"github.com/paneward/paneward/ui/dialog"
 )
 
-// refreshEvery is how often the results are renewed while the index grows.
-const refreshEvery = 300 * time.Millisecond
+const (
+	// refreshEvery is how often the results are renewed while the index grows.
+	refreshEvery = 300 * time.Millisecond
+	// drawTime is ample for results to reach the screen.
+	drawTime = 10 * time.Millisecond
+)
 
 // searcher is one terminal's Search dialog, with the hits behind its rows.
 type searcher struct {
@@ -27,7 +31,7 @@ type searcher struct {
 	lookup *lookup // nil while another dialog is in front
 	hits   []search.Hit
 	asked  string
-	// cancel ends the look that is under way, if there is one.
+	// cancel ends the look or the reading ahead that is under way, if there is one.
 	cancel context.CancelFunc
 	// rebuilt means that a damaged index has been replaced once, which is as often as that can help.
 	rebuilt bool
@@ -105,9 +109,21 @@ func (s *searcher) ask(reopen bool) {
 			if ctx.Err() == nil {
 				s.stopAsking()
 				s.answer(typed, query, a)
+				s.readAhead(query)
 			}
 		}
 	})
+}
+
+// readAhead begins once the answer has been drawn, and ends at the next key. A growing index would undo it at once.
+func (s *searcher) readAhead(query words.Query) {
+	if s.lookup == nil || s.indexer.running {
+		return
+	}
+	ctx, cancel := context.WithCancel(s.Loop.Context())
+	open := s.lookup
+	s.cancel = cancel
+	time.AfterFunc(drawTime, func() { open.readAhead(ctx, query) })
 }
 
 func (s *searcher) answer(typed string, query words.Query, a answer) {
