@@ -23,6 +23,8 @@ func TestEveryTurnIsBackAfterAPowerCutAndNothingAfterAQuit(t *testing.T) {
 		agents.Agent
 		hooks bool
 		args  []string
+		// writesLate means that a reply shows before it is in the transcript, by two seconds on a busy machine.
+		writesLate bool
 	}{
 		"claude":            {Agent: agents.Claude},
 		"claude, no hooks":  {Agent: agents.Claude, args: []string{"--bare"}},
@@ -33,7 +35,7 @@ func TestEveryTurnIsBackAfterAPowerCutAndNothingAfterAQuit(t *testing.T) {
 		"copilot":           {Agent: agents.Copilot, hooks: true},
 		"copilot, no hooks": {Agent: agents.Copilot},
 		"opencode":          {Agent: agents.Opencode},
-		"qwen":              {Agent: agents.Qwen},
+		"qwen":              {Agent: agents.Qwen, writesLate: true},
 		"grok":              {Agent: agents.Grok, hooks: true},
 		"grok, no hooks":    {Agent: agents.Grok},
 		"kilo":              {Agent: agents.Kilo},
@@ -58,6 +60,12 @@ func TestEveryTurnIsBackAfterAPowerCutAndNothingAfterAQuit(t *testing.T) {
 				c.Say(term, "hello MARK-"+marks[said-2], marks[:said-1]...)
 				c.Submit(term, "again MARK-"+marks[said-1])
 				term.Expect(script.Reply(marks[:said]...))
+				if c.writesLate {
+					id := m.AwaitBound("p1")
+					rig.Eventually(t, "the reply to be written", func() bool {
+						return slices.Contains(messages(m, c.Name, id), "assistant: "+script.Reply(marks[:said]...))
+					})
+				}
 				time.Sleep(time.Second)
 				m.CutPower()
 
