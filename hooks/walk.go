@@ -13,7 +13,7 @@ import (
 )
 
 // walk follows a wild path down from a folder, in reverse order of names, which is often the newest first.
-// Every search walks all stores, so names are looked up in the open folder: whole paths take twice as long.
+// Every search walks all stores, so names are looked up in the open folder, which is quicker than by whole paths.
 type walk struct {
 	agent *Agent
 	// file hears of each regular file at the path's end, and returns false to stop. Its ID is that in the path, if any.
@@ -50,7 +50,11 @@ func (w *walk) visit(at spot, below, id string) bool {
 	if !isWild(step) {
 		return w.visit(spot{at.path + "/" + step, at.parent, at.name}, below, id)
 	}
-	fd, err := unix.Openat(at.parent, at.path[at.name:], unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	var fd int
+	err := uninterrupted(func() (err error) {
+		fd, err = unix.Openat(at.parent, at.path[at.name:], unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		return err
+	})
 	if err != nil {
 		w.note(&fs.PathError{Op: "open", Path: at.path, Err: err})
 		return true
@@ -70,11 +74,20 @@ func (w *walk) visit(at spot, below, id string) bool {
 
 func (w *walk) visitFile(at spot, id string) bool {
 	var info unix.Stat_t
-	if err := unix.Fstatat(at.parent, at.path[at.name:], &info, 0); err != nil {
+	if err := uninterrupted(func() error { return unix.Fstatat(at.parent, at.path[at.name:], &info, 0) }); err != nil {
 		w.note(&fs.PathError{Op: "stat", Path: at.path, Err: err})
 		return true
 	}
 	return info.Mode&unix.S_IFMT != unix.S_IFREG || w.file(transcriptOf(id, at.path, info.Size, time.Unix(info.Mtim.Unix())))
+}
+
+// uninterrupted tries again after a signal, as package os does. On FUSE or CIFS, even the runtime's own can fail a call.
+func uninterrupted(call func() error) error {
+	for {
+		if err := call(); !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
 }
 
 func (w *walk) match(step, name, id string) (string, bool) {
