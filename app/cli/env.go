@@ -62,9 +62,14 @@ func (e *env) read(use func(*journal.Store) error) error {
 }
 
 // sessions lists every session as it stands now, the most recently active first.
-func (e *env) sessions() (sessions []journal.Session, err error) {
+func (e *env) sessions() ([]journal.Session, error) {
+	return e.observed(func(store *journal.Store) ([]journal.Session, error) { return store.Overlay(survey.Alive) })
+}
+
+// observed takes some sessions from the journal, and checks which of their processes still run.
+func (e *env) observed(list func(*journal.Store) ([]journal.Session, error)) (sessions []journal.Session, err error) {
 	err = e.read(func(store *journal.Store) error {
-		sessions, err = store.Overlay(survey.Alive)
+		sessions, err = list(store)
 		return err
 	})
 	for i, s := range sessions {

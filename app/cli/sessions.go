@@ -62,16 +62,11 @@ type sessionList struct {
 }
 
 // latest is printed ahead of the rest, as each title is read from a transcript and thousands take seconds.
-func (l sessionList) latest() (sessions []journal.Session, err error) {
+func (l sessionList) latest() ([]journal.Session, error) {
 	const screenfuls = 200 // rows
-	err = l.env.read(func(store *journal.Store) error {
-		sessions, err = store.OverlayLatest(screenfuls, survey.Alive)
-		return err
+	return l.env.observed(func(store *journal.Store) ([]journal.Session, error) {
+		return store.OverlayLatest(screenfuls, survey.Alive)
 	})
-	for i, s := range sessions {
-		sessions[i] = s.Observed(survey.Alive)
-	}
-	return sessions, err
 }
 
 func (l sessionList) each(sessions []journal.Session, use func(journal.Session, dialog.SessionRow)) {

@@ -59,13 +59,18 @@ func (g *grid) peek(y int) []glyph {
 	return g.scratch
 }
 
-// edit stages row y and returns it.
+// edit returns row y for changing.
 func (g *grid) edit(y int) *gridRow {
+	r := g.stage(y)
+	r.version = 0
+	return r
+}
+
+func (g *grid) stage(y int) *gridRow {
 	r := g.rows[y]
 	if !r.staged {
 		r.glyphs, r.staged = g.load(y, r.glyphs[:0]), true
 	}
-	r.version = 0
 	return r
 }
 
@@ -218,11 +223,8 @@ const storedCellBytes = 32
 
 // unload stages every row and lets go of vt10x.
 func (g *grid) unload() {
-	for y, r := range g.rows {
-		if !r.staged {
-			r.glyphs, r.staged = g.load(y, r.glyphs[:0]), true
-		}
-		r.stored = 0
+	for y := range g.rows {
+		g.stage(y).stored = 0
 	}
 	g.store, g.pending, g.pen, g.at = nil, shift{}, 0, nowhere
 }

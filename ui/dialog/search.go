@@ -51,9 +51,8 @@ type Search struct {
 	menu
 	query   field
 	results Results
-	version int // of the results
-	// answered is false until the first Results. early is a key that came before the Results that it was meant for.
-	answered      bool
+	version int // counts the Results, and so is 0 until the first
+	// early is a key that came before the Results that it was meant for.
 	early         Intent
 	moved         bool // the user has chosen a row since the query changed
 	status, worry string
@@ -80,7 +79,7 @@ func (s *Search) SetResults(results Results) Intent {
 		was := s.results.Rows[i]
 		current = slices.IndexFunc(results.Rows, func(r Found) bool { return r.ID == was.ID && r.Agent == was.Agent })
 	}
-	s.results, s.version, s.answered = results, s.version+1, true
+	s.results, s.version = results, s.version+1
 	s.show(where(len(results.Rows), func(int) bool { return true }), current)
 	return s.decide(s.early)
 }
@@ -90,7 +89,7 @@ func (s *Search) SetStatus(status, worry string) { s.status, s.worry = status, w
 
 // decide holds an intent back until the rows are those of the query, so that a quick Enter never opens another conversation.
 func (s *Search) decide(intent Intent) Intent {
-	if s.early = nil; !s.answered || s.results.Query != s.Query() {
+	if s.early = nil; s.version == 0 || s.results.Query != s.Query() {
 		s.early = intent
 	} else if s.current() != noRow {
 		return intent
@@ -130,7 +129,7 @@ func (s *Search) Update(msg tea.Msg) Intent {
 func (s *Search) View() string {
 	empty := "No conversation matches."
 	switch {
-	case !s.answered:
+	case s.version == 0:
 		empty = ""
 	case s.status != "":
 		empty = "Nothing so far."
