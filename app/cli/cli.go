@@ -113,8 +113,8 @@ func Root() *cobra.Command {
 	root.Long = "paneward keeps shells and coding agents in split panes, and after any crash brings\n" +
 		"every open conversation back in its own pane. With no command it starts or attaches;\n" +
 		"inside, ctrl+b ? lists the keys."
-	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag, root.Version = true, true, true, build.Version()
-	root.SetVersionTemplate("paneward {{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = true, true, true
+	addVersionFlag(root)
 	// A terminal passes these to what it takes for the shell.
 	for short, long := range map[string]string{"l": "login", "i": "interactive"} {
 		root.Flags().BoolP(long, short, false, "")
@@ -139,9 +139,7 @@ func Root() *cobra.Command {
 	}
 	root.AddCommand(
 		// Unlike the others, it needs no state folder, and so no HOME.
-		&cobra.Command{Use: "version", Short: "Print the version and commit", Args: exactly(0), Run: func(cmd *cobra.Command, _ []string) {
-			fmt.Fprintln(cmd.OutOrStdout(), "paneward "+build.Version())
-		}},
+		&cobra.Command{Use: "version", Short: "Print the version and commit", Args: exactly(0), RunE: printVersion},
 		hidden(command("server", "Run the server", exactly(0), func(e *env, _ []string) error {
 			if err := e.dir.Create(); err != nil {
 				return err
@@ -157,6 +155,23 @@ func Root() *cobra.Command {
 	)
 	refuseUnknownTopics(root)
 	return root
+}
+
+func printVersion(cmd *cobra.Command, _ []string) error {
+	fmt.Fprintln(cmd.OutOrStdout(), "paneward "+build.Version())
+	return nil
+}
+
+// addVersionFlag stands in for cobra's own, whose wording only a template can change.
+// With text/template in use the linker keeps every exported method, which costs megabytes.
+func addVersionFlag(root *cobra.Command) {
+	asked, run := root.Flags().BoolP("version", "v", false, "version for paneward"), root.RunE
+	root.RunE = func(cmd *cobra.Command, args []string) error {
+		if *asked {
+			return printVersion(cmd, args)
+		}
+		return run(cmd, args)
+	}
 }
 
 // refuseUnknownTopics makes wrong usage of cobra's own commands an error. Left
