@@ -22,11 +22,14 @@ const (
 	chunk       = 8 << 10
 )
 
-// The first lines of a transcript are nearly always short, and a launch reads those of hundreds.
-var (
-	headBuffers = sync.Pool{New: func() any { return new([shortTail]byte) }}
-	buffers     = sync.Pool{New: func() any { return new([longestLine]byte) }}
-)
+// buffers are shared, since a launch reads from hundreds of transcripts.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func borrow(size int64) (buffer []byte, release func()) {
+	held := buffers.Get().(*[]byte)
+	*held = slices.Grow((*held)[:0], int(size))
+	return (*held)[:size:size], func() { buffers.Put(held) }
+}
 
 // openFile opens a regular file. A stray pipe of the right name must not hang the reader.
 func openFile(path string) (*os.File, int64, error) {
@@ -55,11 +58,11 @@ func head(path string) iter.Seq[payload] {
 			return
 		}
 		defer f.Close()
-		buffer := headBuffers.Get().(*[shortTail]byte)
-		defer headBuffers.Put(buffer)
+		buffer, release := borrow(shortTail)
+		defer release()
 
 		lines := bufio.NewScanner(smallReads{io.LimitReader(f, headLimit)})
-		lines.Buffer(buffer[:], longestLine)
+		lines.Buffer(buffer, longestLine)
 		lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 			n, line, err := bufio.ScanLines(data, atEOF)
 			if n == 0 && len(data) == longestLine {
@@ -83,10 +86,10 @@ func tail(path string, limit int64) iter.Seq[payload] {
 			return
 		}
 		defer f.Close()
-		buffer := buffers.Get().(*[longestLine]byte)
-		defer buffers.Put(buffer)
+		buffer, release := borrow(min(size, limit))
+		defer release()
 
-		n, _ := f.ReadAt(buffer[:min(size, limit)], max(0, size-limit))
+		n, _ := f.ReadAt(buffer, max(0, size-limit))
 		// Splitting forwards is many times quicker than searching backwards.
 		for _, line := range slices.Backward(bytes.Split(buffer[:n], []byte("\n"))) {
 			if !yield(line) {
@@ -141,8 +144,8 @@ func backwards(path string, limit int64, marks words) iter.Seq[payload] {
 			return
 		}
 		defer f.Close()
-		buffer := buffers.Get().(*[longestLine]byte)
-		defer buffers.Put(buffer)
+		buffer, release := borrow(min(end, limit, longestLine))
+		defer release()
 
 		for floor := max(0, end-limit); end > floor; {
 			start := max(floor, end-longestLine)

@@ -153,7 +153,7 @@ func All() []Action {
 		shift  = family{"shift+up down", "Move it up, down"}
 		number = family{"1-9", "Go to one by number"}
 
-		table []Action
+		table = make([]Action, 0, 100)
 		group string
 	)
 	add := func(name Name, keys, title string, more Action) {

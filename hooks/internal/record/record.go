@@ -24,12 +24,16 @@ type member struct {
 	value gjson.Result
 }
 
+// usualMembers spares most records the growing of their list.
+const usualMembers = 8
+
 // Parse copies data and checks nothing, so a line that was cut off reads as far as it goes. See Valid.
 func Parse(data []byte) Record { return of(gjson.ParseBytes(data)) }
 
 func of(value gjson.Result) Record {
 	r := Record{value: value}
 	if value.IsObject() {
+		r.members = make([]member, 0, usualMembers)
 		value.ForEach(func(key, value gjson.Result) bool {
 			r.members = append(r.members, member{key.Str, value})
 			return true

@@ -3,7 +3,6 @@ package grid
 import (
 	"strconv"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -80,10 +79,10 @@ func (d *Display) showCursor(c vt.Cursor) {
 	d.cursor = c
 }
 
-func (d *Display) showRow(y int, want []vt.Cell, touched span) {
+func (d *Display) showRow(y int, want []cell, touched span) {
 	have := d.shown.row(y)
 	for x := touched.lo; x < touched.hi; x++ {
-		if want[x] == have[x] || want[x].Width == 0 {
+		if want[x] == have[x] || want[x].width == 0 {
 			continue
 		}
 		d.approach(x, y, want)
@@ -94,7 +93,7 @@ func (d *Display) showRow(y int, want []vt.Cell, touched span) {
 			x += copy(have[x:x+n], want[x:]) - 1
 			continue
 		}
-		next := x + want[x].Width
+		next := x + int(want[x].width)
 		copy(have[x:next], want[x:])
 		d.overwritten(x, next, y)
 		// Redraw whatever a terminal that does not join this cluster spills over.
@@ -104,7 +103,7 @@ func (d *Display) showRow(y int, want []vt.Cell, touched span) {
 	}
 }
 
-func countBlanks(cells []vt.Cell) int {
+func countBlanks(cells []cell) int {
 	for i := range cells {
 		if cells[i] != blank() {
 			return i
@@ -114,11 +113,11 @@ func countBlanks(cells []vt.Cell) int {
 }
 
 // approach moves to a cell, by writing the cells before it if that is shorter.
-func (d *Display) approach(x, y int, row []vt.Cell) {
+func (d *Display) approach(x, y int, row []cell) {
 	if d.cursor.Y == y && d.cursor.X != unknown && x-d.cursor.X <= maxRewrite {
-		for ; d.cursor.X < x && len(row[d.cursor.X].Text) == 1 && row[d.cursor.X].Style == d.pen; d.cursor.X++ {
+		for ; d.cursor.X < x && row[d.cursor.X].isASCII() && row[d.cursor.X].style() == d.pen; d.cursor.X++ {
 			d.overwritten(d.cursor.X, x, y)
-			d.body = append(d.body, row[d.cursor.X].Text...)
+			d.body = row[d.cursor.X].appendText(d.body)
 		}
 	}
 	d.moveTo(x, y)
@@ -137,43 +136,44 @@ func (d *Display) moveTo(x, y int) {
 
 // write draws a cell at the cursor, and returns how many more columns than its
 // width it might take on a terminal that measures it differently.
-func (d *Display) write(c vt.Cell) (spill int) {
-	d.setPen(c.Style)
-	disputed := len(c.Text) > 1 && !agreedWidth(c.Text)
-	if disputed && (c.Width == 2 || clings(c.Text)) {
-		d.csi(c.Width, "X") // in case it is drawn narrow
+func (d *Display) write(c cell) (spill int) {
+	d.setPen(c.style())
+	first, count := c.chars()
+	width, disputed := int(c.width), !agreedWidth(c)
+	if disputed && (width == 2 || clings(first)) {
+		d.csi(width, "X") // in case it is drawn narrow
 	}
-	d.cursor.X += c.Width
+	d.cursor.X += width
 	atEdge := d.cursor.X >= d.shown.width
-	if atEdge && utf8.RuneCountInString(c.Text) > 1 {
+	if atEdge && count > 1 {
 		// Without autowrap the cursor stops short, and marks would join the cell before.
-		d.body = append(append(append(d.body, ansi.SetModeAutoWrap...), c.Text...), ansi.ResetModeAutoWrap...)
+		d.body = append(c.appendText(append(d.body, ansi.SetModeAutoWrap...)), ansi.ResetModeAutoWrap...)
 		d.cursor.Y = unknown
 	} else {
-		d.body = append(d.body, c.Text...)
+		d.body = c.appendText(d.body)
 	}
 	if disputed || atEdge {
 		d.cursor.X = unknown
 	}
 	if disputed {
-		return 2*utf8.RuneCountInString(c.Text) - c.Width
+		return 2*count - width
 	}
 	return 0
 }
 
-// agreedWidth reports whether all terminals give text the same width: it is
+// agreedWidth reports whether all terminals give a cell the same width: it is
 // one character, and from none of the blocks that hold emoji or that Unicode has widened.
-func agreedWidth(text string) bool {
-	r, n := utf8.DecodeRuneInString(text)
-	return n == len(text) && (r < 0x2300 && !clings(text) || r >= 0x2500 && r < 0x25fd || r >= 0x2800 && r < 0x2900 ||
+func agreedWidth(c cell) bool {
+	r := c.char
+	return r != 0 && (r < 0x2300 && !clings(r) || r >= 0x2500 && r < 0x25fd || r >= 0x2800 && r < 0x2900 ||
 		r >= 0x3041 && r < 0x3248 || r >= 0x3250 && r < 0x4dc0 || r >= 0x4e00 && r < 0xd7a4)
 }
 
-// clings reports whether text has a cell of its own by the C library's widths, and none on a terminal
+// clings reports whether a character has a cell of its own by the C library's widths, and none on a terminal
 // that goes by graphemes, such as a Hindi vowel sign.
-func clings(text string) bool {
+func clings(r rune) bool {
 	const softHyphen, firstArabic = '\u00ad', '\u0600'
-	switch r, _ := utf8.DecodeRuneInString(text); r {
+	switch r {
 	case softHyphen, 'ำ', 'ຳ', 'ൎ', 'ﾞ', 'ﾟ':
 		return true
 	default:

@@ -4,8 +4,6 @@ package grid
 
 import "github.com/paneward/paneward/pane/vt"
 
-func blank() vt.Cell { return vt.Cell{Text: " ", Width: 1} }
-
 // Grid is the screen as it should be. It never holds half of a wide character,
 // and it remembers which cells were touched since a Display last showed it.
 type Grid struct {
@@ -13,7 +11,7 @@ type Grid struct {
 	Restyle func(vt.Style) vt.Style
 
 	width, height int
-	cells         []vt.Cell
+	cells         []cell
 	touched       []span // one for each row
 	wrapped       []bool // the row's text runs on into the next
 }
@@ -24,7 +22,7 @@ type span struct{ lo, hi int }
 // Reset blanks the grid and gives it a size.
 func (g *Grid) Reset(width, height int) {
 	if width != g.width || height != g.height {
-		*g = Grid{g.Restyle, width, height, make([]vt.Cell, width*height), make([]span, height), make([]bool, height)}
+		*g = Grid{g.Restyle, width, height, make([]cell, width*height), make([]span, height), make([]bool, height)}
 	}
 	fill(g.cells, blank())
 	clear(g.wrapped)
@@ -33,7 +31,7 @@ func (g *Grid) Reset(width, height int) {
 	}
 }
 
-func fill(cells []vt.Cell, with vt.Cell) {
+func fill(cells []cell, with cell) {
 	if len(cells) == 0 {
 		return
 	}
@@ -43,7 +41,7 @@ func fill(cells []vt.Cell, with vt.Cell) {
 	}
 }
 
-func (g *Grid) row(y int) []vt.Cell { return g.cells[y*g.width : (y+1)*g.width] }
+func (g *Grid) row(y int) []cell { return g.cells[y*g.width : (y+1)*g.width] }
 
 // Width returns the number of columns.
 func (g *Grid) Width() int { return g.width }
@@ -59,27 +57,22 @@ func (g *Grid) Put(x, y int, cells []vt.Cell, width int) {
 		return
 	}
 	row := g.row(y)
-	n := copy(row[x:end], cells)
+	n := pack(row[x:end], cells, g.Restyle)
 	fill(row[x+n:end], blank())
-	if g.Restyle != nil {
-		for i := x; i < x+n; i++ {
-			row[i].Style = g.Restyle(row[i].Style)
-		}
-	}
 
 	// Both the cut and what it lands on may have split a wide character.
-	if row[x].Width == 0 {
-		erase(&row[x])
+	if row[x].width == 0 {
+		row[x].erase()
 	}
-	if row[end-1].Width == 2 {
-		erase(&row[end-1])
+	if row[end-1].width == 2 {
+		row[end-1].erase()
 	}
-	if x > 0 && row[x-1].Width == 2 {
+	if x > 0 && row[x-1].width == 2 {
 		x--
-		erase(&row[x])
+		row[x].erase()
 	}
-	if end < g.width && row[end].Width == 0 {
-		erase(&row[end])
+	if end < g.width && row[end].width == 0 {
+		row[end].erase()
 		end++
 	}
 	if was := g.touched[y]; was.hi > 0 {
@@ -94,5 +87,3 @@ func (g *Grid) Wrap(y int) {
 		g.wrapped[y] = true
 	}
 }
-
-func erase(c *vt.Cell) { c.Text, c.Width = " ", 1 }

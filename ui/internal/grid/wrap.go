@@ -30,7 +30,7 @@ func (d *Display) unwrap(g *Grid) {
 
 func (d *Display) eraseRow(y int) {
 	d.moveTo(0, y)
-	d.setPen(blank().Style)
+	d.setPen(blank().style())
 	d.csi(2, "K")
 	fill(d.shown.row(y), blank())
 	d.overwritten(0, d.shown.width, y)
@@ -56,12 +56,12 @@ func (d *Display) wrap(g *Grid) {
 		row, x, first := g.row(y), g.lastColumn(y), g.row(y + 1)[0]
 		d.moveTo(x, y)
 		d.body = append(d.body, ansi.SetModeAutoWrap...)
-		if leftOver := first.Width == 2 && row[x] == blank(); !leftOver { // that column is no part of the text
-			d.setPen(row[x].Style)
-			d.body = append(d.body, row[x].Text...)
+		if leftOver := first.width == 2 && row[x] == blank(); !leftOver { // that column is no part of the text
+			d.setPen(row[x].style())
+			d.body = row[x].appendText(d.body)
 		}
-		d.setPen(first.Style)
-		d.body = append(append(d.body, first.Text...), ansi.ResetModeAutoWrap...)
+		d.setPen(first.style())
+		d.body = append(first.appendText(d.body), ansi.ResetModeAutoWrap...)
 		d.cursor.X, d.cursor.Y = unknown, unknown
 		d.ends[y] = joined
 	}
@@ -69,12 +69,12 @@ func (d *Display) wrap(g *Grid) {
 
 // joins reports whether row y wraps, between characters that every terminal would break it at.
 func (g *Grid) joins(y int) bool {
-	return g.wrapped[y] && g.width > 2 && agreedWidth(g.row(y)[g.lastColumn(y)].Text) && agreedWidth(g.row(y + 1)[0].Text)
+	return g.wrapped[y] && g.width > 2 && agreedWidth(g.row(y)[g.lastColumn(y)]) && agreedWidth(g.row(y + 1)[0])
 }
 
 // lastColumn returns where the last character of row y starts.
 func (g *Grid) lastColumn(y int) int {
-	if g.row(y)[g.width-1].Width == 0 {
+	if g.row(y)[g.width-1].width == 0 {
 		return g.width - 2
 	}
 	return g.width - 1
