@@ -38,8 +38,8 @@ func SessionRow(s journal.Session, title string) dialog.SessionRow {
 	return dialogs.SessionRow(s, title)
 }
 
-// keepBinaryAfter leaves the first prompt time to appear before the binary is copied.
-const keepBinaryAfter = 500 * time.Millisecond
+// launchTime is what the first prompt or the picker is given to appear, before the chores that can wait.
+const launchTime = 500 * time.Millisecond
 
 // Run is the `server` command. It returns when the server has ended.
 func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
@@ -102,6 +102,7 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 		}
 		return nil, err
 	}
+	sizeHeap(len(w.left.Held) > 0)
 	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, held.SSHAgent, w.tasks())
 	s := launch(w, l, st, past)
 
@@ -117,7 +118,7 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	if len(past.Runs) == 0 {
 		s.tui.HintAtImport()
 	}
-	time.AfterFunc(keepBinaryAfter, func() {
+	time.AfterFunc(launchTime, func() {
 		if err := dir.Keep(); err != nil {
 			w.log.Warn("hooks will stop if this binary is moved", "error", err)
 		}

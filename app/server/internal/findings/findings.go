@@ -74,7 +74,11 @@ func (fs *Findings) Likeliest(s journal.Session, then func(s journal.Session, no
 // has exactly one conversation is journaled before then is called.
 func (fs *Findings) Examine(sessions []journal.Session, then func([]survey.Finding)) {
 	all, host := fs.store.WithRivals(sessions), fs.settings.Host()
-	fs.store.Read(func(disk store.Disk) loop.Step {
+	read := fs.store.ReadEarly
+	if slices.ContainsFunc(all, journal.Session.IsPlaceholder) { // only its search asks the database
+		read = fs.store.Read
+	}
+	read(func(disk store.Disk) loop.Step {
 		found := survey.Examine(host, all, disk.Lookup)[:len(sessions)]
 		return func() {
 			if now, changed := fs.identifiedSince(sessions); changed {

@@ -31,6 +31,17 @@ func (s *Store) Read(work func(Disk) loop.Step) {
 	})
 }
 
+// ReadEarly is Read for work that need not see the latest changes. It starts at once, and only its sequel waits for the disk.
+func (s *Store) ReadEarly(work func(Disk) loop.Step) {
+	written := make(chan struct{})
+	s.writer.then(func() { close(written) })
+	s.loop.Do(func() loop.Step {
+		next := work(s.disk)
+		<-written
+		return next
+	})
+}
+
 // Write is loop.Do for work that writes the database. It runs on the writer's goroutine.
 func (s *Store) Write(work func(Disk) loop.Step) {
 	next := make(chan loop.Step, 1)
