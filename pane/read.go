@@ -13,7 +13,7 @@ const (
 	bufferSize = 64 << 10
 	// A PTY hands over a few KiB at a time. A read this large suggests a flood,
 	// and is worth topping up; a smaller one is shown at once.
-	floodSize = 1 << 10
+	floodSize = 2 << 10
 	// drainLimit is more than a PTY holds, and bounds the last read: a background
 	// job that keeps printing must not put off the report of an exit for ever.
 	drainLimit = 1 << 20
@@ -72,7 +72,9 @@ func (p *Pane) follow(l *link) {
 	for l.raw.Read(try) == nil {
 		p.show(l, buf[:n])
 		buffers.Put(buf)
-		runtime.Gosched() // the painter goes first: the next read would only find nothing, or more of a flood
+		if n >= floodSize {
+			runtime.Gosched() // the painter goes first: the next read would only find more
+		}
 	}
 }
 
@@ -94,7 +96,11 @@ func (p *Pane) drain(l *link) {
 // readAvailable reads what is there without waiting.
 func readAvailable(fd uintptr, buf []byte) (total int) {
 	for total < len(buf) {
-		n, err := syscall.Read(int(fd), buf[total:])
+		read := readQuietly
+		if total >= floodSize { // the scheduler has to watch a flood, or two would keep the keys waiting
+			read = syscall.Read
+		}
+		n, err := read(int(fd), buf[total:])
 		if errors.Is(err, syscall.EINTR) {
 			continue
 		}

@@ -97,21 +97,29 @@ func (s *Scene) badge(style lipgloss.Style) string {
 	return name
 }
 
-// usualRow follows left with the counts and a key. If room is short, the counts lose their words, and then the key goes.
-func (s *Scene) usualRow(left string) bottomRow {
+// fullRow follows left with the counts and a key, whether or not they fit. It also returns that key.
+func (s *Scene) fullRow(left string) (bottomRow, Hint) {
 	b, t := s.Bottom, s.Theme
 	hint, target := b.Help, HitHelp
 	if b.Counts.needUser() && b.Inbox != (Hint{}) {
 		hint, target = b.Inbox, HitCounts
 	}
-	row := bottomRow{left: left, onRight: target}
-	for _, form := range [][2]string{{b.Counts.long(t), hint.render(t)}, {b.Counts.short(t), hint.render(t)}, {b.Counts.short(t), hint.short().render(t)}} {
-		row.counts, row.right = form[0], form[1]
-		if row.fits(s.Geometry.Bottom.W) {
-			return row
-		}
+	return bottomRow{left: left, counts: b.Counts.long(t), right: hint.render(t), onRight: target}, hint
+}
+
+// usualRow is fullRow made to fit: the counts lose their words, then the key is abridged, and then it goes.
+func (s *Scene) usualRow(left string) bottomRow {
+	row, hint := s.fullRow(left)
+	width := s.Geometry.Bottom.W
+	if !row.fits(width) {
+		row.counts = s.Bottom.Counts.short(s.Theme)
 	}
-	row.right = ""
+	if !row.fits(width) {
+		row.right = hint.short().render(s.Theme)
+	}
+	if !row.fits(width) {
+		row.right = ""
+	}
 	return row
 }
 
@@ -140,14 +148,15 @@ func (s *Scene) callsRow() bottomRow {
 		parts = append(parts, t.StatusStyle(call.Status).Bold(false).Render(call.Status.Symbol()+" "+theme.Plain(call.Name)+" "+string(call.Status)))
 	}
 	// The counts come first: they say that something is needed, and the inbox says where.
-	for n := len(parts); n > 1; n-- {
-		row := s.usualRow(s.badge(t.Selected) + joinParts(joinParts(parts[:n]...), s.Bottom.Answer.render(t)))
-		if row.fits(width) && row.right != "" && row.counts == s.Bottom.Counts.long(t) {
+	badge, answer := s.badge(t.Selected), s.Bottom.Answer.render(t)
+	row, _ := s.fullRow("")
+	for n := len(parts); n > 1 && row.right != ""; n-- {
+		if row.left = badge + joinParts(joinParts(parts[:n]...), answer); row.fits(width) {
 			row.onLeft = HitCall
 			return row
 		}
 	}
-	return s.usualRow(s.badge(t.Selected) + s.unframedLabel())
+	return s.usualRow(badge + parts[0])
 }
 
 // noticeRow shortens a notice's keys before its text, but always keeps one of them.

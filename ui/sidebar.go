@@ -28,19 +28,24 @@ func (s *Scene) sidebar() []string {
 
 // sidebarRow styles a line. Numbers take the given count of digits.
 func (s *Scene) sidebarRow(l sidebarLine, digits int) string {
-	t, w, width := s.Theme, l.workspace, s.Geometry.Sidebar.W-1
+	t, width, text := s.Theme, s.Geometry.Sidebar.W-1, theme.Plain(l.text)
+	switch l.kind {
+	case blankLine:
+		return ""
+	case headingLine:
+		return " " + t.Muted.Bold(true).Render(theme.TruncatePath(text, width-1))
+	}
+	w := *l.workspace
 	bar, numberStyle, labelStyle := " ", t.Muted, t.Text
 	if w.Current && l.kind != moreLine {
 		bar, numberStyle, labelStyle = t.Accent.Render("▌"), t.Key, t.Key
 	}
 	number, indent := bar+numberStyle.Render(fmt.Sprintf("%*d ", digits, w.Number)), bar+strings.Repeat(" ", digits+1)
-	text, wait := theme.Plain(l.text), t.StatusStyle(l.agent.Status).Render(s.wait(l.agent.Since, false))
-	if l.agent.Since.IsZero() {
-		wait = ""
+	var wait string
+	if !l.agent.Since.IsZero() {
+		wait = t.StatusStyle(l.agent.Status).Render(s.wait(l.agent.Since, false))
 	}
 	switch l.kind {
-	case headingLine:
-		return " " + t.Muted.Bold(true).Render(theme.TruncatePath(text, width-1))
 	case workspaceLine:
 		left := number + labelStyle.Render(text)
 		if counts := s.lineCounts(w); counts != "" {
@@ -64,10 +69,8 @@ func (s *Scene) sidebarRow(l sidebarLine, digits int) string {
 			left += gap + t.Muted.Render(theme.Plain(l.agent.Name))
 		}
 		return spread(left, wait, width)
-	case moreLine:
-		return spread(indent+t.Muted.Render(fmt.Sprintf("%s %d more", text, len(l.hidden))), l.needing().short(t), width)
 	default:
-		return ""
+		return spread(indent+t.Muted.Render(fmt.Sprintf("%s %d more", text, len(l.hidden))), l.needing().short(t), width)
 	}
 }
 
@@ -110,7 +113,7 @@ func nameStyle(t *theme.Theme, status theme.Status) lipgloss.Style {
 
 func (s *Scene) hitSidebar(y int) Hit {
 	lines := s.sidebarView()
-	if y >= len(lines) || lines[y].workspace.ID == "" {
+	if y >= len(lines) || lines[y].workspace == nil {
 		return Hit{}
 	}
 	line := lines[y]

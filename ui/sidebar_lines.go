@@ -9,7 +9,7 @@ import (
 // sidebarLine is one row of the sidebar, before it is styled.
 type sidebarLine struct {
 	kind      lineKind
-	workspace Workspace
+	workspace *Workspace // nil in a blankLine and a headingLine
 	agent     Agent
 	text      string // a heading, a workspace's label, or the arrow of a moreLine
 	hidden    []sidebarLine
@@ -29,19 +29,20 @@ const (
 // group is the workspaces of one repository, or those of none.
 type group struct {
 	repository string
-	workspaces []Workspace
+	workspaces []*Workspace
 }
 
 // groups keeps the order in which the repositories first appear. What is in none comes last.
 func groups(workspaces []Workspace) []group {
 	var all []group
 	var others group
-	for _, w := range workspaces {
+	for i := range workspaces {
+		w := &workspaces[i]
 		switch at := slices.IndexFunc(all, func(g group) bool { return g.repository == w.Repository }); {
 		case w.Repository == "":
 			others.workspaces = append(others.workspaces, w)
 		case at < 0:
-			all = append(all, group{w.Repository, []Workspace{w}})
+			all = append(all, group{w.Repository, []*Workspace{w}})
 		default:
 			all[at].workspaces = append(all[at].workspaces, w)
 		}
@@ -95,16 +96,19 @@ func (w Workspace) mostUrgent() (most Agent) {
 // sidebarLines gives each agent a line if all of them fit, and else each workspace one.
 // No status has a say in that, so nothing jumps while agents work.
 func (s *Scene) sidebarLines() []sidebarLine {
-	all := groups(s.Workspaces)
-	lines := listGroups(all, group.unfolded)
-	if len(lines) <= s.Geometry.Sidebar.H || !slices.ContainsFunc(lines, func(l sidebarLine) bool { return l.kind == agentLine }) {
+	all, agents := groups(s.Workspaces), 0
+	for i := range s.Workspaces {
+		agents += len(s.Workspaces[i].Agents)
+	}
+	lines := make([]sidebarLine, 0, len(s.Workspaces)+agents+2*len(all))
+	lines = listGroups(lines, all, group.unfolded)
+	if len(lines) <= s.Geometry.Sidebar.H || agents == 0 {
 		return lines
 	}
-	return listGroups(all, group.folded)
+	return listGroups(lines[:0], all, group.folded)
 }
 
-func listGroups(all []group, list func(group) []sidebarLine) []sidebarLine {
-	var lines []sidebarLine
+func listGroups(lines []sidebarLine, all []group, list func(group, []sidebarLine) []sidebarLine) []sidebarLine {
 	for i, g := range all {
 		if i > 0 {
 			lines = append(lines, sidebarLine{kind: blankLine})
@@ -112,13 +116,12 @@ func listGroups(all []group, list func(group) []sidebarLine) []sidebarLine {
 		if i > 0 || g.repository != "" {
 			lines = append(lines, sidebarLine{kind: headingLine, text: g.heading(all)})
 		}
-		lines = append(lines, list(g)...)
+		lines = list(g, lines)
 	}
 	return lines
 }
 
-func (g group) unfolded() []sidebarLine {
-	var lines []sidebarLine
+func (g group) unfolded(lines []sidebarLine) []sidebarLine {
 	for _, w := range g.workspaces {
 		lines = append(lines, sidebarLine{kind: workspaceLine, workspace: w, text: w.label()})
 		for _, a := range w.Agents {
@@ -129,12 +132,11 @@ func (g group) unfolded() []sidebarLine {
 }
 
 // folded calls a workspace by its agent's conversation if others have the same label, as ten on "main" do.
-func (g group) folded() []sidebarLine {
+func (g group) folded(lines []sidebarLine) []sidebarLine {
 	uses := map[string]int{}
 	for _, w := range g.workspaces {
 		uses[w.label()]++
 	}
-	var lines []sidebarLine
 	for _, w := range g.workspaces {
 		line := sidebarLine{kind: foldedLine, workspace: w, agent: w.mostUrgent(), text: w.label()}
 		if uses[line.text] > 1 {
@@ -151,7 +153,7 @@ func (s *Scene) SidebarTop() int { return s.sidebarTop(s.sidebarLines()) }
 
 func (s *Scene) sidebarTop(lines []sidebarLine) int {
 	top, height := s.SidebarScroll.Top, s.Geometry.Sidebar.H
-	if at := slices.IndexFunc(lines, func(l sidebarLine) bool { return l.workspace.Current }); at >= 0 && !s.SidebarScroll.Free {
+	if at := slices.IndexFunc(lines, func(l sidebarLine) bool { return l.workspace != nil && l.workspace.Current }); at >= 0 && !s.SidebarScroll.Free {
 		edge := min(1, (height-1)/2) // the row that a moreLine may take
 		top = min(max(top, at+edge+1-height), at-edge)
 	}
@@ -179,8 +181,9 @@ func (s *Scene) sidebarView() []sidebarLine {
 	return view
 }
 
+// workspaceLines drops the rest, in place.
 func workspaceLines(lines []sidebarLine) []sidebarLine {
-	return slices.DeleteFunc(slices.Clone(lines), func(l sidebarLine) bool { return l.kind == blankLine || l.kind == headingLine })
+	return slices.DeleteFunc(lines, func(l sidebarLine) bool { return l.workspace == nil })
 }
 
 // needing counts what needs the user among the lines that a moreLine stands for.

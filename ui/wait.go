@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -24,13 +25,19 @@ func (s *Scene) NextTick() (next time.Time) {
 			next = due
 		}
 	}
-	for _, line := range s.sidebarView() {
-		note(line.agent.Since)
+	if slices.ContainsFunc(s.Workspaces, Workspace.hasWait) { // the view takes a while to work out for hundreds
+		for _, line := range s.sidebarView() {
+			note(line.agent.Since)
+		}
 	}
 	for _, row := range s.inboxRows() {
 		note(row.Since)
 	}
 	return next
+}
+
+func (w Workspace) hasWait() bool {
+	return slices.ContainsFunc(w.Agents, func(a Agent) bool { return !a.Since.IsZero() })
 }
 
 type timeUnit struct {

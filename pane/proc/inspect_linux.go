@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,6 +31,25 @@ func bootTime() time.Time {
 
 func entry(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
+// readFile is os.ReadFile in half the system calls. A pane that prints has several read twice a second.
+func readFile(path string) ([]byte, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	defer unix.Close(fd)
+	for data := make([]byte, 0, 512); ; data = slices.Grow(data, 1) {
+		n, err := unix.Read(fd, data[len(data):cap(data)])
+		if err != nil {
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		}
+		if n == 0 {
+			return data, nil
+		}
+		data = data[:len(data)+n]
+	}
+}
+
 func gone(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ESRCH) {
 		return ErrGone
@@ -38,7 +58,7 @@ func gone(err error) error {
 }
 
 func inspect(pid int) (Info, error) {
-	stat, err := os.ReadFile(entry(pid, "stat"))
+	stat, err := readFile(entry(pid, "stat"))
 	if err != nil {
 		return Info{}, gone(err)
 	}
@@ -92,7 +112,7 @@ var listsChildren = sync.OnceValue(func() bool { return unix.Access("/proc/threa
 func childPIDs(pid int) (pids []int, listed bool) {
 	threads, _ := list(entry(pid, "task")) // a process that has gone has no children
 	for _, thread := range threads {
-		line, _ := os.ReadFile(entry(pid, "task/"+thread+"/children"))
+		line, _ := readFile(entry(pid, "task/"+thread+"/children"))
 		for word := range strings.FieldsSeq(string(line)) {
 			if child, err := strconv.Atoi(word); err == nil {
 				pids = append(pids, child)
@@ -118,7 +138,7 @@ func Argv(pid int) ([]string, error) { return readStrings(entry(pid, "cmdline"))
 func Environ(pid int) ([]string, error) { return readStrings(entry(pid, "environ")) }
 
 func readStrings(path string) ([]string, error) {
-	data, err := os.ReadFile(path)
+	data, err := readFile(path)
 	if err != nil || len(data) == 0 {
 		return nil, gone(err)
 	}

@@ -13,18 +13,20 @@ import (
 
 // Status is what a pane's agent is doing, or the one of several that most needs the user. It is empty if none runs there.
 func (a *Agents) Status(pane string) hooks.Status {
-	status := a.get(pane).loudest().status
-	if s, _ := a.store.Carried(pane); s.Phase == journal.Live {
-		return cmp.Or(status, hooks.Idle)
+	if status := a.loudest(pane).status; status != "" {
+		return status
 	}
-	return status
+	if s, _ := a.store.Carried(pane); s.Phase == journal.Live {
+		return hooks.Idle
+	}
+	return ""
 }
 
 // StatusSince is when a pane's agent came to have its Status.
-func (a *Agents) StatusSince(pane string) time.Time { return a.get(pane).loudest().since }
+func (a *Agents) StatusSince(pane string) time.Time { return a.loudest(pane).since }
 
 // Question is what a pane's Blocked agent asks, if that is known. It is the agent's own text, so keep it off the disk.
-func (a *Agents) Question(pane string) string { return a.get(pane).loudest().question }
+func (a *Agents) Question(pane string) string { return a.loudest(pane).question }
 
 // loadTime is the longest that an agent takes to load a conversation. Some settings hide that it has.
 const loadTime = time.Minute
@@ -38,12 +40,16 @@ func (a *Agents) Loading(pane string) *hooks.Agent {
 	return kind
 }
 
-// loudest is the agent that most needs the user.
-func (s paneState) loudest() agent {
-	loudest := s.agent
+// loudest is the activity of the pane's agent that most needs the user. Every scene asks for every pane's.
+func (a *Agents) loudest(pane string) activity {
+	s := a.panes[pane]
+	if s == nil {
+		return activity{}
+	}
+	loudest := s.agent.activity
 	for _, other := range s.others {
 		if other.status == hooks.Blocked || other.status == hooks.Working && loudest.status != hooks.Blocked {
-			loudest = other
+			loudest = other.activity
 		}
 	}
 	return loudest

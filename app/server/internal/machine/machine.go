@@ -143,7 +143,7 @@ func WaitFor(m Machine, limit time.Duration, processes ...journal.Process) bool 
 // ForegroundJob is the leader of the job that has a pane's keyboard or, if a
 // pipeline has lost its leader, the pane's own process.
 func ForegroundJob(m Machine, screen Screen, own journal.Process) int {
-	if group, err := screen.Foreground(); err == nil {
+	if group, err := screen.Foreground(); err == nil && group != own.PID {
 		if _, err := m.Lookup(group); err == nil {
 			return group
 		}

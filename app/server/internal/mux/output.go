@@ -20,9 +20,7 @@ func (m *Mux) GiveScreen(p *Pane, cols, rows int) *Screen {
 	screen.Screen = m.machine.NewScreen(terminal, pane.Callbacks{
 		Output: func() {
 			screen.Repaint()
-			if !screen.scanning.Swap(true) {
-				m.loop.After(scanDelay, func() { m.scanTwice(p) })
-			}
+			m.notePrinting(p, screen)
 		},
 		Effects: func(e vt.Effects) { m.loop.Post(func() { m.handleEffects(p, e) }) },
 		Exit:    func(process pane.Process, exit pane.Exit) { m.loop.Post(func() { m.handleExit(p, process, exit) }) },

@@ -17,6 +17,13 @@ const (
 	scanRest  = 450 * time.Millisecond
 )
 
+// Where a pane's scans stand.
+const (
+	scansOver     int32 = iota
+	scansBehind         // it has printed since the last
+	scansCaughtUp       // one more is to come
+)
+
 // info is what the last scan of a pane's processes showed.
 type info struct {
 	cwd      string // of the foreground job
@@ -25,16 +32,23 @@ type info struct {
 	program  string
 }
 
-// scanTwice scans once more after a rest: a `cd` or a new child process may print nothing.
-func (m *Mux) scanTwice(p *Pane) {
+// notePrinting starts a pane's scans. It is for the goroutine that reads its output.
+func (m *Mux) notePrinting(p *Pane, screen *Screen) {
+	if screen.scans.Swap(scansBehind) == scansOver {
+		m.loop.After(scanDelay, func() { m.scanWhilePrinting(p, screen) })
+	}
+}
+
+// scanWhilePrinting scans once more after the last output has been seen to: a `cd` or a new child process may print nothing.
+func (m *Mux) scanWhilePrinting(p *Pane, screen *Screen) {
 	if p.closed {
 		return
 	}
+	if !screen.scans.CompareAndSwap(scansCaughtUp, scansOver) {
+		screen.scans.Store(scansCaughtUp)
+		m.loop.After(scanRest, func() { m.scanWhilePrinting(p, screen) })
+	}
 	m.Scan(p)
-	m.loop.After(scanRest, func() {
-		p.screen.scanning.Store(false)
-		m.Scan(p)
-	})
 }
 
 // Scan brings a pane's folder, branch and program up to date.

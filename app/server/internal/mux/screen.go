@@ -26,7 +26,7 @@ type Screen struct {
 
 	// These two are shared with the goroutine that reads the pane's output.
 	painters atomic.Pointer[[]Painter]
-	scanning atomic.Bool
+	scans    atomic.Int32
 }
 
 // Free reports whether Update can use the text without a long wait.

@@ -85,6 +85,7 @@ func (b Builder) Build(t *terminal.Terminal, geometry ui.Geometry) *ui.Scene {
 		scene.Panes[box.ID] = view
 	}
 	if !geometry.Sidebar.Empty() {
+		scene.Workspaces = make([]ui.Workspace, 0, len(b.Layout.Workspaces()))
 		for i, w := range b.Layout.Workspaces() {
 			row := b.Labels.Workspace(w)
 			row.Number, row.Current = i+1, w == t.Workspace()
