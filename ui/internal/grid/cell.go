@@ -44,14 +44,16 @@ func pack(to []cell, cells []vt.Cell, restyle func(vt.Style) vt.Style) int {
 	var look cell // of the current run of one style
 	for i := range cells {
 		from := &cells[i]
-		if i == 0 || from.Style != cells[i-1].Style {
+		if i == 0 || !sameStyle(&from.Style, &cells[i-1].Style) {
 			if style = from.Style; restyle != nil {
 				style = restyle(style)
 			}
 			look = styled(style, "")
 		}
 		c := look
-		if char, size := utf8.DecodeRuneInString(from.Text); size < len(from.Text) {
+		if len(from.Text) == 1 {
+			c.char = rune(from.Text[0])
+		} else if char, size := utf8.DecodeRuneInString(from.Text); size < len(from.Text) {
 			c = styled(style, from.Text)
 		} else if size > 0 {
 			c.char = char
@@ -60,6 +62,12 @@ func pack(to []cell, cells []vt.Cell, restyle func(vt.Style) vt.Style) int {
 		to[i] = c
 	}
 	return len(cells)
+}
+
+// sameStyle is ==, in a form that the compiler inlines.
+func sameStyle(a, b *vt.Style) bool {
+	return a.FG == b.FG && a.BG == b.BG && a.Attrs == b.Attrs && a.Underline == b.Underline &&
+		a.UnderlineColor == b.UnderlineColor && a.Link == b.Link && a.LinkID == b.LinkID
 }
 
 func (c cell) more() extras {

@@ -3,6 +3,7 @@ package handover
 import (
 	"cmp"
 	"encoding/json"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,9 @@ import (
 )
 
 const textLost = "paneward: this pane's text was lost in a crash of the server; its process still runs\r\n"
+
+// longNote is a size in bytes that is worth collecting at once.
+const longNote = 1 << 20
 
 // Everything in this file runs at the launch, before the first Update, and so may read /proc.
 
@@ -41,12 +45,16 @@ func numberAfter(pane string) int {
 
 // Adopt takes over what the last server left, once the saved panes are in the layout.
 func (h *Handover) Adopt(left keeper.Handover, saved []snapshot.Pane) {
-	for _, held := range left.Held {
+	for i, held := range left.Held {
 		if h.store.IsClosed(held.Pane) { // the server died between the commit and the hang-up
 			held.Process.HangUp()
 			continue
 		}
 		h.adoptRunning(h.mux.Pane(held.Pane), held, left.Crashes)
+		if len(held.Note) >= longNote { // so that the next history is rebuilt in the room that this one's text took
+			left.Held[i].Note, held.Note = nil, nil
+			runtime.GC()
+		}
 	}
 	var screens map[string]idleScreen
 	_ = json.Unmarshal(left.Parcel, &screens) // a crash leaves none

@@ -5,6 +5,7 @@ package handover
 
 import (
 	"encoding/json"
+	"runtime"
 	"slices"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
@@ -115,7 +116,10 @@ func (h *Handover) Release() (idleScreens []byte) {
 		switch screen := p.Screen(); {
 		case p.HasProcess():
 			unsent := screen.Release()
-			h.machine.SetNote(p.ID(), slices.Concat(h.note(p, unsent, h.prompts.Handover(p.ID())), screen.Terminal().Dump()))
+			whole := slices.Concat(h.note(p, unsent, h.prompts.Handover(p.ID())), screen.Terminal().Dump())
+			if h.machine.SetNote(p.ID(), whole); len(whole) >= longNote {
+				runtime.GC() // of the copy that Concat has left behind
+			}
 		case screen != nil:
 			cols, rows := screen.Terminal().Size()
 			idle[p.ID()] = idleScreen{cols, rows, screen.Terminal().Dump()}

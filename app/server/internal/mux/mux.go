@@ -31,12 +31,13 @@ type Mux struct {
 	popups map[string]*Pane // these are in no layout, and are never saved
 
 	rewrapTurn chan struct{}
+	effects    *loop.Batcher // what the panes' output asks for
 }
 
 // New returns a Mux with no panes.
 func New(l *loop.Loop, log *slog.Logger, m machine.Machine, s *settings.Settings, st *store.Store, lay *layout.Layout, v *viewers.Viewers) *Mux {
 	return &Mux{loop: l, log: log, machine: m, settings: s, store: st, layout: lay, viewers: v, panes: map[string]*Pane{}, popups: map[string]*Pane{},
-		rewrapTurn: make(chan struct{}, 1)}
+		rewrapTurn: make(chan struct{}, 1), effects: loop.NewBatcher(l)}
 }
 
 // Pane returns the pane with that id, or nil.

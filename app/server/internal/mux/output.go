@@ -22,8 +22,13 @@ func (m *Mux) GiveScreen(p *Pane, cols, rows int) *Screen {
 			screen.Repaint()
 			m.notePrinting(p, screen)
 		},
-		Effects: func(e vt.Effects) { m.loop.Post(func() { m.handleEffects(p, e) }) },
-		Exit:    func(process pane.Process, exit pane.Exit) { m.loop.Post(func() { m.handleExit(p, process, exit) }) },
+		Effects: func(e vt.Effects) { m.effects.Post(func() { m.handleEffects(p, e) }) },
+		Exit: func(process pane.Process, exit pane.Exit) {
+			m.loop.Post(func() {
+				m.effects.Flush() // its last words come first
+				m.handleExit(p, process, exit)
+			})
+		},
 	})
 	p.screen = screen
 	return screen
