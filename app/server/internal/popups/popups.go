@@ -116,12 +116,12 @@ func (ps *Popups) Handle(c change.Change) {
 
 // EndLeftovers hangs up the popups of the last server, and returns the panes' processes.
 func EndLeftovers(held []keeper.Held) (panes []keeper.Held) {
-	for _, h := range held {
-		if strings.HasPrefix(h.Pane, machine.PopupMark) {
+	// In place, since a copy would keep every pane's note in memory through the launch.
+	return slices.DeleteFunc(held, func(h keeper.Held) bool {
+		popup := strings.HasPrefix(h.Pane, machine.PopupMark)
+		if popup {
 			h.Process.HangUp()
-		} else {
-			panes = append(panes, h)
 		}
-	}
-	return panes
+		return popup
+	})
 }
