@@ -3,7 +3,6 @@ package hooks
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,10 +58,11 @@ func (w *walk) visit(at spot, below, id string) bool {
 		w.note(&fs.PathError{Op: "open", Path: at.path, Err: err})
 		return true
 	}
-	folder := os.NewFile(uintptr(fd), at.path)
-	defer folder.Close()
-	names, err := folder.Readdirnames(0)
-	w.note(err)
+	defer unix.Close(fd)
+	names, err := namesIn(fd)
+	if err != nil {
+		w.note(&fs.PathError{Op: "list", Path: at.path, Err: err})
+	}
 	slices.Sort(names)
 	for _, name := range slices.Backward(names) {
 		if id, ok := w.match(step, name, id); ok && !w.visit(spot{at.path + "/" + name, fd, len(at.path) + 1}, below, id) {
@@ -70,6 +70,19 @@ func (w *walk) visit(at spot, below, id string) bool {
 		}
 	}
 	return true
+}
+
+// namesIn lists an open folder. Making an os.File of each would take a tenth of a search.
+func namesIn(folder int) (names []string, err error) {
+	buffer, release := borrow(shortTail)
+	defer release()
+	for {
+		var n int
+		if err := uninterrupted(func() (err error) { n, err = unix.ReadDirent(folder, buffer); return err }); err != nil || n == 0 {
+			return names, err
+		}
+		_, _, names = unix.ParseDirent(buffer[:n], -1, names)
+	}
 }
 
 func (w *walk) visitFile(at spot, id string) bool {

@@ -196,5 +196,7 @@ func (g Geometry) DialogOrigin(dialog string) (x, y int) {
 	for line := range strings.SplitSeq(dialog, "\n") {
 		w, h = max(w, theme.Width(line)), h+1
 	}
-	return max(g.Width-w, 0) / 2, max(g.Height-h, 0) / 2
+	return g.centre(w, h)
 }
+
+func (g Geometry) centre(w, h int) (x, y int) { return max(g.Width-w, 0) / 2, max(g.Height-h, 0) / 2 }

@@ -25,7 +25,6 @@ func (o *overlay) set(s *Scene) (moved bool) {
 	if *o = (overlay{}); s.Dialog == "" {
 		return old.rows != nil
 	}
-	o.x, o.y = s.Geometry.DialogOrigin(s.Dialog)
 	for i, line := range strings.Split(s.Dialog, "\n") {
 		if i < len(old.rows) && old.rows[i].text == line {
 			o.rows = append(o.rows, old.rows[i])
@@ -34,6 +33,7 @@ func (o *overlay) set(s *Scene) (moved bool) {
 		}
 		o.width = max(o.width, len(o.rows[i].cells))
 	}
+	o.x, o.y = s.Geometry.centre(o.width, len(o.rows))
 	return o.x != old.x || o.y != old.y || o.width != old.width || len(o.rows) != len(old.rows)
 }
 

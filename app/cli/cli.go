@@ -5,6 +5,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"syscall"
@@ -15,11 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paneward/paneward/app/build"
-	"github.com/paneward/paneward/app/client"
 	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/internal/search"
 	"github.com/paneward/paneward/app/keeper"
-	"github.com/paneward/paneward/app/server"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane"
 	"github.com/paneward/paneward/ui/theme"
@@ -46,6 +45,9 @@ func Main(args []string) int {
 	if isShellCall(args) {
 		return report("", actAsShell(args))
 	}
+	if run := launchStep(args); run != nil {
+		return report("paneward", withEnv(os.Stdout, nil, run))
+	}
 	root := Root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
@@ -69,22 +71,24 @@ func report(command string, err error) int {
 	return end.code
 }
 
-// command builds a subcommand whose errors exit 1, unless they say otherwise.
 func command(use, short string, args cobra.PositionalArgs, run func(e *env, args []string) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: args, DisableFlagsInUseLine: true, ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			e, err := newEnv()
-			if err == nil {
-				e.out = cmd.OutOrStdout()
-				err = run(e, args)
-			}
-			if err == nil || errors.As(err, new(exit)) {
-				return err
-			}
-			return exit{1, err}
-		},
+		RunE: func(cmd *cobra.Command, args []string) error { return withEnv(cmd.OutOrStdout(), args, run) },
 	}
+}
+
+// withEnv runs a command, whose errors exit 1 unless they say otherwise.
+func withEnv(out io.Writer, args []string, run func(e *env, args []string) error) error {
+	e, err := newEnv()
+	if err == nil {
+		e.out = out
+		err = run(e, args)
+	}
+	if err == nil || errors.As(err, new(exit)) {
+		return err
+	}
+	return exit{1, err}
 }
 
 // takes accepts from least to most arguments, and calls a missing one what the usage line does.
@@ -140,16 +144,11 @@ func Root() *cobra.Command {
 	root.AddCommand(
 		// Unlike the others, it needs no state folder, and so no HOME.
 		&cobra.Command{Use: "version", Short: "Print the version and commit", Args: exactly(0), RunE: printVersion},
-		hidden(command("server", "Run the server", exactly(0), func(e *env, _ []string) error {
-			if err := e.dir.Create(); err != nil {
-				return err
-			}
-			return server.Run(e.dir, e.bareHost(), e.build())
-		})),
+		hidden(command("server", "Run the server", exactly(0), runServer)),
 		hidden(execEntryCommand()),
 		hidden(command(wire.ForkCommand+" AGENT ID", "Become a copy of a conversation, in this folder", exactly(2), execFork)),
 		hidden(command(search.IndexerCommand+" FILE", "Update the search index", exactly(1), runIndexer)),
-		hidden(command("keeper", "Run the parent of the panes", exactly(0), func(e *env, _ []string) error { return keeper.Run(e.dir) })),
+		hidden(command("keeper", "Run the parent of the panes", exactly(0), runKeeper)),
 		hidden(&cobra.Command{Use: login.RelayCommand + " SOCKET", Short: "Start the keeper for launchd", Args: exactly(1),
 			RunE: func(_ *cobra.Command, args []string) error { return keeper.Relay(args[0]) }}),
 	)
@@ -190,14 +189,6 @@ func refuseUnknownTopics(root *cobra.Command) {
 			}
 		}
 	}
-}
-
-func attach(e *env, _ []string) error {
-	err := client.Run(client.Options{Dir: e.dir, Build: e.build()})
-	if goodbye := (*client.ExitError)(nil); errors.As(err, &goodbye) {
-		return exit{goodbye.Code, err}
-	}
-	return err
 }
 
 // isShellCall recognises `-c COMMAND`, as ssh, scp and editors run it when $SHELL is paneward.

@@ -34,11 +34,14 @@ func searchCommand() *cobra.Command {
 			if err := checkSearch(&request); err != nil {
 				return err
 			}
-			hits, err := e.search(request, noWait)
-			if err != nil {
+			var found []foundSession
+			err := e.read(func(store *journal.Store) error {
+				hits, err := e.search(request, store, noWait)
+				if err == nil {
+					found, err = withStates(store, hits)
+				}
 				return err
-			}
-			found, err := e.withStates(hits)
+			})
 			switch {
 			case err != nil:
 				return err
@@ -79,12 +82,8 @@ func checkSearch(r *search.Request) (err error) {
 }
 
 // withStates adds what the journal knows.
-func (e *env) withStates(hits []search.Hit) ([]foundSession, error) {
-	var known map[journal.Key]journal.Session
-	err := e.read(func(store *journal.Store) (err error) {
-		known, err = store.OverlayOf(search.Keys(hits), survey.Alive)
-		return err
-	})
+func withStates(store *journal.Store, hits []search.Hit) ([]foundSession, error) {
+	known, err := store.OverlayOf(search.Keys(hits), survey.Alive)
 	found := make([]foundSession, len(hits))
 	for i, hit := range hits {
 		s, recorded := known[hit.Key]

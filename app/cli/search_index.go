@@ -11,14 +11,15 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/internal/search"
+	"github.com/paneward/paneward/journal"
 )
 
 // search has an indexer do the reading if the index is missing, damaged or far behind.
-func (e *env) search(r search.Request, noWait bool) ([]search.Hit, error) {
+func (e *env) search(r search.Request, store *journal.Store, noWait bool) ([]search.Hit, error) {
 	debug.SetGCPercent(800) // the command is over in a moment, of which collecting would take a fifth
 	place := e.searchPlace()
 	hits, err := withIndex(place, func(ix *search.Index) ([]search.Hit, error) {
-		hits, problems, err := ix.SearchNow(r)
+		hits, problems, err := ix.SearchNow(r, store)
 		printNotices(problems)
 		return hits, err
 	})

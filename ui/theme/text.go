@@ -38,6 +38,8 @@ func Width(s string) (width int) {
 		n, cells := 1, 1
 		switch r, _ := utf8.DecodeRuneInString(rest); {
 		case r >= ' ' && r <= '~' && (len(rest) == 1 || rest[1] < utf8.RuneSelf):
+		case strings.HasPrefix(rest, "──"): // a border
+			n = len("─")
 		case r == ansi.ESC && styleLength(rest) > 0:
 			n, cells = styleLength(rest), 0
 		case unicode.IsControl(r) || r == utf8.RuneError:
@@ -116,8 +118,12 @@ func TruncatePath(path string, width int) string {
 
 // Pad makes s exactly width cells wide, by Truncate or by adding spaces.
 func Pad(s string, width int) string {
-	s = Truncate(s, width)
-	return s + strings.Repeat(" ", max(0, width-Width(s)))
+	used := Width(s)
+	if used > width || width <= 0 {
+		s = Truncate(s, width)
+		used = Width(s)
+	}
+	return s + strings.Repeat(" ", max(0, width-used))
 }
 
 // Age says how long before now then was, as in "4 min ago". It is empty for

@@ -242,7 +242,7 @@ func TestAnUpdateGoesOnFromWhereTheLastStopped(t *testing.T) {
 	text, err := os.ReadFile(h.path(1))
 	h.must(err)
 	h.writeFile(h.path(1), strings.Replace(string(text), "first", "other", 1), half[40:])
-	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("finally"), Limit: 1}); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("finally"), Limit: 1}, nil); len(hits) != 1 || err != nil {
 		t.Fatalf("one new line was not caught up with: %v", err)
 	}
 	h.finds("first finally", 1)
@@ -334,7 +334,7 @@ func TestOfTwoCopiesTheLaterCountsAndTheOtherIsNoWork(t *testing.T) {
 		h.must(os.Chtimes(copied, c.modified, c.modified))
 		h.finds(c.shows, 1)
 		h.finds(c.hides)
-		if b, err := h.open().survey(nil); !b.empty() || err != nil {
+		if b, err := h.open().survey(nil, nil); !b.empty() || err != nil {
 			t.Errorf("with the %s indexed, there is still %+v, %v", c.shows, b, err)
 		}
 	}
@@ -348,7 +348,7 @@ func TestASearchFollowsADeletedTranscriptToPanewardsCopy(t *testing.T) {
 	h.finds("hello", 1)
 	h.writeFile(filepath.Join(h.Host.StateDir, "kept/claude", id(1), h.path(1)), says("hello"), replies("later"))
 	h.must(os.Remove(h.path(1)))
-	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("later"), Limit: 1}); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("later"), Limit: 1}, nil); len(hits) != 1 || err != nil {
 		t.Errorf("it finds %+v, %v", hits, err)
 	}
 }
@@ -361,7 +361,7 @@ func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	projects := filepath.Join(h.Host.Home, ".claude/projects")
 	h.must(errors.Join(os.Rename(projects, projects+".away"), os.Symlink(projects, projects)))
 	h.finds("hello", 1)
-	if _, problems, err := h.open().SearchNow(Request{Limit: 1}); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
+	if _, problems, err := h.open().SearchNow(Request{Limit: 1}, nil); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
 		t.Errorf("it tells of %q, %v", problems, err)
 	}
 }

@@ -50,13 +50,13 @@ type surveyor struct {
 	backlog
 }
 
-// survey compares the stores with the index. It also looks for the given sessions, which may have only paneward's copy left.
-func (ix *Index) survey(also []journal.Key) (backlog, error) {
+// survey compares the stores with the index. It also looks for the given sessions, which may have only paneward's copy left. db may be nil.
+func (ix *Index) survey(db *journal.Store, also []journal.Key) (backlog, error) {
 	s := surveyor{host: ix.Host, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
 	s.listed = time.Now()
 	err := ix.read(context.Background(), func(tx *sql.Tx) error {
 		s.tx = tx
-		return s.run(also)
+		return s.run(db, also)
 	})
 	s.stale = slices.SortedFunc(maps.Values(s.changed), func(a, b transcript.Source) int { return b.Modified.Compare(a.Modified) })
 	for _, source := range s.stale {
@@ -65,7 +65,7 @@ func (ix *Index) survey(also []journal.Key) (backlog, error) {
 	return s.backlog, err
 }
 
-func (s *surveyor) run(also []journal.Key) (err error) {
+func (s *surveyor) run(db *journal.Store, also []journal.Key) (err error) {
 	var began, finished int64
 	if err := scan(s.tx.QueryRow(`SELECT began, finished FROM state`), &began, &finished); err != nil {
 		return err
@@ -77,7 +77,7 @@ func (s *surveyor) run(also []journal.Key) (err error) {
 	if s.checklist, err = checklistOf(s.tx); err != nil {
 		return err
 	}
-	sessions := activeSince(s.host, time.UnixMilli(finished))
+	sessions := activeSince(s.host, db, time.UnixMilli(finished))
 	if err := s.list(s.stores(sessions)); err != nil {
 		return err
 	}
@@ -92,11 +92,9 @@ func (s *surveyor) run(also []journal.Key) (err error) {
 }
 
 // activeSince lists the journal's sessions, and lets those back in that the user has gone on with since forgetting them.
-func activeSince(host hooks.Host, since time.Time) (sessions []journal.Session) {
-	// A journal that can't be read costs only the stores that nothing else names, and every other command tells of it.
-	if db, err := journal.OpenReadOnly(host.StateDir); err == nil {
-		sessions, _ = db.ActiveSince(since)
-		_ = db.Close()
+func activeSince(host hooks.Host, db *journal.Store, since time.Time) (sessions []journal.Session) {
+	if db != nil {
+		sessions, _ = db.ActiveSince(since) // as in Update
 	}
 	for _, session := range sessions {
 		recall(host, session)

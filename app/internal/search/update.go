@@ -20,7 +20,12 @@ const smallBacklog = 8 << 20
 // Update brings the index up to date, and creates it if need be. It waits for another that is under way.
 func (p Place) Update() error {
 	return p.write(wait, func(ix *Index) error {
-		b, err := ix.survey(kept.In(p.Host).Keys())
+		// A journal that can't be read costs only the stores that nothing else names, and every other command tells of it.
+		db, err := journal.OpenReadOnly(p.Host.StateDir)
+		if err == nil {
+			defer db.Close()
+		}
+		b, err := ix.survey(db, kept.In(p.Host).Keys())
 		if err != nil {
 			return err
 		}
@@ -32,12 +37,12 @@ func (p Place) Update() error {
 var ErrBehind = errors.New("the search index is out of date")
 
 // SearchNow is Search on the stores as they are now. It reads a few new turns itself. The problems are as those of Progress.
-func (ix *Index) SearchNow(r Request) (hits []Hit, problems []string, err error) {
+func (ix *Index) SearchNow(r Request, db *journal.Store) (hits []Hit, problems []string, err error) {
 	// Listing the stores takes longer than the search, and usually shows that its results stand.
 	var search sync.WaitGroup
 	var failure error
 	search.Go(func() { hits, failure = ix.Search(context.Background(), r) })
-	b, err := ix.survey(nil)
+	b, err := ix.survey(db, nil)
 	search.Wait()
 	switch {
 	case err != nil:

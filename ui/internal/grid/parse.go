@@ -2,6 +2,7 @@ package grid
 
 import (
 	"image/color"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,6 +35,8 @@ func Parse(line string) []vt.Cell {
 		case unicode.IsControl(r), r == utf8.RuneError && n == 1:
 		case len(line) > 1 && line[1] < utf8.RuneSelf: // ASCII, with nothing that could join it
 			cells = append(cells, vt.Cell{Text: line[:1], Width: 1, Style: style})
+		case strings.HasPrefix(line, "──"): // a border
+			cells = append(cells, vt.Cell{Text: "─", Width: 1, Style: style})
 		default:
 			text, width := ansi.FirstGraphemeCluster(line, ansi.GraphemeWidth)
 			n = len(text)

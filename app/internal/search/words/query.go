@@ -1,6 +1,7 @@
 package words
 
 import (
+	"encoding/binary"
 	"cmp"
 	"slices"
 	"strings"
@@ -130,6 +131,16 @@ func (t Term) skip(text string, start int) int {
 	first, second, counts := t.folded[0]|small, rune(0), rune(0)
 	if len(t.folded) > 1 && t.folded[1] != ' ' {
 		second, counts = t.folded[1]|small, -1
+	}
+	// Eight places at a time, up to those among which one may match.
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	firsts, seconds := ones*uint64(byte(first)), ones*uint64(byte(second))
+	for ; start+8 < len(text); start += 8 {
+		a, b := binary.LittleEndian.Uint64([]byte(text[start:start+8])), binary.LittleEndian.Uint64([]byte(text[start+1:start+9]))
+		differences := ((a | ones*small) ^ firsts) | ((b|ones*small)^seconds)&uint64(counts)
+		if (a|b|(differences-ones)&^differences)&highs != 0 { // a byte is not ASCII, or has no difference
+			break
+		}
 	}
 	for ; start+1 < len(text); start++ {
 		a, b := rune(text[start]), rune(text[start+1])
