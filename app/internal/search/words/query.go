@@ -1,8 +1,8 @@
 package words
 
 import (
-	"encoding/binary"
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf8"

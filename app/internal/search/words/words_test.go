@@ -93,3 +93,17 @@ func TestTokensNeverHideAMatch(t *testing.T) {
 		}
 	})
 }
+
+func TestAMatchIsFoundWhereverItLiesInALongText(t *testing.T) {
+	for _, word := range []string{"x", "Round", "half to", "été", "数据", "=>"} {
+		term := Parse(`"` + strings.ToLower(word))[0]
+		for at := range 20 {
+			for after := range 10 {
+				text := strings.Repeat("-", at) + word + strings.Repeat(" ", after)
+				if span, found := term.Find(text); !found || span != (Span{Start: at, End: at + len(word)}) {
+					t.Errorf("%q in %q: found %v at %v", word, text, found, span)
+				}
+			}
+		}
+	}
+}
