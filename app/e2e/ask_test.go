@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -75,10 +74,7 @@ func TestAScriptFollowsEventsAndGetsAPanesExitCode(t *testing.T) {
 		t.Errorf("wait gave %+v", r)
 	}
 	expectEvent := func(fields string) {
-		rig.Eventually(t, "an event with "+fields, func() bool {
-			text, _ := os.ReadFile(m.Project + "/events")
-			return strings.Contains(string(text), fields)
-		})
+		rig.Eventually(t, "an event with "+fields, func() bool { return strings.Contains(m.ReadFile("project/events"), fields) })
 	}
 	expectEvent(`"kind":"exited","pane":"p2","exit_code":7}`)
 	m.Run("restart")

@@ -16,7 +16,7 @@ func TestHowAnAgentLeavesDecidesWhetherItIsOfferedAgain(t *testing.T) {
 	for _, c := range []struct {
 		agent  string
 		signal syscall.Signal // none is a quit
-		idle   bool
+		idle   bool           // nobody has typed since the server started
 		want   string
 	}{
 		{agent: "claude", want: "ended"},
@@ -196,4 +196,43 @@ func TestShellsThatDieJustBeforePanewardAllComeBack(t *testing.T) {
 
 	m.Open()
 	m.ExpectShape(before.Shape()...)
+}
+
+func TestTypingAtTheNextLaunchDoesNotEndAnAgentThatWasSlowToDie(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.InstallScript("gemini", `trap '' HUP; echo ready; until test -e ~/go; do sleep 0.1; done`)
+	p := m.NewWorkspace()
+	p.Enter("gemini")
+	wantBound(p, "", "live")
+	m.AwaitSaved(1)
+	var doomed []int
+	for _, process := range m.Processes() {
+		if process.Name == "paneward" {
+			m.Signal(process.ID.PID, syscall.SIGSTOP)
+			doomed = append(doomed, process.ID.PID)
+		}
+	}
+	for _, pid := range doomed {
+		m.Kill(pid)
+	}
+
+	term := m.Open()
+	term.Expect(rig.Prompt)
+	term.Enter("echo >~/go")
+	wantBound(p, "", "interrupted")
+}
+
+func TestTypingToAnAgentDoesNotCloseThePaneWhenItsShellDiesNext(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.NewWorkspace()
+	p := m.NewWorkspace()
+	id := p.Converse("claude; until test -e ~/go; do sleep 0.1; done; exit 1", "a")
+	p.Say("hello MARK-b", "a", "b")
+	m.Kill(m.StartsOf(id)[0].PID)
+	m.ExpectSession(id, "interrupted")
+	m.WriteFile("go", "")
+	p.ExpectState("exited")
+	m.ExpectSession(id, "interrupted")
 }

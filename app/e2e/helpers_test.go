@@ -3,6 +3,7 @@ package e2e
 import (
 	"database/sql"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,10 @@ const (
 	claudeBanner = "Claude Code was interrupted"
 )
 
-var smallWindow = rig.Window{Cols: 80, Rows: 24}
+var (
+	smallWindow = rig.Window{Cols: 80, Rows: 24}
+	wideWindow  = rig.Window{Cols: 200, Rows: 30}
+)
 
 // latestRun is the stand-in that was started last.
 func latestRun(t *testing.T, m *rig.Machine) script.Start {
@@ -72,6 +76,14 @@ func panePIDs(m *rig.Machine) (pids []int) {
 	return pids
 }
 
+// wantPanePIDs checks that the panes still have the processes that they had.
+func wantPanePIDs(t *testing.T, m *rig.Machine, before []int) {
+	t.Helper()
+	if after := panePIDs(m); !slices.Equal(after, before) {
+		t.Errorf("pids %v became %v", before, after)
+	}
+}
+
 func expectNoProcessLeft(t *testing.T, m *rig.Machine) {
 	t.Helper()
 	rig.EventuallyEqual(t, "the number of processes", func() int { return len(m.Processes()) }, 0)
@@ -106,4 +118,35 @@ func agentWorkspaces(m *rig.Machine, count int) (ids []string) {
 		ids = append(ids, pane.Converse("claude", pane.ID))
 	}
 	return ids
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// crashAndResume brings a pane's conversation back after a crash, and returns the new run.
+func crashAndResume(t *testing.T, m *rig.Machine, p rig.Pane, id string) script.Start {
+	t.Helper()
+	m.Crash()
+	m.Run("restore", "--pane", p.ID)
+	p.Expect("id="+id, script.Ready)
+	return latestRun(t, m)
+}
+
+// checkup runs doctor, and returns the status of each check. Whatever is not ok must have a remedy.
+func checkup(t *testing.T, m *rig.Machine) map[string]string {
+	t.Helper()
+	h := m.Doctor()
+	statuses, failed := map[string]string{}, false
+	for _, c := range h.Checks {
+		statuses[c.Name], failed = c.Status, failed || c.Status == "failed"
+		if c.Status != "ok" && c.Remedy == "" {
+			t.Errorf("no remedy: %+v", c)
+		}
+	}
+	if failed != (h.Code == 1) {
+		t.Errorf("doctor exits with %d after %v", h.Code, statuses)
+	}
+	return statuses
 }

@@ -65,10 +65,3 @@ func TestAnAgentInTmuxOutlivesAQuitAndFollowsItsTmuxToAnotherPane(t *testing.T) 
 	m.Run("close", first.ID)
 	m.ExpectSession(id, "live")
 }
-
-func TestASpawnedAgentGoesOnAfterCtrlZ(t *testing.T) {
-	m, p, _ := spawnAda(t)
-	m.Run("send", p.ID, "\x1a")
-	p.Expect("continued")
-	p.Say("again MARK-b", "a", "b")
-}

@@ -77,7 +77,7 @@ func TestAWrapperIsRunAgainOnlyIfItIsALauncher(t *testing.T) {
 func TestWithoutItsLauncherTheAgentResumesDirectlyUnderANotice(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
-	term, p := m.OpenWindow(rig.Window{Cols: 200, Rows: 30}), m.Pane("p1")
+	term, p := m.OpenWindow(wideWindow), m.Pane("p1")
 	id := p.Converse("sr claude proxy --account me", "a")
 	m.Uninstall("sr")
 	const notice = "sr is not on PATH"

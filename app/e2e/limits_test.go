@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,9 +33,7 @@ func TestPanesAndCommandsLeaveTheServerEnoughDescriptorsToRestart(t *testing.T) 
 	}
 	rig.Eventually(t, "room for a command", func() bool { return m.Try("ls").Code == 0 })
 	m.Pane("p1").Expect("still-0")
-	if after := panePIDs(m); !slices.Equal(after, pids) {
-		t.Errorf("pids %v became %v", pids, after)
-	}
+	wantPanePIDs(t, m, pids)
 }
 
 func TestASecondTerminalOfAnAbsurdSizeTakesNothingDown(t *testing.T) {

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,13 +12,15 @@ import (
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
+	"github.com/paneward/paneward/journal"
 )
 
 // newMuteOffice has one pane, p1, whose agents leave no trace of their ids while they run.
+// It calls t.Parallel.
 func newMuteOffice(t *testing.T) office {
 	t.Helper()
 	t.Parallel()
-	o := office{rig.New(t), t, map[string]string{}}
+	o := emptyOffice(t)
 	o.Setenv(script.NoLiveFile, "1")
 	o.NewWorkspace()
 	return o
@@ -173,7 +177,7 @@ func TestALiveSessionOrLockFileSparesTheGuess(t *testing.T) {
 	for _, command := range []string{"claude --bare", "codex"} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
-			o := office{rig.New(t), t, map[string]string{}}
+			o := emptyOffice(t)
 			p := o.NewWorkspace()
 			p.Converse(command, "earlier")
 			o.ids["p1"] = p.Clear("p1")
@@ -183,5 +187,50 @@ func TestALiveSessionOrLockFileSparesTheGuess(t *testing.T) {
 			o.Open()
 			o.expectBack("p1")
 		})
+	}
+}
+
+func TestAResumeWaitsUntilTheIDThatWasFoundIsOnDisk(t *testing.T) {
+	o := newMuteOffice(t)
+	o.twoConversations("claude")
+	term := o.crashToPicker()
+	term.Press("esc")
+	term.Expect("guess: hello M", rig.Prompt)
+	time.Sleep(time.Second) // for the last save, which would hold up the look-up instead
+
+	store, _, err := journal.Open(o.State().Path)
+	if err == nil {
+		defer store.Close()
+		err = store.Write(func(tx *sql.Tx) error { // stands in for a slow disk
+			_, err := tx.Exec(`UPDATE store SET notice = ''`)
+			term.Chord("enter")
+			time.Sleep(time.Second)
+			return err
+		})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	o.expectBack("p1")
+}
+
+func TestSpawnAndTheLaunchThatItCausesAgreeOnALostID(t *testing.T) {
+	o := newMuteOffice(t)
+	p := o.Pane(o.Run("spawn", "ada", "--agent", "gemini"))
+	id := p.SessionID()
+	wantBound(p, "", "live")
+	p.Say("hello MARK-a", "a")
+	o.Run("focus", p.ID) // answered once everything before it is on disk
+	o.Crash()
+	chats, _ := filepath.Glob(o.Path(".gemini/tmp/*/chats"))
+	for n := range 3000 { // so that both are searching at once
+		o.WriteFile(fmt.Sprintf("%s/session-%d.jsonl", chats[0], n), "{}\n")
+	}
+	if got := o.Run("spawn", "ada"); got != p.ID {
+		t.Fatalf("spawn printed %s, want %s", got, p.ID)
+	}
+	p.Expect(id, "seen=a")
+	if sessions := o.Sessions(); len(sessions) != 1 {
+		t.Errorf("the journal has %+v", sessions)
 	}
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -77,7 +76,7 @@ func TestAnAgentInAUsersManifestAloneGetsEverything(t *testing.T) {
 	m.AwaitSaved(len(m.Ls().Panes()))
 	m.Crash()
 	term = m.Open()
-	term.Expect("Recover sessions", "Acme Agent", "round the totals")
+	term.Expect(pickerTitle, "Acme Agent", "round the totals")
 	term.Press("enter")
 	p.Expect("started with: --open " + id + " --depth 3")
 	if reply := m.Run("ask", "helper", "and the tax"); reply != "prompt 3 was and the tax" {
@@ -85,12 +84,11 @@ func TestAnAgentInAUsersManifestAloneGetsEverything(t *testing.T) {
 	}
 
 	m.Crash()
-	manifest, err := os.ReadFile(m.Path(acmeFile))
-	if err := errors.Join(err, os.Remove(m.Path(acmeFile))); err != nil {
+	if err := os.Remove(m.Path(acmeFile)); err != nil {
 		t.Fatal(err)
 	}
 	term = m.Open()
-	term.Expect("Recover sessions", "unknown agent", "describe it in")
+	term.Expect(pickerTitle, "unknown agent", "describe it in")
 	if r := m.Try("restore", "acme", id); r.Code == 0 || !strings.Contains(r.Stderr, "describe it in "+m.Path(acmeFile)) {
 		t.Errorf("with its manifest gone, restore gave %+v", r)
 	}
@@ -99,7 +97,7 @@ func TestAnAgentInAUsersManifestAloneGetsEverything(t *testing.T) {
 	}
 	m.Run("forget", "acme", id)
 	rig.EventuallyEqual(t, "what is left once it is forgotten", func() int { return len(m.Sessions()) + len(m.KeptTranscripts()) }, 0)
-	m.WriteFile(acmeFile, string(manifest))
+	m.WriteFile(acmeFile, acmeManifest)
 	if found := m.Run("search", "totals"); found != "" {
 		t.Errorf("with its manifest back, search finds:\n%s", found)
 	}
@@ -117,7 +115,7 @@ func TestThreeLinesResumeAnAgentThatWasStartedOnAnID(t *testing.T) {
 	m.AwaitSaved(1)
 	m.Crash()
 	term = m.Open()
-	term.Expect("Recover sessions")
+	term.Expect(pickerTitle)
 	term.Press("enter")
 	term.Expect("started with: --open mine")
 	m.ExpectSession("mine", "live")
@@ -162,10 +160,6 @@ func TestDoctorSaysWhyAProgramIsNoAgent(t *testing.T) {
 	m.InstallScript("abacus", "pi; true")
 	p := m.NewWorkspace("--", "abacus")
 	p.Expect("3.14159")
-	why := m.Run("doctor", p.ID)
-	for _, want := range []string{`no manifest has the command "abacus"`, "is called like pi, but so are other programs", "proof = []", "carries no session"} {
-		if !strings.Contains(why, want) {
-			t.Errorf("%q is not in:\n%s", want, why)
-		}
-	}
+	expectOutput(t, m.Run("doctor", p.ID),
+		`no manifest has the command "abacus"`, "is called like pi, but so are other programs", "proof = []", "carries no session")
 }

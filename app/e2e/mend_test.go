@@ -123,9 +123,7 @@ func TestAKeeperThatCannotBeReplacedIsToldOfAndTriedAgain(t *testing.T) {
 	term.Expect("The keeper died and was replaced")
 	expectHealthy(t, m)
 	m.AwaitNewServer(m.KillServer())
-	if after := panePIDs(m); !slices.Equal(after, pids) {
-		t.Errorf("pids %v became %v", pids, after)
-	}
+	wantPanePIDs(t, m, pids)
 }
 
 func TestAStoppedServerIsNamedByCommandsTerminalsAndDoctor(t *testing.T) {
@@ -163,7 +161,7 @@ func TestAKeyContinuesAServerThatWasStoppedUnderItsTerminal(t *testing.T) {
 	t.Parallel()
 	m := rig.New(t)
 	term := m.Start(rig.Window{})
-	term.Enter("sleep 1.2; echo idle-$?") // longer than a new terminal looks at its server unasked
+	term.Enter("sleep 1.2; echo idle-$?") // outlasts the probe that follows an attach, so that only a key can cause one
 	term.Expect("idle-0")
 	server := m.ServerPID()
 	m.Signal(server, syscall.SIGSTOP)

@@ -8,9 +8,10 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
 )
 
-// spawnAda starts the agent named ada, and has a conversation marked "a" with it.
+// spawnAda starts the agent named ada, and has a conversation marked "a" with it. It calls t.Parallel.
 func spawnAda(t *testing.T, args ...string) (*rig.Machine, rig.Pane, string) {
 	t.Helper()
 	t.Parallel()
@@ -203,8 +204,7 @@ func TestThePaletteSpawnsAndStops(t *testing.T) {
 	m := rig.New(t)
 	term := m.Start(rig.Window{})
 	ask := func(command, question, answer string) {
-		term.Chord(":")
-		term.Enter(command)
+		term.Choose(command)
 		term.Expect(question)
 		term.Enter(answer)
 	}
@@ -217,4 +217,26 @@ func TestThePaletteSpawnsAndStops(t *testing.T) {
 	m.ExpectSession(id, "closed")
 	ask("spawn a named", "TEAM/NAME", "red/ada")
 	term.Expect("resuming ada", "--resume "+id, "seen=a")
+}
+
+func TestSpawnStartsFreshOnceAResumeHasFailed(t *testing.T) {
+	m, _, id := spawnAda(t)
+	m.Run("quit")
+	m.Setenv(script.FailResume, id)
+	failed := m.Pane(m.Run("spawn", "ada"))
+	failed.Expect("No conversation found", rig.Prompt)
+
+	r := m.Try("spawn", "ada")
+	if r.Code != 0 || !strings.Contains(r.Stderr, "failed to resume") || !strings.Contains(r.Stderr, id) {
+		t.Fatalf("spawn gave %+v, want it to say why it starts fresh", r)
+	}
+	m.Pane(strings.TrimSpace(r.Stdout)).Say("hello MARK-b", "b")
+	wantBound(failed, id, "interrupted")
+}
+
+func TestASpawnedAgentGoesOnAfterCtrlZ(t *testing.T) {
+	m, p, _ := spawnAda(t)
+	m.Run("send", p.ID, "\x1a")
+	p.Expect("continued")
+	p.Say("again MARK-b", "a", "b")
 }

@@ -18,12 +18,18 @@ type office struct {
 	ids map[string]string // by pane
 }
 
+func emptyOffice(t *testing.T) office {
+	t.Helper()
+	return office{rig.New(t), t, map[string]string{}}
+}
+
 // newOffice opens a workspace for each size, with that many conversations in
 // it, in folders ~/w1, ~/w2 and so on. The first is current; no terminal is attached.
+// It calls t.Parallel.
 func newOffice(t *testing.T, sizes ...int) office {
 	t.Helper()
 	t.Parallel()
-	o := office{rig.New(t), t, map[string]string{}}
+	o := emptyOffice(t)
 	var panes []rig.Pane
 	for i, size := range sizes {
 		dir := o.Mkdir(fmt.Sprint("w", i+1))
@@ -86,6 +92,13 @@ func (o office) transcript(pane string) string {
 func (o office) rename(from, to string) {
 	o.t.Helper()
 	if err := os.Rename(o.Path(from), o.Path(to)); err != nil {
+		o.t.Fatal(err)
+	}
+}
+
+func (o office) remove(name string) {
+	o.t.Helper()
+	if err := os.RemoveAll(o.Path(name)); err != nil {
 		o.t.Fatal(err)
 	}
 }

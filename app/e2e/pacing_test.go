@@ -61,7 +61,7 @@ func TestDeferredPanesSurviveARestartAndStayClosedIfClosed(t *testing.T) {
 
 func TestFortySessionsSurviveTwoCrashesWithNoDuplicates(t *testing.T) {
 	t.Parallel()
-	o := office{rig.New(t), t, map[string]string{}}
+	o := emptyOffice(t)
 	var shape []string
 	for n := 1; n <= 40; n++ {
 		o.NewWorkspace("--", "claude", fmt.Sprint("hello MARK-p", n))

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -220,4 +221,26 @@ func TestAResumeTypedInAnotherPaneMovesTheSessionThere(t *testing.T) {
 	m.ExpectSession(id, "ended")
 	p.ExpectGone(script.Ready)
 	wantWorkingShell(p)
+}
+
+func TestAConversationReopenedInAPlainTerminalGetsNoSecondProcess(t *testing.T) {
+	m, p, id := spawnAda(t)
+	m.Crash()
+	outside := m.OpenShell()
+	outside.Enter("claude --resume " + id)
+	outside.Expect("seen=a")
+	pid := latestRun(t, m).PID
+
+	for _, args := range [][]string{{"spawn", "ada"}, {"restore", "--pane", p.ID}, {"restore", "claude", id}} {
+		if r := m.Try(args...); r.Code != 1 || !strings.Contains(r.Stderr, fmt.Sprintf("outside paneward (pid %d)", pid)) {
+			t.Fatalf("%q gave %+v, want to be told where it runs", args, r)
+		}
+	}
+	term := m.Open()
+	term.ExpectMatch(`\[ \] .*open elsewhere`)
+	term.Press("esc")
+	outside.Enter("/exit")
+	rig.Eventually(t, "the agent to go", func() bool { return !m.Running(pid) })
+	term.Chord("enter")
+	term.Expect(id, "seen=a")
 }

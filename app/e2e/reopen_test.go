@@ -58,3 +58,13 @@ func TestReopeningAWorkspaceBringsAllOfItBack(t *testing.T) {
 	m.ExpectShape("w1 [p1]", "w3 [p4 p5]")
 	term.Expect("shop", "seen=a", "seen=b")
 }
+
+func TestReopeningAnImportedPaneBringsItsConversationToo(t *testing.T) {
+	t.Parallel()
+	m, id := importedConversation(t)
+	term := m.Open()
+	term.Expect(rig.Prompt)
+	m.Run("close", "p3")
+	term.Chord("u")
+	wantBound(m.Pane("p4"), id, "interrupted")
+}

@@ -204,11 +204,7 @@ func TestAHandOffGivesTheGoalTheTurnsAndTheDiffToAnAgentInANewTask(t *testing.T)
 	if info, err := os.Stat(files[0]); err != nil || info.Mode() != 0o600 || !strings.Contains(m.Run("transcript", p.ID), files[0]) {
 		t.Fatalf("the file is %v, %v", info, err)
 	}
-	for _, part := range []string{"# Goal\n\nFix the checkout", "Bash: `make test`", "Refunds are left to do", "+round_half_even"} {
-		if text := m.ReadFile(files[0]); !strings.Contains(text, part) {
-			t.Errorf("the file lacks %q:\n%s", part, text)
-		}
-	}
+	expectOutput(t, m.ReadFile(files[0]), "# Goal\n\nFix the checkout", "Bash: `make test`", "Refunds are left to do", "+round_half_even")
 
 	m.Run("forget", "claude", id)
 	if _, err := os.Stat(files[0]); err == nil || len(searchFor(m, "refunds")) > 0 {

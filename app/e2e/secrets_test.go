@@ -57,12 +57,7 @@ func TestNoSecretOrPromptReachesTheStateFolderAndWhatWasDroppedIsNamed(t *testin
 	term.ExpectGone(pickerTitle)
 	m.Run("focus", typed.ID)
 	term.Expect(id, "seen=a,b", "--settings held a secret")
-	notices := strings.Join(m.Plan("claude", id).Notices, "\n")
-	for _, name := range []string{"--settings", "--api-key", "ANTHROPIC_BASE_URL"} {
-		if !strings.Contains(notices, name) {
-			t.Errorf("no notice names %s in:\n%s", name, notices)
-		}
-	}
+	expectOutput(t, strings.Join(m.Plan("claude", id).Notices, "\n"), "--settings", "--api-key", "ANTHROPIC_BASE_URL")
 	m.Crash()
 
 	for path, text := range stateFiles(t, m) {

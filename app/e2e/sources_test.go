@@ -20,7 +20,7 @@ func talkElsewhere(m *rig.Machine, mark string) string {
 	return id
 }
 
-// queuedPanes lists the panes that are on the queue on disk.
+// queuedPanes lists the imported panes that, on disk, still wait for their sessions to be looked up.
 func queuedPanes(m *rig.Machine) (ids []string) {
 	for _, p := range m.Saved().Panes {
 		if p.Import != nil {

@@ -18,7 +18,7 @@ func TestAnEventStuckInTheSpoolOfAFullDiskCountsOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	lift := m.LimitServersFiles()
-	m.Run("close", "p3") // so that something is owed
+	m.Run("close", "p3") // a write that the disk refuses, and that the server still owes it
 	if err := journal.Spool(m.State().Path, journal.Event{Kind: journal.Started, At: time.Now().Add(-time.Minute),
 		Key: journal.Key{Agent: "claude", ID: first}, Pane: "p1", Owner: journal.Process(agent.ID)}); err != nil {
 		t.Fatal(err)

@@ -151,7 +151,6 @@ func TestThePaletteSaysWhyItCannotRestartOnAFullDisk(t *testing.T) {
 	m.LimitServersFiles()
 	m.Try("new")
 	term.Expect("Not saving")
-	term.Chord(":")
-	term.Enter("restart server")
+	term.Choose("restart server")
 	term.Expect("cannot restart while nothing can be saved")
 }

@@ -11,23 +11,6 @@ import (
 	"github.com/paneward/paneward/app/e2e/rig"
 )
 
-// checkup runs doctor, and returns the status of each check. Whatever is not ok must have a remedy.
-func checkup(t *testing.T, m *rig.Machine) map[string]string {
-	t.Helper()
-	h := m.Doctor()
-	statuses, failed := map[string]string{}, false
-	for _, c := range h.Checks {
-		statuses[c.Name], failed = c.Status, failed || c.Status == "failed"
-		if c.Status != "ok" && c.Remedy == "" {
-			t.Errorf("no remedy: %+v", c)
-		}
-	}
-	if failed != (h.Code == 1) {
-		t.Errorf("doctor exits with %d after %v", h.Code, statuses)
-	}
-	return statuses
-}
-
 func awaitBackup(t *testing.T, m *rig.Machine, holding string) {
 	t.Helper()
 	rig.Eventually(t, "a backup", func() bool {
@@ -49,12 +32,7 @@ func TestDoctorOnAFreshMachineChangesNothingAndLaterTellsOfEachPart(t *testing.T
 	pane.Enter("claude --bare")
 	rig.Eventually(t, "word of the unprotected agent", func() bool { return checkup(t, m)[pane.ID] == "warning" })
 	m.Config("[ui]\nsidbar = true\n")
-	out := m.Try("doctor").Stdout
-	for _, want := range []string{"passes its integrity check", "last save", "1 pane", "pid ", "not installed", "hooks install gemini", "sidbar"} {
-		if !strings.Contains(out, want) {
-			t.Errorf("no %q in:\n%s", want, out)
-		}
-	}
+	expectOutput(t, m.Try("doctor").Stdout, "passes its integrity check", "last save", "1 pane", "pid ", "not installed", "hooks install gemini", "sidbar")
 }
 
 func TestADamagedDatabaseIsSetAsideAndTheBackupBringsEverythingBack(t *testing.T) {
@@ -143,7 +121,7 @@ func TestADatabaseOfANewerVersionIsRefusedUntouched(t *testing.T) {
 	m.NewWorkspace()
 	m.Run("quit")
 	editStore(t, m, `PRAGMA user_version = 99`)
-	before := []byte(m.ReadFile(m.State().Database()))
+	before := m.ReadFile(m.State().Database())
 
 	term := m.OpenWindow(rig.Window{})
 	term.Expect("newer paneward")
@@ -158,7 +136,7 @@ func TestADatabaseOfANewerVersionIsRefusedUntouched(t *testing.T) {
 	}
 	m.Hook("claude", `{"hook_event_name":"UserPromptSubmit","session_id":"11111111-2222-4333-8444-555555555555","cwd":"/"}`)
 	expectNoProcessLeft(t, m)
-	if !bytes.Equal([]byte(m.ReadFile(m.State().Database())), before) {
+	if m.ReadFile(m.State().Database()) != before {
 		t.Error("the file was changed")
 	}
 }

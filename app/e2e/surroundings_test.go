@@ -8,17 +8,6 @@ import (
 	"github.com/paneward/paneward/app/e2e/script"
 )
 
-var wideWindow = rig.Window{Cols: 200, Rows: 30}
-
-// crashAndResume brings a pane's conversation back after a crash, and returns the new run.
-func crashAndResume(t *testing.T, m *rig.Machine, p rig.Pane, id string) script.Start {
-	t.Helper()
-	m.Crash()
-	m.Run("restore", "--pane", p.ID)
-	p.Expect("id="+id, script.Ready)
-	return latestRun(t, m)
-}
-
 func wantVariables(t *testing.T, run script.Start, entries ...string) {
 	t.Helper()
 	for _, entry := range entries {

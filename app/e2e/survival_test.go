@@ -113,7 +113,7 @@ func TestAPanesModesOutliveTheServer(t *testing.T) {
 	term := m.Start(rig.Window{})
 	term.Enter(`printf '\033[?1h\033[?2004h\033[?1003h\033[?1006h'; cat`)
 	rig.Eventually(t, "the pane's mouse mode", func() bool { return term.Modes().Mouse == vt.MouseMotion })
-	m.NewWorkspace() // a word with the keeper, which comes after the note of those modes
+	m.NewWorkspace() // the keeper starts this after it has taken the note of those modes
 
 	m.KillServer()
 	term.Expect("The server crashed")
@@ -186,9 +186,7 @@ func TestARestartCarriesScreensScrollbackAndExitedPanes(t *testing.T) {
 	if got := m.Run("capture", "p1", "--history"); got != history {
 		t.Errorf("the scrollback had %d bytes and has %d, which end in %q", len(history), len(got), got[max(0, len(got)-80):])
 	}
-	if after := panePIDs(m); !slices.Equal(after, pids) {
-		t.Errorf("pids %v became %v", pids, after)
-	}
+	wantPanePIDs(t, m, pids)
 	m.ExpectSession(id, "live")
 	m.Run("focus", failed.ID)
 	term.Expect("why it failed", "The process exited", "exit status 3")
@@ -237,9 +235,7 @@ func TestPanesOutliveTheKeeperAndThenTheServer(t *testing.T) {
 
 	m.AwaitNewServer(m.KillServer())
 	pane.Say("MARK-c", "a", "b", "c")
-	if after := panePIDs(m); !slices.Equal(after, pids) {
-		t.Errorf("pids %v became %v", pids, after)
-	}
+	wantPanePIDs(t, m, pids)
 	m.Run("quit")
 	expectNoProcessLeft(t, m)
 }
@@ -315,4 +311,14 @@ func TestAServerThatKeepsDyingIsGivenUpOnAndItsPanesWait(t *testing.T) {
 	crashLoop()
 	m.Run("quit")
 	expectNoProcessLeft(t, m)
+}
+
+func TestAPaneThatCannotRepaintSaysWhyItIsBlank(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	p := m.NewWorkspace()
+	p.Expect(rig.Prompt)
+	m.AwaitNewServer(m.KillServer())
+	p.Expect("this pane's text was lost")
+	wantWorkingShell(p)
 }

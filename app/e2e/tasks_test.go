@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"runtime"
 	"strings"
@@ -15,11 +14,6 @@ import (
 func startTask(m *rig.Machine, name string, more ...string) (rig.Pane, rig.Task) {
 	p := m.Pane(strings.TrimSpace(m.Sh("cd ~/shop; paneward task new " + name + " " + strings.Join(more, " "))))
 	return p, m.Task(name)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func TestATaskGetsItsFilesItsPortAndItsSetUpBeforeItsAgent(t *testing.T) {
@@ -299,7 +293,7 @@ func TestGitRunsOnlyAfterAChangeInAWorktreeThatAnotherToolMade(t *testing.T) {
 		t.Errorf("it is listed as %+v", got)
 	}
 	if runtime.GOOS != "linux" {
-		return // there a pane's output is the sign of a change
+		return // only Linux watches the files; elsewhere any output of the pane runs git
 	}
 	before := m.ReadFile("calls")
 	p.Enter("for n in 1 2 3 4; do sleep 0.4; echo tick-$n; done")

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,13 +23,6 @@ func (o office) expectKept(panes ...string) {
 		slices.Sort(kept)
 		return kept
 	}, panes)
-}
-
-func (o office) remove(name string) {
-	o.t.Helper()
-	if err := os.RemoveAll(o.Path(name)); err != nil {
-		o.t.Fatal(err)
-	}
 }
 
 func (o office) expectCheck(name, status, detail string) {
@@ -167,7 +159,7 @@ func TestALostDatabaseDoesNotCostTheLastCopyOfAConversation(t *testing.T) {
 
 func TestATranscriptThatCannotBeKeptIsNamedAndTheAgentWorksOn(t *testing.T) {
 	t.Parallel()
-	o := office{rig.New(t), t, map[string]string{}}
+	o := emptyOffice(t)
 	o.WriteFile(filepath.Join(o.State().Path, "kept"), "a file in the folder's place")
 	term := o.Open()
 	o.ids["p1"] = term.Converse("claude", "a")

@@ -18,7 +18,7 @@ import (
 
 const (
 	module = "github.com/paneward/paneward"
-	// buildVar hands the folder of built programs to a test process's second stage.
+	// buildVar hands the folder of built programs to a test program that this one starts.
 	buildVar = "PANEWARD_TEST_BUILD"
 	// binaryVar names a paneward to test in place of a fresh build, such as a release.
 	binaryVar = "PANEWARD_TEST_BINARY"

@@ -28,7 +28,7 @@ func (m *Machine) Processes() []proc.Info {
 		marked[p.ID.PID] = slices.Contains(env, markVar+"="+m.root)
 	}
 	for _, term := range m.terminals {
-		// Whatever it did to its environment.
+		// A window's program is ours even if it has cleared its environment.
 		marked[term.PID()] = marked[term.PID()] || !term.Exited()
 	}
 	var ours []proc.Info

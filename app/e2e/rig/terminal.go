@@ -24,7 +24,7 @@ type Window struct {
 	Env        []string
 	Cols, Rows int
 	Light      bool
-	// Mute answers no query, as the simplest terminals do not.
+	// Mute answers no query, like the simplest terminals.
 	Mute bool
 }
 
@@ -56,6 +56,14 @@ func (m *Machine) Open() *Terminal {
 	m.t.Helper()
 	t := m.OpenWindow(Window{})
 	t.ExpectMatch(`\S`)
+	return t
+}
+
+// Start opens paneward in a window, and waits for the prompt of a shell in it.
+func (m *Machine) Start(w Window) *Terminal {
+	m.t.Helper()
+	t := m.OpenWindow(w)
+	t.Expect(Prompt)
 	return t
 }
 

@@ -82,3 +82,8 @@ func logStart(name, sessionID string) {
 	}
 	appendLines(script.StartsFile(home()), string(must(json.Marshal(start))))
 }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -222,8 +222,3 @@ func (copilotStore) markLive(a *agent) string {
 	writeFile(filepath.Join(dir, "workspace.yaml"), fmt.Sprintf("id: %s\ncwd: %s\n", a.id, a.launchDir))
 	return a.holdOpen(filepath.Join(dir, fmt.Sprintf("inuse.%d.lock", os.Getpid())))
 }
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
