@@ -39,8 +39,9 @@ func corpus(color bool, maxBytes, maxLines int) []byte {
 // longLog is 10,000 lines of 1,000 characters.
 func longLog() string {
 	const lines, length = 10_000, 1000
+	unbroken := bytes.ReplaceAll(corpus(false, lines*length, math.MaxInt), []byte("\n"), []byte(" "))
 	var b strings.Builder
-	for line := range slices.Chunk(bytes.ReplaceAll(corpus(false, lines*length, math.MaxInt), []byte("\n"), []byte(" "))[:lines*length], length) {
+	for line := range slices.Chunk(unbroken[:lines*length], length) {
 		b.Write(line)
 		b.WriteByte('\n')
 	}

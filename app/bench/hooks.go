@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
-	"syscall"
-	"time"
 )
 
 const (
@@ -39,31 +36,4 @@ func hooks(s *session) figures {
 		s.check(fmt.Errorf("%d hooks recorded only %d sessions", hookRuns, len(sessions)))
 	}
 	return got
-}
-
-// timeHooks stands where Claude Code would, and runs the hook and an empty
-// program by turns. Each event has a new id, so each must reach the disk.
-func timeHooks() error {
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	samples := map[string][]float64{}
-	for n := range hookRuns {
-		payload := fmt.Sprintf(`{"session_id":%q,"transcript_path":%q,"cwd":%q,"permission_mode":"auto","hook_event_name":"UserPromptSubmit","prompt":"hello"}`,
-			sessionID(n), transcriptPath(dir, n), dir)
-		for row, cmd := range map[string]*exec.Cmd{"hook": exec.Command(subject, "hook", "claude"), "empty-go": exec.Command("empty")} {
-			cmd.Stdin, cmd.SysProcAttr = strings.NewReader(payload), &syscall.SysProcAttr{Setsid: true}
-			start := time.Now()
-			if err := cmd.Run(); err != nil {
-				return err
-			}
-			samples[row] = append(samples[row], millis(time.Since(start)))
-		}
-	}
-	results, err := json.Marshal(figures{"hook": median(samples["hook"]), "empty-go": median(samples["empty-go"])})
-	if err != nil {
-		return err
-	}
-	return writeFile(hookResults, string(results))
 }

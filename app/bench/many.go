@@ -64,7 +64,7 @@ func (s *session) typeWhileResizing() (worst float64) {
 		s.expect(line, line)
 		cols := []uint16{70, termCols}[n%2]
 		if s.err == nil {
-			s.check(pty.Setsize(s.pty, &pty.Winsize{Cols: cols, Rows: termRows, X: cols * cellW, Y: termRows * cellH}))
+			s.check(pty.Setsize(s.pty, windowSize(cols)))
 		}
 		for key := 'a'; key <= 'z'; key++ {
 			s.pause(5 * time.Millisecond)

@@ -14,7 +14,7 @@ import (
 type scenario struct {
 	name string
 	run  func(*session) figures
-	// repeats times -runs is how often it runs; zero means once.
+	// The scenario runs repeats × -runs times, or once if repeats is zero.
 	repeats      int
 	panewardOnly bool
 	// skips names a peer that would take minutes, and is no yardstick.
@@ -46,9 +46,8 @@ var scenarios = []scenario{
 // trigger is the file that loads wait for, so that they start together.
 const trigger = volatile + "/go"
 
+// The quotes keep the echo of the typing from reading ARMED.
 const awaitTrigger = "echo ARM''ED; until [ -e " + trigger + " ]; do sleep 0.1; done; "
-
-func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func start(s *session) figures { return figures{"start": millis(s.open())} }
 
@@ -57,9 +56,6 @@ func idle(s *session) figures {
 	s.pause(s.settle)
 	return figures{"idle": millis(s.watch().cpu), "empty-memory": memoryMB(s.processes())}
 }
-
-// watch meters five seconds in which the user does nothing.
-func (s *session) watch() usage { return s.meter(func() { s.pause(5 * time.Second) }) }
 
 func echo(s *session) figures {
 	s.open()

@@ -62,7 +62,7 @@ func bigSearch(s *session) figures {
 	})
 }
 
-// firstIndex has a first search wait for the indexer, whose usage it then includes.
+// firstIndex measures a first search. That waits for the indexer, so its CPU time includes the indexer's.
 func (s *session) firstIndex(st *stores, row string) figures {
 	first := s.command(subject, "search", "the")
 	if s.check(first.Start()); s.err != nil {
@@ -158,7 +158,7 @@ func (s *session) typeWhileIndexing(st *stores) (first, echo float64) {
 	s.send(closeDialog)
 	s.run(":")
 	echo = s.typeKeys()
-	s.expect("\x02f", "indexing") // or the keys were timed after it had finished
+	s.expect("\x02f", "indexing") // proves that the index was still being built
 	return first, echo
 }
 

@@ -20,6 +20,10 @@ const (
 	prompt             = "mb>"
 )
 
+func windowSize(cols uint16) *pty.Winsize {
+	return &pty.Winsize{Cols: cols, Rows: termRows, X: cols * cellW, Y: termRows * cellH}
+}
+
 // session is one run of a peer in the outer terminal. The first error sticks
 // and makes the later steps do nothing, so a scenario reads straight through.
 type session struct {
@@ -57,7 +61,7 @@ func (s *session) launch() {
 	}
 	cmd := s.command(append([]string{s.peer.name}, s.peer.args...)...)
 	s.screen, s.started = newScreen(termCols, termRows), time.Now()
-	s.pty, s.err = pty.StartWithSize(cmd, &pty.Winsize{Cols: termCols, Rows: termRows, X: termCols * cellW, Y: termRows * cellH})
+	s.pty, s.err = pty.StartWithSize(cmd, windowSize(termCols))
 	if s.err == nil {
 		go s.read()
 	}
@@ -193,3 +197,6 @@ func (s *session) meter(work func()) usage {
 	work()
 	return usage{wall: time.Since(start), cpu: cpuTime(own) - cpu, sent: s.sent.Load() - sent}
 }
+
+// watch meters five seconds in which the user does nothing.
+func (s *session) watch() usage { return s.meter(func() { s.pause(5 * time.Second) }) }

@@ -21,18 +21,19 @@ type phrasebook struct {
 }
 
 func readPhrasebook() (*phrasebook, error) {
-	root, err := exec.Command("go", "env", "GOROOT").Output()
+	printed, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return nil, fmt.Errorf("find Go's source: %w", err)
 	}
+	root := strings.TrimSpace(string(printed))
 	var book phrasebook
 	var code strings.Builder
-	said := map[string]bool{} // each file has the licence
-	err = fs.WalkDir(os.DirFS(strings.TrimSpace(string(root))), "src", func(path string, _ fs.DirEntry, err error) error {
+	said := map[string]bool{} // or the licence would come once for each file
+	err = fs.WalkDir(os.DirFS(root), "src", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" || strings.Contains(path, "testdata") {
 			return err
 		}
-		text, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), path))
+		text, err := os.ReadFile(filepath.Join(root, path))
 		book.paths = append(book.paths, path)
 		code.Write(text[:min(len(text), 8<<10)])
 		for line := range strings.Lines(string(text)) {

@@ -24,8 +24,14 @@ type Agent struct {
 // Start types the agent's name and args at the shell in term, and waits until it is ready.
 func (a Agent) Start(term *rig.Terminal, args ...string) {
 	term.TB().Helper()
+	a.startAs(term, strings.Join(append([]string{a.Name}, args...), " "))
+}
+
+// startAs is Start for a whole command line.
+func (a Agent) startAs(term *rig.Terminal, line string) {
+	term.TB().Helper()
 	term.Expect(rig.Prompt)
-	term.Enter(strings.Join(append([]string{a.Name}, args...), " "))
+	term.Enter(line)
 	a.AwaitReady(term)
 }
 

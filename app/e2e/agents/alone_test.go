@@ -10,8 +10,6 @@ import (
 	"github.com/paneward/paneward/app/e2e/script"
 )
 
-func TestMain(m *testing.M) { Main(m) }
-
 // These tests have no paneward in them. When one fails, an agent or the mock
 // has changed, and the failures of the others mean little.
 

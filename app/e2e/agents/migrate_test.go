@@ -57,7 +57,7 @@ func TestClaudeInTmuxComesOverInItsLaterConversation(t *testing.T) {
 			m.Run("focus", "p1")
 			term.Expect("Claude Code was interrupted")
 			term.Screenshot("claude-migrated")
-			term.Press(rig.Prefix, "enter")
+			term.Chord("enter")
 			Claude.AwaitResumed(term, "late")
 			term.Expect("plan mode on")
 			Claude.Say(term, "again MARK-here", "late", "here")
@@ -72,7 +72,7 @@ func takeOver(m *Machine) *rig.Terminal {
 	m.Run("import", "tmux")
 	term := m.Open()
 	term.Expect("is still running in tmux")
-	term.Press(rig.Prefix, "enter")
+	term.Chord("enter")
 	term.Expect("Stop it in tmux")
 	term.Press("y")
 	return term

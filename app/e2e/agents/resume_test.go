@@ -10,6 +10,7 @@ import (
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 func TestEachAgentComesBackAfterACrashButNotAfterAQuit(t *testing.T) {
@@ -130,7 +131,7 @@ func TestTwoPlainCodexInOneFolderKeepTheirOwnConversations(t *testing.T) {
 			term := m.Open()
 			Codex.Start(term)
 			Codex.Say(term, "hello MARK-one", "one")
-			term.Press(rig.Prefix, "c")
+			term.Chord("c")
 			term.ExpectGone("MARK-one")
 			Codex.Start(term)
 			Codex.Say(term, "hello MARK-two", "two")
@@ -154,9 +155,7 @@ func TestRoutedClaudeComesBackThroughItsRouterOnTheSameAccount(t *testing.T) {
 	m.InstallStandIn("sr")
 	m.Unsetenv("ANTHROPIC_API_KEY") // the router brings a token
 	term := m.Open()
-	term.Expect(rig.Prompt)
-	term.Enter("STANDIN_SR_ACCOUNT=dev@example.com sr claude proxy --effort low")
-	Claude.AwaitReady(term)
+	Claude.startAs(term, "STANDIN_SR_ACCOUNT=dev@example.com sr claude proxy --effort low")
 	Claude.Say(term, "hello MARK-a", "a")
 	id := m.AwaitBound("p1")
 
@@ -171,5 +170,55 @@ func TestRoutedClaudeComesBackThroughItsRouterOnTheSameAccount(t *testing.T) {
 	want := "sr claude proxy --account dev@example.com --resume " + id + " --effort low"
 	if got := strings.Join(m.Plan("claude", id).Argv, " "); !strings.HasPrefix(got, want) || strings.Contains(got, "--settings") {
 		t.Errorf("it resumes as %q, want %q", got, want)
+	}
+}
+
+func TestAnAgentKilledWhileTheUserTypesIsOfferedAgain(t *testing.T) {
+	t.Parallel()
+	for _, a := range All {
+		t.Run(a.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			term := m.Open()
+			a.Start(term)
+			a.Say(term, "hello MARK-a", "a")
+			p := m.Pane("p1")
+			rig.Eventually(t, "it to be known, and idle", func() bool { return p.Info().Agent.State == "live" && p.Info().Agent.Status == "idle" })
+			shell, processes := p.Info().PID, m.Processes()
+			job := processes[slices.IndexFunc(processes, func(p proc.Info) bool { return p.Parent == shell })]
+
+			m.Run("send", p.ID, "a draft")
+			for _, process := range processes {
+				if process.Group == job.Group {
+					m.Kill(process.ID.PID)
+				}
+			}
+			term.Expect("was interrupted")
+		})
+	}
+}
+
+func TestAnAgentInTmuxInAPaneComesBackInThatPane(t *testing.T) {
+	t.Parallel()
+	for _, a := range All {
+		t.Run(a.Name, func(t *testing.T) {
+			t.Parallel()
+			m := New(t)
+			m.Need("tmux")
+			m.WriteFile(".tmux.conf", "set -s escape-time 0\nset -g default-terminal xterm-256color\n")
+			term := m.Open()
+			term.Expect(rig.Prompt)
+			term.Enter("tmux -u -L inner")
+			term.Expect("[0] 0:")
+			a.Start(term)
+			a.Say(term, "hello MARK-a", "a")
+			rig.Eventually(t, "it to be known", func() bool { return m.Pane("p1").Info().Agent.State == "live" })
+			rig.Eventually(t, "it to store its reply", func() bool { return strings.Contains(m.Try("transcript", "p1", "--last").Stdout, "seen=a") })
+
+			term = m.Recover(1)
+			a.AwaitResumed(term, "a")
+			a.Say(term, "again MARK-b", "a", "b")
+			m.ExpectShape("w1 [p1]")
+		})
 	}
 }

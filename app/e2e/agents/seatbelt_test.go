@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// The sandbox is only on macOS, but Gemini takes any program of its name for it, and then acts as it does there.
+// sandbox-exec is only on macOS, but Gemini accepts any program of that name, and then acts as it does there.
 func TestGeminiComesBackFromItsSandboxsStore(t *testing.T) {
 	t.Parallel()
 	for name, hooks := range map[string]bool{"with hooks": true, "with none": false} {

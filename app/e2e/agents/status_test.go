@@ -123,14 +123,6 @@ func (m *Machine) hangUpAgent(p rig.Pane) {
 	}
 }
 
-func (m *Machine) expectPrompt(text string) {
-	m.t.Helper()
-	rig.Eventually(m.t, text+" to reach the model", func() bool {
-		requests := m.API.Requests()
-		return len(requests) > 0 && strings.Contains(requests[len(requests)-1].Prompt, text)
-	})
-}
-
 // expectSoon holds a status to the five seconds that it may be wrong for. It must then
 // last for longer than a hook's word does, so that the screen has had its say too.
 func expectSoon(p rig.Pane, after, status string) {
@@ -162,14 +154,12 @@ func TestATrustQuestionNeedsTheUserAndIsNoLackOfProtection(t *testing.T) {
 	m := New(t)
 	m.Run("hooks", "install", "codex", "gemini", "copilot")
 	m.WriteFile("stranger/.git/HEAD", "ref: refs/heads/main\n")
-	var panes []rig.Pane
 	for _, agent := range []Agent{Claude, Codex, Gemini, Copilot} {
 		p := m.NewWorkspace("--cwd", m.Path("stranger"), "--", agent.Name)
-		p.ExpectInbox("blocked", "rust")
-		panes = append(panes, p)
+		p.ExpectInbox("blocked", "rust") // "Trust" or "trust"
 	}
 	if listed := m.Run("ls"); strings.Contains(listed, "not protected") {
-		t.Errorf("of %d agents at a trust question, some are not protected:\n%s", len(panes), listed)
+		t.Errorf("an agent at a trust question is listed as not protected:\n%s", listed)
 	}
 }
 

@@ -19,9 +19,7 @@ func TestAResumedClaudeGoesOnAfterCtrlZ(t *testing.T) {
 				m.Unsetenv("ANTHROPIC_API_KEY") // the router brings a token
 			}
 			term := m.Open()
-			term.Expect(rig.Prompt)
-			term.Enter(command)
-			Claude.AwaitReady(term)
+			Claude.startAs(term, command)
 			Claude.Say(term, "hello MARK-a", "a")
 			m.Crash()
 
@@ -30,11 +28,26 @@ func TestAResumedClaudeGoesOnAfterCtrlZ(t *testing.T) {
 			term.Press("enter")
 			term.ExpectGone("Recover sessions")
 			Claude.AwaitResumed(term, "a")
-			before := len(term.Raw())
-			term.Press("ctrl+z")
-			rig.Eventually(t, "it to let go of the screen", func() bool { return len(term.Raw()) > before })
-			Claude.AwaitResumed(term, "a")
-			Claude.Say(term, "again MARK-b", "a", "b")
+			expectClaudeGoesOnAfterCtrlZ(term)
 		})
 	}
+}
+
+func TestASpawnedClaudeGoesOnAfterCtrlZ(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	m.Run("spawn", "reviewer")
+	term := m.Open()
+	Claude.AwaitReady(term)
+	Claude.Say(term, "hello MARK-a", "a")
+	expectClaudeGoesOnAfterCtrlZ(term)
+}
+
+func expectClaudeGoesOnAfterCtrlZ(term *rig.Terminal) {
+	term.TB().Helper()
+	before := len(term.Raw())
+	term.Press("ctrl+z")
+	rig.Eventually(term.TB(), "it to let go of the screen", func() bool { return len(term.Raw()) > before })
+	Claude.AwaitResumed(term, "a")
+	Claude.Say(term, "again MARK-b", "a", "b")
 }

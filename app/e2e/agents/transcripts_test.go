@@ -23,8 +23,8 @@ func (m *Machine) awaitKept(count int) (own []string) {
 	return own
 }
 
-// launchAndRecover is the second half of Recover, for a test that changes files after the crash.
-func (m *Machine) launchAndRecover() *rig.Terminal {
+// reopen accepts the picker as Recover does, for a test that changes files after the crash.
+func (m *Machine) reopen() *rig.Terminal {
 	m.t.Helper()
 	term := m.Open()
 	term.Expect("Recover sessions", "[x]")
@@ -65,7 +65,7 @@ func TestADeletedOrTornTranscriptSpoilsNeitherTheResumeNorTheTurnsAfterIt(t *tes
 				m.AwaitSaved(1)
 				m.Crash()
 				spoil()
-				term = m.launchAndRecover()
+				term = m.reopen()
 				agent.AwaitResumed(term, marks[:said+1]...)
 				agent.Say(term, "again MARK-"+marks[said+1], marks[:said+2]...)
 			}
@@ -94,7 +94,7 @@ func TestAConversationOutlastsGeminisOwnCleanUp(t *testing.T) {
 	rig.Eventually(t, "Gemini to delete "+own, func() bool { return m.ReadFile(own) == "" })
 	m.Crash()
 
-	term = m.launchAndRecover()
+	term = m.reopen()
 	Gemini.AwaitResumed(term, "a")
 	Gemini.Say(term, "again MARK-b", "a", "b")
 }
@@ -117,7 +117,7 @@ func TestACodexForkComesBackThoughItsParentWasDeleted(t *testing.T) {
 	m.remove(own...)
 	m.remove(filepath.Dir(own[0]))
 
-	term = m.launchAndRecover()
+	term = m.reopen()
 	Codex.AwaitResumed(term, "a", "b")
 	Codex.Say(term, "again MARK-c", "a", "b", "c")
 }

@@ -150,12 +150,13 @@ func query(t *testing.T, m *rig.Machine, statement string) (value string) {
 func (b baseline) installedHooksAreRecognised(t *testing.T) {
 	m := b.machine(t)
 	m.Setenv("PANEWARD_STATE_DIR", m.Path(`it's a\folder`))
-	setups := rig.JSON[[]struct{ Agent, Path string }](m, "hooks", "install")
+	type setup struct{ Agent, Path string }
+	setups := rig.JSON[[]setup](m, "hooks", "install")
 
 	m.InstallPaneward()
 	id := m.OpenShell().Converse("claude", "a")
 	m.ExpectSession(id, "live")
-	hasHook := func(s struct{ Agent, Path string }) bool { return strings.Contains(m.ReadFile(s.Path), "/bin/hook") }
+	hasHook := func(s setup) bool { return strings.Contains(m.ReadFile(s.Path), "/bin/hook") }
 	if !slices.ContainsFunc(setups, hasHook) {
 		t.Fatalf("no hook is in %v", setups)
 	}

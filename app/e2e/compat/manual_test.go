@@ -59,9 +59,10 @@ func (b baseline) checkCommand(t *testing.T, m *rig.Machine, path []string) (che
 	return checked
 }
 
-// The stand-in answers at once, so this holds its turn until the script has seen it working.
-// It also prints its reply only after the hook that ends the turn. So a capture waits
-// for that, but fails if the reply is not yet in the transcript, which comes first.
+// slowAgent wraps paneward so that the documented scripts can run against the stand-in.
+// The stand-in answers at once, so its turn is held until the script has seen it working.
+// It writes its transcript, ends the turn, and only then prints the reply. So a capture
+// fails if the transcript has no reply yet, and otherwise waits for the reply to show.
 const slowAgent = `paneward() {
 	case "$1" in
 	send) pane=$2 text=$3; shift 3; command paneward send "$pane" "$text MARK-a HOLD-script" "$@" ;;

@@ -22,7 +22,7 @@ const hookLimit = 900 * time.Millisecond
 // What an agent writes in the ledger, each with a pane and a session id.
 const (
 	started  = "started"  // a hook for this returned
-	prompted = "prompted" // likewise
+	prompted = "prompted" // a hook for this returned
 	ending   = "ending"   // the goodbye is about to be sent
 	ended    = "ended"    // its hook returned
 	resumed  = "resumed"  // paneward ran the agent with --resume

@@ -6,7 +6,7 @@ package torture
 var fullDisk = []round{{"full disk", func(r *run) {
 	r.launch()
 	lift := r.LimitServersFiles()
-	r.underTraffic(r.pause(trafficLimit), func() {})
+	r.underTraffic(r.delay(trafficLimit), func() {})
 	lift()
 	r.awaitHealth()
 }}}

@@ -2,14 +2,7 @@
 
 package torture
 
-import (
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-
-	"github.com/paneward/paneward/app/e2e/rig"
-)
+import "github.com/paneward/paneward/app/e2e/rig"
 
 // removable lists what a user or a clean-up script may take from the state folder.
 var removable = []string{".", "*", "paneward*.db*", "paneward.db", "paneward.db-wal", "paneward.db-shm", "write.lock", "bin", "kept"}
@@ -21,13 +14,13 @@ var sockets = []string{"server.sock", "keeper.sock", "*.sock"}
 func (r *run) mishap(strike func()) {
 	r.launch()
 	before, server := r.checkLayout(), r.identify(r.ServerPID())
-	r.underTraffic(r.pause(trafficLimit), strike)
+	r.underTraffic(r.delay(trafficLimit), strike)
 	r.awaitHealth()
 	if now := r.ServerPID(); now != server.PID {
 		r.t.Errorf("server %d gave way to %d", server.PID, now)
 	}
 	if r.random.IntN(2) == 0 {
-		r.underTraffic(r.pause(trafficLimit), func() { kill(server) })
+		r.underTraffic(r.delay(trafficLimit), func() { kill(server) })
 		r.checkSurvivors(before, server)
 	}
 }
@@ -53,20 +46,4 @@ func (r *run) removeOneOf(patterns []string) {
 
 func (r *run) killTheKeeper() {
 	r.mishap(func() { kill(r.identify(r.Doctor().KeeperPID)) })
-}
-
-// keepIfFailed leaves what it takes to understand a failure and to play its rounds again.
-func (r *run) keepIfFailed(seed, total int) {
-	if !r.t.Failed() {
-		return
-	}
-	r.Crash()
-	folder := must(os.MkdirTemp("", "paneward-torture-"))
-	again := fmt.Sprintf("PANEWARD_TORTURE_SEED=%d make torture ROUNDS=%d TESTFLAGS=\"-run '%s$$'\"\n", seed, total, r.t.Name())
-	err := os.WriteFile(filepath.Join(folder, "seed"), []byte(again), 0o600)
-	said, copyErr := exec.Command("cp", "-Rp", r.State().Path, ledgerFile(r.Home), folder).CombinedOutput()
-	r.t.Logf("the seed, the ledger and the state folder with its log are in %s %s", folder, said)
-	if err != nil || copyErr != nil {
-		r.t.Log(err, copyErr)
-	}
 }

@@ -50,7 +50,7 @@ func (r *run) cutThePower() {
 	r.WriteFile(turnsFile(r.Home), "")
 	if r.random.IntN(10) == 0 {
 		r.OpenWindow(rig.Window{Argv: []string{"paneward", "server"}})
-		time.Sleep(r.pause(150 * time.Millisecond))
+		time.Sleep(r.delay(150 * time.Millisecond))
 		r.CutPower()
 		r.checkHookFiles()
 		return

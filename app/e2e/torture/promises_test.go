@@ -22,6 +22,7 @@ type promises struct {
 	commands  int
 }
 
+// doomed means that a close of the pane was tried, whether or not it was acknowledged.
 func (p promises) doomed(pane string) bool { return !p.closing[pane].IsZero() }
 
 // conversation is what the ledger says of one session.
@@ -30,6 +31,7 @@ type conversation struct {
 	said map[string]bool
 }
 
+// readLedger returns the conversations by id. On the way it counts the tally afresh, and fails the test for a wrong resume.
 func (r *run) readLedger() map[string]*conversation {
 	all := map[string]*conversation{}
 	r.hooks, r.slowHooks, r.resumes = 0, 0, 0

@@ -4,21 +4,16 @@ package torture
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/pane/proc"
 )
 
 const (
@@ -60,7 +55,8 @@ type round struct {
 var (
 	creation = round{"first start", (*run).killDuringStart}
 	powerCut = round{"power cut", (*run).cutThePower}
-	kills    = append([]round{
+	// A round that is listed twice comes twice as often.
+	kills = append([]round{
 		{"start-up", (*run).killDuringStart},
 		{"recovery", (*run).killDuringRecovery},
 		{"traffic", (*run).killEverything},
@@ -142,20 +138,9 @@ func newRun(t *testing.T, random *rand.Rand) *run {
 		promises: promises{open: map[string]string{}, closing: map[string]time.Time{}, closed: map[string]bool{}}}
 }
 
-// pause favours short waits, since the first moments of anything are the busiest.
-func (r *run) pause(limit time.Duration) time.Duration {
+// delay picks a wait up to limit. It favours short ones, since the first moments of anything are the busiest.
+func (r *run) delay(limit time.Duration) time.Duration {
 	return time.Duration(r.random.Float64() * r.random.Float64() * float64(limit))
-}
-
-// kill is quicker than the rig's, which first looks through every process.
-func kill(id proc.ID) { _ = proc.Signal(id, syscall.SIGKILL) } // it may have ended
-
-func (r *run) identify(pid int) proc.ID {
-	info, err := proc.Lookup(pid)
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	return info.ID
 }
 
 // launch opens a terminal, checks the layout, and recovers whatever is offered.
@@ -166,118 +151,18 @@ func (r *run) launch() {
 	term.Press("enter")
 }
 
-func (r *run) killDuringStart() {
-	server := r.identify(r.OpenWindow(rig.Window{Argv: []string{"paneward", "server"}}).PID())
-	time.Sleep(r.pause(80 * time.Millisecond))
-	kill(server)
-}
-
-func (r *run) killDuringRecovery() {
-	r.launch()
-	time.Sleep(r.pause(200 * time.Millisecond))
-}
-
-func (r *run) killEverything() {
-	r.launch()
-	r.underTraffic(r.pause(trafficLimit), r.Crash)
-}
-
-func (r *run) killTheServer() {
-	r.launch()
-	for range 1 + r.random.IntN(2) {
-		before, server := r.checkLayout(), r.identify(r.ServerPID())
-		r.underTraffic(r.pause(trafficLimit), func() { kill(server) })
-		r.checkSurvivors(before, server)
-	}
-}
-
-// killDuring kills the server while it carries out a restart or a quit.
-func (r *run) killDuring(command string) {
-	r.launch()
-	r.underTraffic(r.pause(trafficLimit), func() {})
-	before, server := r.checkLayout(), r.identify(r.ServerPID())
-	settled := r.readLedger()
-	timer := time.AfterFunc(r.pause(60*time.Millisecond), func() { kill(server) })
-	defer timer.Stop()
-	r.Try(command)
-	if command == "restart" {
-		r.checkSurvivors(before, server)
+// keepIfFailed leaves what it takes to understand a failure and to play its rounds again.
+func (r *run) keepIfFailed(seed, total int) {
+	if !r.t.Failed() {
 		return
 	}
 	r.Crash()
-	for id := range r.readLedger() {
-		r.quitWhile[id] = r.quitWhile[id] || settled[id] == nil || !settled[id].said[ended]
-	}
-}
-
-func (r *run) checkSurvivors(before map[string]rig.PaneInfo, server proc.ID) {
-	r.AwaitNewServer(server.PID)
-	after := r.checkLayout()
-	for id, was := range before {
-		// A shell behind a banner may be giving way to a resume.
-		settled := was.PID != 0 && was.Agent.State != "interrupted"
-		if settled && !r.doomed(id) && after[id].PID != was.PID {
-			r.t.Errorf("pane %s was %+v, and is %+v", id, was, after[id])
-		}
-	}
-}
-
-// underTraffic changes the layout without rest, and strikes after the delay.
-func (r *run) underTraffic(delay time.Duration, strike func()) {
-	var over atomic.Bool
-	var traffic sync.WaitGroup
-	traffic.Go(func() {
-		for !over.Load() {
-			r.changeLayout()
-		}
-	})
-	time.Sleep(delay)
-	over.Store(true) // the command under way meets the kill
-	strike()
-	traffic.Wait()
-}
-
-func (r *run) changeLayout() {
-	ask := func(args ...string) (string, bool) {
-		result := r.Try(args...)
-		if result.Code == 0 {
-			r.commands++
-		}
-		return strings.TrimSpace(result.Stdout), result.Code == 0
-	}
-	opened := func(id string, ok bool) {
-		if _, taken := r.open[id]; ok && (taken || r.closed[id]) {
-			r.t.Errorf("the id %s was given out twice", id)
-		} else if ok {
-			r.open[id] = ""
-		}
-	}
-	panes := slices.Sorted(maps.Keys(r.open))
-	if len(panes) < 2 {
-		opened(ask("new", "--", "claude"))
-		return
-	}
-	pane, other := panes[r.random.IntN(len(panes))], panes[r.random.IntN(len(panes))]
-	switch choice := r.random.IntN(8); {
-	case choice == 0 || len(panes) >= mostPanes:
-		delete(r.open, pane)
-		r.closing[pane] = time.Now()
-		_, r.closed[pane] = ask("close", pane)
-	case choice == 1:
-		opened(ask("new", "--", "claude"))
-	case choice == 2:
-		opened(ask("split", "--pane", pane))
-	case choice == 3:
-		name := fmt.Sprint("kept-", r.random.Uint32())
-		if _, ok := ask("snapshots", "save", name); ok {
-			r.snapshots = append(r.snapshots, name)
-		}
-	case choice < 6 && r.workspaces[other] != "":
-		r.open[pane] = ""
-		if _, ok := ask("move", pane, r.workspaces[other]); ok {
-			r.open[pane] = r.workspaces[other]
-		}
-	default:
-		ask("focus", pane)
+	folder := must(os.MkdirTemp("", "paneward-torture-"))
+	again := fmt.Sprintf("PANEWARD_TORTURE_SEED=%d make torture ROUNDS=%d TESTFLAGS=\"-run '%s$$'\"\n", seed, total, r.t.Name())
+	err := os.WriteFile(filepath.Join(folder, "seed"), []byte(again), 0o600)
+	said, copyErr := exec.Command("cp", "-Rp", r.State().Path, ledgerFile(r.Home), folder).CombinedOutput()
+	r.t.Logf("the seed, the ledger and the state folder with its log are in %s %s", folder, said)
+	if err != nil || copyErr != nil {
+		r.t.Log(err, copyErr)
 	}
 }

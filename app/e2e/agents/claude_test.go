@@ -3,11 +3,14 @@
 package agents
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/paneward/paneward/app/e2e/mockapi"
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/e2e/script"
+	"github.com/paneward/paneward/pane/vt"
 )
 
 func TestClaudeCodeComesBackAfterACrashWithHistoryFlagsAndMode(t *testing.T) {
@@ -17,13 +20,13 @@ func TestClaudeCodeComesBackAfterACrashWithHistoryFlagsAndMode(t *testing.T) {
 	Claude.Start(term, "--disallowedTools Write --permission-mode plan")
 	Claude.Say(term, "hello MARK-shop", "shop")
 
-	term.Press(rig.Prefix, "c")
+	term.Chord("c")
 	term.ExpectGone("MARK-shop")
 	Claude.Start(term)
 	Claude.Say(term, "hello MARK-closed", "closed")
 	closed := m.Pane("p2").Info().Agent.SessionID
 
-	term.Press(rig.Prefix, "c")
+	term.Chord("c")
 	term.ExpectGone("MARK-closed")
 	Claude.Start(term)
 	Claude.Say(term, "hello MARK-api", "api")
@@ -41,7 +44,7 @@ func TestClaudeCodeComesBackAfterACrashWithHistoryFlagsAndMode(t *testing.T) {
 	Claude.Say(term, "again MARK-api2", "api", "api2")
 	withTool := m.ExpectRequest("api", "api2")
 
-	term.Press(rig.Prefix, "1")
+	term.Chord("1")
 	Claude.AwaitResumed(term, "shop")
 	term.Expect("plan mode on")
 	Claude.Say(term, "again MARK-shop2", "shop", "shop2")
@@ -111,5 +114,19 @@ func TestClaudeCodeIsBlockedAtAPermissionDialogUntilAnswered(t *testing.T) {
 	term.Screenshot("claude-blocked")
 	term.Press("esc")
 	term.ExpectGone(script.Question)
-	m.Pane("p1").ExpectStatus("idle") // nor of a refusal
+	m.Pane("p1").ExpectStatus("idle") // no hook tells of a refusal
+}
+
+func TestClaudesLinksReachTheUsersTerminal(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	m.API.Lines = []mockapi.Line{{Prompt: "Where is the manual", Reply: "It is [here](https://example.com/manual)."}}
+	term := m.Open()
+	Claude.Start(term)
+	Claude.Submit(term, "Where is the manual")
+	rig.Eventually(t, "a link", func() bool {
+		return slices.ContainsFunc(term.Frame().Rows, func(row vt.Row) bool {
+			return slices.ContainsFunc(row.Cells, func(c vt.Cell) bool { return c.Style.Link == "https://example.com/manual" })
+		})
+	})
 }

@@ -16,14 +16,6 @@ import (
 	"github.com/paneward/paneward/app/e2e/script"
 )
 
-// startAs is Start for a whole command line.
-func (a Agent) startAs(term *rig.Terminal, line string) {
-	term.TB().Helper()
-	term.Expect(rig.Prompt)
-	term.Enter(line)
-	a.AwaitReady(term)
-}
-
 func (m *Machine) awaitPlan(agent Agent, id, what string, good func(argv []string) bool) {
 	m.t.Helper()
 	rig.Eventually(m.t, "a plan "+what, func() bool { return good(m.Plan(agent.Name, id).Argv) })
@@ -50,7 +42,7 @@ func TestTheUsualKeyNeverReachesALaunchsOwnEndpoint(t *testing.T) {
 			t.Parallel()
 			other := &mockapi.API{}
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if strings.Contains(fmt.Sprint(r.Header, r.URL), "dummy") { // as every usual key here is called
+				if strings.Contains(fmt.Sprint(r.Header, r.URL), "dummy") { // every usual key here has that word
 					t.Errorf("the other provider got %v", r.Header)
 				}
 				other.ServeHTTP(w, r)

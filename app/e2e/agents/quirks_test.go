@@ -11,7 +11,7 @@ import (
 	"github.com/paneward/paneward/app/e2e/script"
 )
 
-// The first runs its conversation itself, and the later ones in the daemon that it has started.
+// The first Cline runs its conversation itself. The later ones run theirs in the daemon that it started.
 func TestClinesInOneFolderComeBackEachInItsOwnPaneAndMode(t *testing.T) {
 	t.Parallel()
 	m := New(t)
