@@ -32,6 +32,33 @@ func TestAWaitForSeveralStatusesSaysWhichCame(t *testing.T) {
 	})
 }
 
+func TestAFloodOfTitlesLosesNoStatus(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		a := d.converse(d.newWorkspace(), "claude")
+		waitFor := func(status hooks.Status) *pending {
+			return begin(d, wire.KindWaitFor, wire.WaitFor{Pane: a.Pane, Statuses: []hooks.Status{status}})
+		}
+		reportInFlood := func(states ...string) {
+			for range 50 {
+				d.machine.Pane(a.Pane).Print("\x1b]2;busy\a")
+				d.pass(0)
+			}
+			for _, state := range states {
+				d.machine.Pane(a.Pane).Print("\x1b]7501;state=" + state + "\a")
+			}
+		}
+
+		brief := waitFor(hooks.Working)
+		brief.wantWaiting()
+		reportInFlood("working", "done")
+		brief.wantAwaited(wire.Awaited{Status: hooks.Working})
+
+		reportInFlood("blocked")
+		d.restart()
+		waitFor(hooks.Blocked).wantAwaited(wire.Awaited{Status: hooks.Blocked})
+	})
+}
+
 func TestAWaitForAnExitGetsItsCodeBeforeOrAfter(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		failing, agent, closed := d.newWorkspace("make"), d.newWorkspace("claude"), d.newWorkspace("vim")

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -31,7 +32,8 @@ type waiter struct {
 	pane    *mux.Pane
 
 	sawAgent bool
-	exit     *pane.Exit // since the wait began
+	reached  hooks.Status // one of Statuses, though a later step of the same batch may have replaced it
+	exit     *pane.Exit   // since the wait began
 	search   *search
 }
 
@@ -62,6 +64,11 @@ func (ws *waiters) handle(c change.Change) {
 		printed, _ := c.(change.ScanDue)
 		if exited.Pane == w.pane.ID() && w.exit == nil {
 			w.exit = &exited.Exit
+		}
+		if changed, _ := c.(change.StatusChanged); changed.Pane == w.pane.ID() {
+			if status := ws.agents.Status(changed.Pane); slices.Contains(w.Statuses, status) {
+				w.reached = status
+			}
 		}
 		if w.search != nil && (exited.Pane == w.pane.ID() || printed.Pane == w.pane.ID()) {
 			w.search.due = true
@@ -102,7 +109,7 @@ func closedError(p *mux.Pane) error {
 }
 
 func (ws *waiters) awaitStatus(w *waiter) (_ wire.Awaited, over bool, _ error) {
-	status := ws.agents.Status(w.pane.ID())
+	status := cmp.Or(w.reached, ws.agents.Status(w.pane.ID()))
 	if status == "" && w.sawAgent && !w.pane.Closed() {
 		wanted := make([]string, len(w.Statuses))
 		for i, s := range w.Statuses {

@@ -23,8 +23,12 @@ type Batcher struct {
 	busyUntil time.Time
 }
 
-// NewBatcher returns a Batcher with nothing waiting.
-func NewBatcher(l *Loop) *Batcher { return &Batcher{loop: l} }
+// NewBatcher is for before the loop runs. What waits in it runs before an Offer or a Call, and before the loop ends.
+func NewBatcher(l *Loop) *Batcher {
+	b := &Batcher{loop: l}
+	l.batchers = append(l.batchers, b)
+	return b
+}
 
 // Post is for any goroutine but Update's.
 func (b *Batcher) Post(step Step) {
@@ -47,7 +51,14 @@ func (b *Batcher) add(step Step) (count int, wait time.Duration) {
 	return len(b.waiting), wait
 }
 
-// Flush runs the waiting steps, each after the changes of the one before. It is for a step that must not overtake them.
+func (b *Batcher) empty() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(b.waiting) == 0
+}
+
+// Flush runs the waiting steps, each after the changes of the one before. It is for a step that
+// must not overtake them. As with Drain, a listener must not call it.
 func (b *Batcher) Flush() {
 	b.mu.Lock()
 	steps := b.waiting

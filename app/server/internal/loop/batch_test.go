@@ -3,6 +3,7 @@ package loop
 import (
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -38,4 +39,25 @@ func TestAFloodOfStepsSharesUpdatesInOrderAndALoneStepDoesNotWait(t *testing.T) 
 			}
 		})
 	})
+}
+
+func TestWaitingStepsRunBeforeARequestAndBeforeTheEnd(t *testing.T) {
+	for name, follow := range map[string]func(*Loop){
+		"a request": func(l *Loop) { l.Call(func() {}) },
+		"the end":   func(l *Loop) { l.Post(l.End); <-l.Ended() },
+	} {
+		run(t, func(t *testing.T, l *Loop) {
+			b, ran := NewBatcher(l), 0
+			for range 2 * batchBurst {
+				b.Post(func() { ran++ })
+				synctest.Wait()
+			}
+			if ran == 2*batchBurst {
+				t.Fatal("no step waits")
+			}
+			if follow(l); ran != 2*batchBurst {
+				t.Errorf("%s came after %d of %d steps", name, ran, 2*batchBurst)
+			}
+		})
+	}
 }

@@ -34,6 +34,7 @@ type Loop struct {
 
 	listeners []Listener
 	settlers  []Settler
+	batchers  []*Batcher
 	changes   []change.Change
 	emitted   bool // since the settlers began their last round
 	work      []tea.Cmd
@@ -83,7 +84,15 @@ func (l *Loop) Context() context.Context { return l.ctx }
 func (l *Loop) Post(step Step) { l.program.Send(step) }
 
 // Offer is Post for a step whose sender has to know if the server is ending.
-func (l *Loop) Offer(step, refused Step) { l.program.Send(offer{step, refused}) }
+// Batched steps go first: a hook or a command must not overtake what its pane printed before it.
+func (l *Loop) Offer(step, refused Step) {
+	for _, b := range l.batchers {
+		if !b.empty() {
+			l.Post(b.Flush)
+		}
+	}
+	l.program.Send(offer{step, refused})
+}
 
 // Call is Post for a sender that needs the step's outcome. It returns when the step has run, or never will.
 func (l *Loop) Call(step Step) {
@@ -144,6 +153,9 @@ func (l *Loop) settle() tea.Cmd {
 		}
 	}
 	if l.ending {
+		for _, b := range l.batchers {
+			b.Flush() // or a restart would hand over a status that is out of date
+		}
 		close(l.ended)
 		return nil
 	}
