@@ -49,6 +49,10 @@ func Main(args []string) int {
 		return report("paneward", withEnv(os.Stdout, nil, run))
 	}
 	root := Root()
+	if asksVersion(root, args) {
+		printVersion(root, nil)
+		return 0
+	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	return report(cmd.CommandPath(), err)
@@ -117,8 +121,7 @@ func Root() *cobra.Command {
 	root.Long = "paneward keeps shells and coding agents in split panes, and after any crash brings\n" +
 		"every open conversation back in its own pane. With no command it starts or attaches;\n" +
 		"inside, ctrl+b ? lists the keys."
-	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = true, true, true
-	addVersionFlag(root)
+	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag, root.Version = true, true, true, build.Version()
 	// A terminal passes these to what it takes for the shell.
 	for short, long := range map[string]string{"l": "login", "i": "interactive"} {
 		root.Flags().BoolP(long, short, false, "")
@@ -143,7 +146,7 @@ func Root() *cobra.Command {
 	}
 	root.AddCommand(
 		// Unlike the others, it needs no state folder, and so no HOME.
-		&cobra.Command{Use: "version", Short: "Print the version and commit", Args: exactly(0), RunE: printVersion},
+		&cobra.Command{Use: "version", Short: "Print the version and commit", Args: exactly(0), Run: printVersion},
 		hidden(command("server", "Run the server", exactly(0), runServer)),
 		hidden(execEntryCommand()),
 		hidden(command(wire.ForkCommand+" AGENT ID", "Become a copy of a conversation, in this folder", exactly(2), execFork)),
@@ -156,21 +159,25 @@ func Root() *cobra.Command {
 	return root
 }
 
-func printVersion(cmd *cobra.Command, _ []string) error {
+func printVersion(cmd *cobra.Command, _ []string) {
 	fmt.Fprintln(cmd.OutOrStdout(), "paneward "+build.Version())
-	return nil
 }
 
-// addVersionFlag stands in for cobra's own, whose wording only a template can change.
+// asksVersion reports whether cobra would answer args with the version, whose wording only a template can change.
 // With text/template in use the linker keeps every exported method, which costs megabytes.
-func addVersionFlag(root *cobra.Command) {
-	asked, run := root.Flags().BoolP("version", "v", false, "version for paneward"), root.RunE
-	root.RunE = func(cmd *cobra.Command, args []string) error {
-		if *asked {
-			return printVersion(cmd, args)
-		}
-		return run(cmd, args)
+func asksVersion(root *cobra.Command, args []string) bool {
+	if cmd, _, err := root.Find(args); err != nil || cmd != root {
+		return false
 	}
+	trial := Root() // a tree that has parsed its flags would find other commands
+	trial.InitDefaultHelpFlag()
+	trial.InitDefaultVersionFlag()
+	if trial.ParseFlags(args) != nil {
+		return false
+	}
+	help, _ := trial.Flags().GetBool("help")
+	version, _ := trial.Flags().GetBool("version")
+	return version && !help
 }
 
 // refuseUnknownTopics makes wrong usage of cobra's own commands an error. Left
