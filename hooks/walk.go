@@ -72,19 +72,6 @@ func (w *walk) visit(at spot, below, id string) bool {
 	return true
 }
 
-// namesIn lists an open folder. Making an os.File of each would take a tenth of a search.
-func namesIn(folder int) (names []string, err error) {
-	buffer, release := borrow(shortTail)
-	defer release()
-	for {
-		var n int
-		if err := uninterrupted(func() (err error) { n, err = unix.ReadDirent(folder, buffer); return err }); err != nil || n == 0 {
-			return names, err
-		}
-		_, _, names = unix.ParseDirent(buffer[:n], -1, names)
-	}
-}
-
 func (w *walk) visitFile(at spot, id string) bool {
 	var info unix.Stat_t
 	if err := uninterrupted(func() error { return unix.Fstatat(at.parent, at.path[at.name:], &info, 0) }); err != nil {

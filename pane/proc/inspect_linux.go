@@ -40,6 +40,9 @@ func readFile(path string) ([]byte, error) {
 	defer unix.Close(fd)
 	for data := make([]byte, 0, 512); ; data = slices.Grow(data, 1) {
 		n, err := unix.Read(fd, data[len(data):cap(data)])
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
 		if err != nil {
 			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 		}

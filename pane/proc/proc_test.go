@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -62,6 +63,13 @@ func TestDescribesARunningProcess(t *testing.T) {
 	}
 	if children := Children(os.Getpid()); len(children) != 1 || children[0].ID != info.ID {
 		t.Errorf("children = %+v", children)
+	}
+}
+
+func TestArgumentsLongerThanAPageAreReadWhole(t *testing.T) {
+	cmd, info := start(t, "", "name", strings.Repeat("0123456789", 7000), "last")
+	if argv, err := Argv(info.ID.PID); !slices.Equal(argv, cmd.Args) {
+		t.Errorf("got %d bytes of %d, %v", len(strings.Join(argv, " ")), len(strings.Join(cmd.Args, " ")), err)
 	}
 }
 

@@ -94,7 +94,7 @@ func (s *surveyor) run(db *journal.Store, also []journal.Key) (err error) {
 // activeSince lists the journal's sessions, and lets those back in that the user has gone on with since forgetting them.
 func activeSince(host hooks.Host, db *journal.Store, since time.Time) (sessions []journal.Session) {
 	if db != nil {
-		sessions, _ = db.ActiveSince(since) // as in Update
+		sessions, _ = db.ActiveSince(since) // a failure costs only the stores that nothing else names
 	}
 	for _, session := range sessions {
 		recall(host, session)
