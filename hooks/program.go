@@ -85,12 +85,22 @@ func (p program) spelling(name, dir string, env vars) string {
 		if strings.Contains(folder, "/_npx/") {
 			continue // on PATH for this run only
 		}
-		if found, err := os.Stat(filepath.Join(absolute(dir, folder), name)); err == nil {
-			if os.SameFile(found, file) {
+		onPath := filepath.Join(absolute(dir, folder), name)
+		if found, err := os.Stat(onPath); err == nil {
+			if os.SameFile(found, file) || p.interpreter == "" && launches(resolved(onPath), resolved(path)) {
 				return name
 			}
 			break
 		}
 	}
 	return path
+}
+
+const npmPackage = `^.*/node_modules/(@[^/]+/)?[^/]+`
+
+// launches reports whether a script is the npm launcher of a binary: one in its own package, or in a
+// platform's beside that. Since Node.js 22.15 Codex's becomes the binary, and so leaves no process to see.
+func launches(script, binary string) bool {
+	own := compiled(npmPackage).FindString(script)
+	return own != "" && words("/ -linux- -darwin-").some(func(next string) bool { return strings.HasPrefix(binary, own+next) })
 }

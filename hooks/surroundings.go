@@ -12,10 +12,10 @@ const (
 	// toolchainEnv is what activating a toolchain sets along with PATH.
 	toolchainEnv words = `VIRTUAL_ENV CONDA_PREFIX CONDA_DEFAULT_ENV PYENV_VERSION PYTHONPATH NVM_BIN NVM_INC NODE_PATH
 		NODENV_VERSION GOROOT GOPATH GOTOOLCHAIN RUSTUP_TOOLCHAIN JAVA_HOME RBENV_VERSION GEM_HOME GEM_PATH DEVELOPER_DIR SDKROOT`
-	// A shell, a terminal, a login or npx sets these for itself, so nobody misses them on resume.
+	// A shell, a terminal, a login, npx or a launcher from npm sets these for itself, so nobody misses them on resume.
 	incidentalEnv words = `PATH SHELL LOGNAME PWD OLDPWD SHLVL LINES COLUMNS COLORTERM COLOR EDITOR NODE INIT_CWD PS1 STY WINDOW WINDOWID GPG_TTY
 		VIRTUAL_ENV_PROMPT DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS`
-	incidentalPrefixes words = `_ PANEWARD_ TERM TMUX SSH_ XDG_SESSION_ BASH_FUNC_ DIRENV_ CONDA_ npm_ STARSHIP_ ATUIN_`
+	incidentalPrefixes words = `_ PANEWARD_ TERM TMUX SSH_ XDG_SESSION_ BASH_FUNC_ DIRENV_ CONDA_ npm_ CODEX_MANAGED_ STARSHIP_ ATUIN_`
 )
 
 // launchEnv is a launch's environment at three stages. One that can't be read is empty.

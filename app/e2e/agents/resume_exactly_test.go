@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -232,9 +234,23 @@ func TestCopilotComesBackInTheFolderThatItWasToldToChangeTo(t *testing.T) {
 	term.Expect("~/project/sub")
 }
 
+func TestACodexFromNpmIsResumedByNameWithNothingMissed(t *testing.T) {
+	t.Parallel()
+	m := New(t)
+	term := m.Open()
+	Codex.Start(term)
+	Codex.Say(term, "hello MARK-a", "a")
+	if plan := m.Plan("codex", m.AwaitBound("p1")); plan.Argv[0] != "codex" || len(plan.Notices) > 0 {
+		t.Errorf("it would run %q, with the notices %q", plan.Argv, plan.Notices)
+	}
+}
+
 func TestACodexThatOnlyNpxFindsComesBack(t *testing.T) {
 	t.Parallel()
-	npx, err := exec.LookPath("npx")
+	npx, err := exec.LookPath(filepath.Join(os.Getenv("PANEWARD_TEST_AGENTS"), "node", "bin", "npx"))
+	if err != nil { // the machine's own Node.js was new enough
+		npx, err = exec.LookPath("npx")
+	}
 	if err != nil {
 		t.Fatal("npx comes with Node.js, and is not on PATH")
 	}

@@ -158,7 +158,8 @@ func (r *run) keepIfFailed(seed, total int) {
 	}
 	r.Crash()
 	folder := must(os.MkdirTemp("", "paneward-torture-"))
-	again := fmt.Sprintf("PANEWARD_TORTURE_SEED=%d make torture ROUNDS=%d TESTFLAGS=\"-run '%s$$'\"\n", seed, total, r.t.Name())
+	again := fmt.Sprintf("PANEWARD_TORTURE_CUTS=%s PANEWARD_TORTURE_SEED=%d make torture ROUNDS=%d TESTFLAGS=\"-run '%s$$'\"\n",
+		os.Getenv("PANEWARD_TORTURE_CUTS"), seed, total, r.t.Name())
 	err := os.WriteFile(filepath.Join(folder, "seed"), []byte(again), 0o600)
 	said, copyErr := exec.Command("cp", "-Rp", r.State().Path, ledgerFile(r.Home), folder).CombinedOutput()
 	r.t.Logf("the seed, the ledger and the state folder with its log are in %s %s", folder, said)
