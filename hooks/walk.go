@@ -111,7 +111,13 @@ func (w *walk) match(step, name, id string) (string, bool) {
 	return groups[1], w.agent.ValidID(groups[1])
 }
 
-func fits(pattern, name string) bool { return pattern == name || orZero(filepath.Match(pattern, name)) }
+// fits is filepath.Match, with a short cut for the usual "rollout-*".
+func fits(pattern, name string) bool {
+	if start, open := strings.CutSuffix(pattern, "*"); open && !strings.ContainsAny(start, `*?[\`) {
+		return strings.HasPrefix(name, start)
+	}
+	return pattern == name || orZero(filepath.Match(pattern, name))
+}
 
 func (w *walk) note(err error) {
 	if w.err == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, unix.ENOTDIR) {

@@ -35,8 +35,9 @@ func searchCommand() *cobra.Command {
 				return err
 			}
 			var found []foundSession
+			opening := openEarly(e.searchPlace())
 			err := e.read(func(store *journal.Store) error {
-				hits, err := e.search(request, store, noWait)
+				hits, err := e.search(request, opening, store, noWait)
 				if err == nil {
 					found, err = withStates(store, hits)
 				}

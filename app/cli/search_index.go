@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/search"
@@ -15,10 +16,10 @@ import (
 )
 
 // search has an indexer do the reading if the index is missing, damaged or far behind.
-func (e *env) search(r search.Request, store *journal.Store, noWait bool) ([]search.Hit, error) {
+func (e *env) search(r search.Request, opening func() (*search.Index, error), store *journal.Store, noWait bool) ([]search.Hit, error) {
 	debug.SetGCPercent(800) // the command is over in a moment, of which collecting would take a fifth
 	place := e.searchPlace()
-	hits, err := withIndex(place, func(ix *search.Index) ([]search.Hit, error) {
+	hits, err := withIndex(opening, func(ix *search.Index) ([]search.Hit, error) {
 		hits, problems, err := ix.SearchNow(r, store)
 		printNotices(problems)
 		return hits, err
@@ -34,8 +35,15 @@ func (e *env) search(r search.Request, store *journal.Store, noWait bool) ([]sea
 	return hits, err
 }
 
-func withIndex(place search.Place, use func(*search.Index) ([]search.Hit, error)) ([]search.Hit, error) {
-	ix, err := place.Open()
+// openEarly has the index opened while the journal is, and returns how to wait for it.
+func openEarly(place search.Place) func() (*search.Index, error) {
+	opened := sync.OnceValues(place.Open)
+	go opened() //nolint:errcheck // whoever waits gets the error
+	return opened
+}
+
+func withIndex(open func() (*search.Index, error), use func(*search.Index) ([]search.Hit, error)) ([]search.Hit, error) {
+	ix, err := open()
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +63,7 @@ func (e *env) indexAndSearch(place search.Place, r search.Request, noWait bool) 
 	if err != nil {
 		return nil, err
 	}
-	hits, err = withIndex(place, func(ix *search.Index) ([]search.Hit, error) { return ix.Search(context.Background(), r) })
+	hits, err = withIndex(place.Open, func(ix *search.Index) ([]search.Hit, error) { return ix.Search(context.Background(), r) })
 	if errors.Is(err, search.ErrNoIndex) && noWait {
 		return nil, nil
 	}

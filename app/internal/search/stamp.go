@@ -35,10 +35,12 @@ type checklist struct {
 	ticks  []atomic.Bool
 }
 
-// checklistOf fetches the stamps as one row, which is much quicker than thousands.
+// allStamps is SQL for the stamps as one text, which is much quicker to fetch than thousands of rows.
+const allStamps = `(SELECT coalesce(group_concat(stamp, ' '), '') FROM conversations)`
+
 func checklistOf(tx *sql.Tx) (checklist, error) {
 	var list string
-	if err := scan(tx.QueryRow(`SELECT coalesce(group_concat(stamp, ' '), '') FROM conversations`), &list); err != nil {
+	if err := scan(tx.QueryRow(`SELECT coalesce(stamps, `+allStamps+`) FROM state`), &list); err != nil {
 		return checklist{}, err
 	}
 	stamps := make([]int64, 0, strings.Count(list, " ")+1)

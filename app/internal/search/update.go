@@ -102,7 +102,7 @@ func (ix *Index) apply(b backlog) error {
 		return err
 	}
 	const mostProblems = 5
-	_, err = ix.db.Exec(`UPDATE state SET finished = began, problems = ?`, strings.Join(u.problems[:min(len(u.problems), mostProblems)], "\n"))
+	_, err = ix.db.Exec(`UPDATE state SET finished = began, problems = ?, stamps = `+allStamps, strings.Join(u.problems[:min(len(u.problems), mostProblems)], "\n"))
 	return err
 }
 
