@@ -188,10 +188,13 @@ func TestAnAskOutlivesTheServerAndIsNeverRepeated(t *testing.T) {
 	m := New(t)
 	p := launchHooked(m, Claude)
 	expectReply(t, p, ask(m, p, "MARK-first"), "first")
-	for mark, shown := range map[string]string{"pasted": "MARK-pasted", "held": "esc to interrupt"} {
+	for _, mark := range []string{"pasted", "held"} {
 		prompt, replied := "HOLD-"+mark+" MARK-"+mark, make(chan rig.Result)
 		go func() { replied <- ask(m, p, prompt) }()
-		p.Expect(shown)
+		p.Expect("MARK-" + mark)
+		if mark == "held" { // "esc to interrupt" would not do: the last turn's may still be on screen
+			rig.Eventually(t, "the prompt to reach the model", func() bool { return arrivals(m, prompt) > 0 })
+		}
 		m.AwaitNewServer(m.KillServer())
 		m.Release(mark)
 		expectReply(t, p, <-replied, mark)
