@@ -37,7 +37,7 @@ func (e *env) search(r search.Request, opening func() (*search.Index, error), st
 
 // openEarly has the index opened while the journal is, and returns how to wait for it.
 func openEarly(place search.Place) func() (*search.Index, error) {
-	opened := sync.OnceValues(place.Open)
+	opened := sync.OnceValues(place.OpenMapped)
 	go opened() //nolint:errcheck // whoever waits gets the error
 	return opened
 }

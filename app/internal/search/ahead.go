@@ -5,12 +5,9 @@ import (
 )
 
 // ReadAhead checks the passages that a request's search would have come to next, until ctx ends. It is for the
-// pause between two keys: the next letter narrows the query, whose search then has to go further back.
+// pause between two keys: the next letter narrows the query, even an empty one, and its search then has to go further back.
 func (ix *Index) ReadAhead(ctx context.Context, r Request) error {
 	const most, mostOfOne = 300, 10 // passages in all, and of one conversation
-	if len(r.Query) == 0 {
-		return nil
-	}
 	return ix.find(ctx, r, func(f *finder) error {
 		read, total := map[int64]int{}, 0 // by conversation
 		return f.eachCandidate(r.Query, func(c candidate) error {

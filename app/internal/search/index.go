@@ -46,12 +46,17 @@ func Unusable(err error) bool {
 }
 
 // Open opens the index as it is, up to date or not.
-func (p Place) Open() (*Index, error) {
+func (p Place) Open() (*Index, error) { return p.open("") }
+
+// OpenMapped is a quicker Open, for a command. It is not for the server, which would crash if another program cut the file short.
+func (p Place) OpenMapped() (*Index, error) { return p.open("&_pragma=mmap_size(1000000000)") }
+
+func (p Place) open(options string) (*Index, error) {
 	if !p.exists() {
 		return nil, ErrNoIndex
 	}
 	// A power cut may take the last commits, which the next update repeats. Deleted text is overwritten.
-	db, err := connect(p.Path, "&_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=secure_delete(1)")
+	db, err := connect(p.Path, "&_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=secure_delete(1)"+options)
 	if err != nil {
 		return nil, err
 	}
