@@ -113,6 +113,11 @@ func TestAPermissionWithdrawnJustBeforeTheCrashStaysWithdrawn(t *testing.T) {
 			m.awaitPlan(c.Agent, id, "with the bypass", func(argv []string) bool { return slices.Contains(argv, c.flag) })
 			c.withdraw(term)
 			m.awaitPlan(c.Agent, id, "without the bypass", func(argv []string) bool { return !slices.Contains(argv, c.flag) })
+			if c.Name == Claude.Name { // a look at its screen may have caught a mode on the way there
+				m.awaitPlan(c.Agent, id, "in plan mode", func(argv []string) bool {
+					return slices.Contains(argv, "plan") || slices.Contains(argv, "--permission-mode=plan")
+				})
+			}
 
 			term = m.Recover(1)
 			c.AwaitResumed(term, "a")
