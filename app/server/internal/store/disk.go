@@ -23,8 +23,7 @@ func (s *Store) Disk() Disk { return s.disk }
 
 // Read is loop.Do for work that reads the database. It first waits for all that is on its way there.
 func (s *Store) Read(work func(Disk) loop.Step) {
-	written := make(chan struct{})
-	s.writer.then(func() { close(written) })
+	written := s.written()
 	s.loop.Do(func() loop.Step {
 		<-written
 		return work(s.disk)
@@ -33,13 +32,19 @@ func (s *Store) Read(work func(Disk) loop.Step) {
 
 // ReadEarly is Read for work that need not see the latest changes. It starts at once, and only its sequel waits for the disk.
 func (s *Store) ReadEarly(work func(Disk) loop.Step) {
-	written := make(chan struct{})
-	s.writer.then(func() { close(written) })
+	written := s.written()
 	s.loop.Do(func() loop.Step {
 		next := work(s.disk)
 		<-written
 		return next
 	})
+}
+
+// written is closed once the writer has dealt with all that it has been given so far.
+func (s *Store) written() <-chan struct{} {
+	done := make(chan struct{})
+	s.writer.then(func() { close(done) })
+	return done
 }
 
 // Write is loop.Do for work that writes the database. It runs on the writer's goroutine.
