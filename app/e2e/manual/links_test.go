@@ -1,4 +1,5 @@
-package main
+// Package manual checks the README and the pages under docs.
+package manual
 
 import (
 	"os"
@@ -33,6 +34,7 @@ func anchors(t *testing.T, page string) (names []string) {
 }
 
 func TestEveryLinkAndPictureOfTheManualLeadsSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
+	t.Chdir("../../..")
 	pages, err := filepath.Glob("docs/*.md")
 	if err != nil || len(pages) == 0 {
 		t.Fatalf("found no pages: %v", err)
