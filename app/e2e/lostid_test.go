@@ -47,6 +47,9 @@ func (o office) twoConversations(agent string) string {
 	earlier := o.ids["p1"]
 	p.Say("hello MARK-earlier", "earlier")
 	o.ids["p1"] = p.Clear("p1")
+	// With no hooks the reply shows before the turn is known to be over, and a crash in between would cut it off.
+	rig.Eventually(o.t, "the turn to be over", func() bool { return p.Info().Agent.Status != "working" })
+	o.Run("focus", p.ID) // answered once everything before it is on disk
 	return earlier
 }
 
@@ -196,7 +199,7 @@ func TestAResumeWaitsUntilTheIDThatWasFoundIsOnDisk(t *testing.T) {
 	term := o.crashToPicker()
 	term.Press("esc")
 	term.Expect("guess: hello M", rig.Prompt)
-	time.Sleep(time.Second) // for the last save, which would hold up the look-up instead
+	o.Run("focus", "p1") // finishes the last save, which would hold up the look-up instead
 
 	store, _, err := journal.Open(o.State().Path)
 	if err == nil {
