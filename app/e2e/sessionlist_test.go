@@ -41,6 +41,26 @@ func TestTheCommandAndTheDialogFilterSessionsAlike(t *testing.T) {
 	}
 }
 
+func TestOpenListsFollowWhatTheirAgentsDo(t *testing.T) {
+	t.Parallel()
+	for name, key := range map[string]string{"sessions": "r", "search": "f"} {
+		t.Run(name, func(t *testing.T) {
+			o := newOffice(t, 1, 1)
+			p := o.Pane("p2")
+			p.Enter("HOLD-turn")
+			p.ExpectStatus("working")
+			term := o.Open()
+			term.Chord(key)
+			const row = `hello MARK-p2 .*Claude Code +`
+			term.ExpectMatch(row + `● working`)
+			o.Release("turn")
+			term.ExpectMatch(row + `✓ finished`)
+			p.Enter("/exit")
+			term.ExpectMatch(row + `\W*ended`)
+		})
+	}
+}
+
 func TestEnterJumpsToALiveSessionAndResumesADeadOne(t *testing.T) {
 	o := newOffice(t, 1, 1, 1, 1)
 	o.Run("close", "p3")

@@ -51,7 +51,7 @@ type Search struct {
 	menu
 	query   field
 	results Results
-	version int // counts the Results, and so is 0 until the first
+	version int // counts the changes to the Results, and so is 0 until the first
 	// early is a key that came before the Results that it was meant for.
 	early         Intent
 	moved         bool // the user has chosen a row since the query changed
@@ -82,6 +82,17 @@ func (s *Search) SetResults(results Results) Intent {
 	s.results, s.version = results, s.version+1
 	s.show(where(len(results.Rows), func(int) bool { return true }), current)
 	return s.decide(s.early)
+}
+
+// SetState changes the State of a conversation's row, and reports whether that is news.
+func (s *Search) SetState(agent, id, state string) bool {
+	for i := range s.results.Rows {
+		if s.results.Rows[i].takeState(agent, id, state) {
+			s.version++
+			return true
+		}
+	}
+	return false
 }
 
 // SetStatus says how far the index has come, and what is wrong with it. Either may be empty.

@@ -80,6 +80,24 @@ func (s *Sessions) SetRows(rows []SessionRow) {
 	s.SetSize(s.cols, s.rows)
 }
 
+// SetState changes the State of a session's row, and reports whether that is news.
+func (s *Sessions) SetState(agent, id, state string) bool {
+	for i := range s.sessions {
+		if s.sessions[i].takeState(agent, id, state) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *SessionRow) takeState(agent, id, state string) bool {
+	news := r.ID == id && r.Agent == agent && r.State != state
+	if news {
+		r.State = state
+	}
+	return news
+}
+
 func (s *Sessions) refilter(current int) {
 	words := s.filter.words()
 	s.show(where(len(s.sessions), func(i int) bool {

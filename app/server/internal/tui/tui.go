@@ -95,6 +95,7 @@ type TUI struct {
 	notices   *notices.Board
 	picker    dialogs.Picker
 	importer  dialogs.Import
+	states    dialogs.States
 	alerts    alerts
 	publisher *publisher
 }
@@ -113,6 +114,7 @@ func New(p Parts) *TUI {
 		attacher: &attacher{loop: p.Loop, machine: p.Machine, settings: p.Settings, layout: p.Layout, viewers: p.Viewers, mux: p.Mux, shutdown: p.Shutdown,
 			terminals: w.terminals, notices: w.notices, keyboard: keys, build: p.Build, logPath: p.Dir.LogPath(),
 			login: dialogs.Login{Loop: p.Loop, Machine: p.Machine, Notices: w.notices, Quit: dialogs.Quit{Mux: p.Mux, Agents: p.Agents, Shutdown: p.Shutdown}}},
+		states: dialogs.States{Store: p.Store, Labels: w.labels, Terminals: w.terminals},
 		alerts: alerts{settings: p.Settings, viewers: p.Viewers, attention: p.Attention, terminals: w.terminals},
 		publisher: &publisher{loop: p.Loop, viewers: p.Viewers, mux: p.Mux, offer: p.Offer,
 			terminals: w.terminals, banners: w.banners, scenes: scenes, inboxes: w.inboxes, store: p.Store, titles: p.Titles, painted: map[*mux.Screen]bool{}},
@@ -147,6 +149,7 @@ func (t *TUI) Handle(c change.Change) {
 	t.attacher.handle(c)
 	t.notices.Handle(c)
 	t.picker.Handle(c)
+	t.states.Handle(c)
 	t.alerts.handle(c)
 	t.publisher.handle(c)
 }

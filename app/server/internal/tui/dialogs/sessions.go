@@ -1,7 +1,6 @@
 package dialogs
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/paneward/paneward/app/server/internal/findings"
@@ -76,6 +75,9 @@ func (d Sessions) readTitles(t *terminal.Terminal, list *dialog.Sessions, all []
 func (d Sessions) rows(sessions []journal.Session) []dialog.SessionRow {
 	rows := make([]dialog.SessionRow, 0, len(sessions))
 	for _, s := range sessions {
+		if now, inMemory := d.Store.Session(s.Key); inMemory { // it may have ended while the titles were read
+			s = now
+		}
 		if s.IsPlaceholder() || !s.Resumable && s.Phase != journal.Live {
 			continue // there is no conversation to go to
 		}
@@ -87,9 +89,7 @@ func (d Sessions) rows(sessions []journal.Session) []dialog.SessionRow {
 // Row is SessionRow with the status of a live session's agent.
 func (d Sessions) Row(s journal.Session, title string) dialog.SessionRow {
 	row := SessionRow(s, title)
-	if s.Phase == journal.Live {
-		row.State = cmp.Or(string(d.Labels.Status(s.Pane)), row.State)
-	}
+	row.State = stateOf(s, d.Labels)
 	return row
 }
 
