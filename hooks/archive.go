@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/paneward/paneward/hooks/internal/record"
@@ -79,16 +80,19 @@ func (f files) idOf(path, named string) string {
 }
 
 func (f files) transcripts() (found []Transcript, err error) {
-	err = f.walk("", walk{file: func(t Transcript) bool {
+	var adding sync.Mutex
+	err = f.walk("", walk{parallel: true, file: func(t Transcript) bool {
 		if f.unwanted != nil && f.unwanted(t) {
 			return true
 		}
 		if t.ID = f.idOf(t.Path, t.ID); f.store.agent.madeID(t.ID) {
+			adding.Lock()
+			defer adding.Unlock()
 			found = append(found, t)
 		}
 		return true
 	}})
-	slices.Reverse(found) // into the order of their paths
+	slices.SortFunc(found, func(a, b Transcript) int { return strings.Compare(a.Path, b.Path) })
 	return found, err
 }
 

@@ -66,7 +66,7 @@ type Reading struct {
 func (s Store) Transcripts() ([]Transcript, error) { return s.archive().transcripts() }
 
 // TranscriptsExcept is Transcripts without those that the caller knows. It opens none of those,
-// so known may be asked twice: first with no ID, if that is not in the file's name.
+// so known may be asked twice: first with no ID, if that is not in the file's name. Many goroutines ask it at once.
 func (s Store) TranscriptsExcept(known func(Transcript) bool) ([]Transcript, error) {
 	found, err := s.agent.dialect.archive(files{s, known}).transcripts()
 	return slices.DeleteFunc(found, known), err

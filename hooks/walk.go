@@ -3,9 +3,11 @@ package hooks
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -19,6 +21,8 @@ type walk struct {
 	file func(Transcript) bool
 	// folder, if set, hears of each name on the way, and of the id if that is known by then.
 	folder func(path, id string)
+	// parallel shares the work among the cores. file is then called by many at once, in any order, and can't stop it.
+	parallel bool
 	// err is the first thing that was there, but could not be read.
 	err error
 }
@@ -63,13 +67,54 @@ func (w *walk) visit(at spot, below, id string) bool {
 	if err != nil {
 		w.note(&fs.PathError{Op: "list", Path: at.path, Err: err})
 	}
+	return w.visitAll(openFolder{at.path, fd, step, below, id}, names)
+}
+
+// openFolder is one whose names are to fit step, with the rest of the wild path.
+type openFolder struct {
+	path            string
+	fd              int
+	step, below, id string
+}
+
+func (w *walk) visitAll(in openFolder, names []string) bool {
+	const fewestShared = 8
+	if w.parallel && len(names) >= fewestShared {
+		w.share(in, names)
+		return true
+	}
 	slices.Sort(names)
 	for _, name := range slices.Backward(names) {
-		if id, ok := w.match(step, name, id); ok && !w.visit(spot{at.path + "/" + name, fd, len(at.path) + 1}, below, id) {
+		if !w.visitName(in, name) {
 			return false
 		}
 	}
 	return true
+}
+
+// share has each worker take the next name, since one may be a file and another a folder of thousands.
+func (w *walk) share(in openFolder, names []string) {
+	const mostWorkers = 8
+	parts := make([]walk, min(runtime.GOMAXPROCS(0), mostWorkers))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for i := range parts {
+		parts[i] = walk{agent: w.agent, file: w.file}
+		workers.Go(func() {
+			for n := int(taken.Add(1)); n <= len(names); n = int(taken.Add(1)) {
+				parts[i].visitName(in, names[n-1])
+			}
+		})
+	}
+	workers.Wait()
+	for _, part := range parts {
+		w.note(part.err)
+	}
+}
+
+func (w *walk) visitName(in openFolder, name string) bool {
+	id, ok := w.agent.match(in.step, name, in.id)
+	return !ok || w.visit(spot{in.path + "/" + name, in.fd, len(in.path) + 1}, in.below, id)
 }
 
 func (w *walk) visitFile(at spot, id string) bool {
@@ -88,35 +133,6 @@ func uninterrupted(call func() error) error {
 			return err
 		}
 	}
-}
-
-func (w *walk) match(step, name, id string) (string, bool) {
-	before, after, hasID := strings.Cut(step, idMark)
-	if !hasID {
-		return id, fits(step, name)
-	}
-	// A regular expression would take longer than the disk does.
-	if w.agent.spec.ID == "uuid" {
-		for at := 0; at+uuidLength <= len(name); at++ {
-			if id := name[at : at+uuidLength]; isUUID(id) && fits(before, name[:at]) && fits(after, name[at+uuidLength:]) {
-				return id, true
-			}
-		}
-		return "", false
-	}
-	groups := compiled("^" + w.agent.wildPattern(step)).FindStringSubmatch(name)
-	if groups == nil {
-		return "", false
-	}
-	return groups[1], w.agent.ValidID(groups[1])
-}
-
-// fits is filepath.Match, with a short cut for the usual "rollout-*".
-func fits(pattern, name string) bool {
-	if start, open := strings.CutSuffix(pattern, "*"); open && !strings.ContainsAny(start, `*?[\`) {
-		return strings.HasPrefix(name, start)
-	}
-	return pattern == name || orZero(filepath.Match(pattern, name))
 }
 
 func (w *walk) note(err error) {

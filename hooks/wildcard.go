@@ -36,3 +36,39 @@ func (a *Agent) idInPath(pattern, path string) string {
 	}
 	return ""
 }
+
+// match reports whether a name fits one step of a path. It returns the id in the name, or else the given one.
+func (a *Agent) match(step, name, id string) (string, bool) {
+	before, after, hasID := strings.Cut(step, idMark)
+	if !hasID {
+		return id, fits(step, name)
+	}
+	// A regular expression would take longer than the disk does.
+	if a.spec.ID == "uuid" {
+		for at := 0; at+uuidLength <= len(name); at++ {
+			if id := name[at : at+uuidLength]; isUUID(id) && fits(before, name[:at]) && fits(after, name[at+uuidLength:]) {
+				return id, true
+			}
+		}
+		return "", false
+	}
+	groups := compiled("^" + a.wildPattern(step)).FindStringSubmatch(name)
+	if groups == nil {
+		return "", false
+	}
+	return groups[1], a.ValidID(groups[1])
+}
+
+// fits reports whether a name fits a pattern in which * stands for any text.
+func fits(pattern, name string) bool {
+	start, pattern, wild := strings.Cut(pattern, "*")
+	name, ok := strings.CutPrefix(name, start)
+	for ok && wild {
+		var part string
+		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
+			return strings.HasSuffix(name, part)
+		}
+		_, name, ok = strings.Cut(name, part)
+	}
+	return ok && name == ""
+}

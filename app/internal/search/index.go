@@ -21,7 +21,7 @@ import (
 var schema string
 
 // format tells this index from that of another version, which is built anew and never migrated.
-const format = 2
+const format = 3
 
 // Index is an open index. It takes one search at a time.
 type Index struct {

@@ -2,11 +2,12 @@ package search
 
 import (
 	"bytes"
-	"compress/zlib"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
+
+	"github.com/klauspost/compress/zlib" // it unpacks twice as fast as the standard library's
 
 	"github.com/paneward/paneward/app/internal/search/words"
 	"github.com/paneward/paneward/hooks"

@@ -3,29 +3,27 @@ package search
 import (
 	"database/sql"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/paneward/paneward/app/internal/transcript"
 	"github.com/paneward/paneward/hooks"
 )
 
 // stampOf changes whenever a transcript is written or moved. It is never 0.
-func stampOf(s transcript.Source) int64 { return new(stamper).stamp(s.Store.Agent, s.Transcript) }
-
-// stamper makes many stamps with one buffer.
-type stamper []byte
+func stampOf(s transcript.Source) int64 { return stamp(s.Store.Agent, s.Transcript) }
 
 // stamp leaves out a file's id, for which it may have to be opened. Conversations in a database have no size, and share their path.
-func (b *stamper) stamp(agent *hooks.Agent, t hooks.Transcript) int64 {
+func stamp(agent *hooks.Agent, t hooks.Transcript) int64 {
 	const prime = 0x100000001b3 // FNV's, which spreads one number before the next is mixed in
-	if *b = append(append((*b)[:0], agent.Name...), t.Path...); t.Size == 0 {
-		*b = append(*b, t.ID...)
+	name := int64(xxhash.Sum64String(agent.Name)*prime ^ xxhash.Sum64String(t.Path))
+	if t.Size == 0 {
+		name = name*prime ^ int64(xxhash.Sum64String(t.ID))
 	}
-	name := int64(crc32.ChecksumIEEE(*b))
 	return ((name*prime^t.Size)*prime^t.Modified.UnixNano())<<1 | 1
 }
 

@@ -121,8 +121,7 @@ func (s *surveyor) list(stores transcript.Stores) error {
 	var all sync.WaitGroup
 	for i, store := range stores {
 		all.Go(func() {
-			var stamps stamper
-			lists[i], failures[i] = store.TranscriptsExcept(func(t hooks.Transcript) bool { return s.checklist.tick(stamps.stamp(store.Agent, t)) })
+			lists[i], failures[i] = store.TranscriptsExcept(func(t hooks.Transcript) bool { return s.checklist.tick(stamp(store.Agent, t)) })
 		})
 	}
 	all.Wait()
