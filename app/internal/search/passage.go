@@ -78,7 +78,7 @@ func (pk *packer) close() {
 		return
 	}
 	if pk.compressor == nil {
-		pk.compressor = zlib.NewWriter(nil)
+		pk.compressor, _ = zlib.NewWriterLevel(nil, zlib.BestCompression) // only a wrong level fails
 	}
 	var compressed bytes.Buffer
 	pk.compressor.Reset(&compressed)
