@@ -87,8 +87,8 @@ func (s *Search) SetResults(results Results) Intent {
 // SetState changes the State of a conversation's row, and reports whether that is news.
 func (s *Search) SetState(agent, id, state string) bool {
 	for i := range s.results.Rows {
-		if s.results.Rows[i].takeState(agent, id, state) {
-			s.version++
+		if r := &s.results.Rows[i]; r.ID == id && r.Agent == agent && r.State != state {
+			r.State, s.version = state, s.version+1
 			return true
 		}
 	}

@@ -83,19 +83,13 @@ func (s *Sessions) SetRows(rows []SessionRow) {
 // SetState changes the State of a session's row, and reports whether that is news.
 func (s *Sessions) SetState(agent, id, state string) bool {
 	for i := range s.sessions {
-		if s.sessions[i].takeState(agent, id, state) {
-			return true
+		if r := &s.sessions[i]; r.ID == id && r.Agent == agent {
+			news := r.State != state
+			r.State = state
+			return news
 		}
 	}
 	return false
-}
-
-func (r *SessionRow) takeState(agent, id, state string) bool {
-	news := r.ID == id && r.Agent == agent && r.State != state
-	if news {
-		r.State = state
-	}
-	return news
 }
 
 func (s *Sessions) refilter(current int) {
