@@ -499,7 +499,7 @@ var builtIn = [...]manifest.Manifest{
 		},
 		Status: manifest.Status{
 			Blocked: []manifest.Sign{{Screen: "\\n│ \\? +(\\S+) +(.*?) *│(?:\\n│.*)*\\n│ +● \\d+\\. .*(?:\\n│.*)*\\n╰─+╯$"}, {Screen: "\\n *│ (Do you trust.*?) *│(?:\\n *│.*)*\\n *╰─+╯$"}, {Screen: "\\n│ Answer Questions +│\\n│ +│\\n│ (.*?) *│(?:\\n│.*)*\\n╰─+╯$"}, {Title: "^✋", Screen: "╯(?:\\n .*){0,4}$"}},
-			Working: []manifest.Sign{{Screen: "\\n [⠁-⣿] .*\\(esc to cancel.*(?:\\n .*){0,3}\\n─+(?:\\n[ ▄▀].*)+$"}, {Title: "^[✦⏲]", Screen: "\\n─+(?:\\n[ ▄▀─].*)+$"}},
+			Working: []manifest.Sign{{Screen: "\\n [⠁-⣿] .*\\(esc\\s+to\\s+cancel.*(?:\\n .*){0,3}\\n─+(?:\\n[ ▄▀].*)+$"}, {Title: "^[✦⏲]", Screen: "\\n─+(?:\\n[ ▄▀─].*)+$"}},
 			Idle:    []manifest.Sign{{Screen: "\\n─+(?:\\n .*){0,3}\\n[▄─]+\\n ?[>!*](?: .*)?(?:\\n .*)*\\n[▀─]+(?:\\n .*)*$"}},
 			Banner:  "Gemini CLI v\\d",
 			Loaded:  "(?ms)^ ?[✦>] .*^─+$",
@@ -909,7 +909,7 @@ var builtIn = [...]manifest.Manifest{
 		},
 		Status: manifest.Status{
 			Blocked:   []manifest.Sign{{Screen: "\\n  \\? (\\S+) (.*?)(?: ←)?(?:\\n .*)*\\n   › \\d\\. .*(?:\\n .*)*\\n  . Waiting for user confirmation.*$"}, {Screen: "\\n +› \\d\\. .*(?:\\n .*)*\\n  . Waiting for user confirmation.*$"}},
-			Working:   []manifest.Sign{{Screen: "\\n .*esc to cancel\\).*(?:\\n .*){0,3}\\n─+(?:\\n[ >!*─].*)+$"}},
+			Working:   []manifest.Sign{{Screen: "\\n .*esc\\s+to\\s+cancel\\).*(?:\\n .*){0,3}\\n─+(?:\\n[ >!*].*)+(?:\\n─+(?:\\n .*)*)?$"}},
 			Idle:      []manifest.Sign{{Screen: "\\n─+\\n[>!*](?: .*)?(?:\\n .*)*\\n─+(?:\\n .*)*$"}},
 			Hints:     manifest.List{"Type your message or @"},
 			HintColor: "(shift",

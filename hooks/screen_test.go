@@ -11,7 +11,7 @@ import (
 
 // recordedScreens passes on what the real agents showed. Each is named for its status and its occasion, and starts with its title.
 func recordedScreens(t *testing.T, use func(a *Agent, want Status, occasion, title, screen string)) {
-	for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode"} {
+	for _, name := range []string{"claude", "codex", "gemini", "copilot", "opencode", "qwen"} {
 		archive, err := txtar.ParseFile("testdata/screens/" + name + ".txtar")
 		must(t, err)
 		for _, file := range archive.Files {
