@@ -336,6 +336,22 @@ func TestAQuestionEndsAnAskBeforeOrAfterItsDelivery(t *testing.T) {
 	})
 }
 
+func TestAnAskWaitsForAnAgentThatIsSlowToBegin(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		a := d.startClaude()
+		asked := a.ask("one")
+		a.wantInput(pasteOf("one"))
+		a.showBox("one")
+		a.wantInput("\r")
+		a.record("user", "one")
+		a.showBox("")
+		d.pass(20 * time.Second)
+		a.report(hooks.Working)
+		a.reply("at last")
+		asked.wantOutcome(replied("at last"))
+	})
+}
+
 func TestAnAskEndsWithItsAgentItsTurnOrItsSender(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		a := d.startClaude()

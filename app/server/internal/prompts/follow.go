@@ -46,7 +46,13 @@ func (d *delivery) follow(typed time.Time) Outcome {
 		case delivered && (isCommand(d.Text) || busy && d.abandoned()):
 			return Outcome{Delivered: true} // from here on, the status holds the next prompt back
 		case delivered && time.Since(idleSince) >= recordTime:
-			return d.lastResort(v, typed)
+			if outcome, over := d.lastResort(v, typed); over {
+				return outcome
+			}
+			if v.worked || time.Since(idleSince) >= echoTime {
+				return Outcome{Delivered: true, Err: errors.New("the agent has stopped, and recorded no reply; the turn may have been cancelled")}
+			}
+			d.pause(readDelay, nil) // on a busy machine, opencode records its first prompt long before it begins
 		case time.Since(idleSince) >= echoTime:
 			return Outcome{Err: fmt.Errorf("the agent in pane %s has not shown that it has the prompt, which will not be typed again; look at the pane", d.pane.ID())}
 		case delivered && v.status == hooks.Working:
@@ -109,11 +115,8 @@ func outcomeOf(turn hooks.Turn) Outcome {
 
 // lastResort is for an agent that has long been idle, with no end of the turn on record. It may have rewritten
 // the prompt, as agents do with the path of an image, or keep no times, as Cursor does.
-func (d *delivery) lastResort(v view, typed time.Time) Outcome {
+func (d *delivery) lastResort(v view, typed time.Time) (outcome Outcome, over bool) {
 	turn := d.host.LastTurn(v.session)
 	rewritten := turn.Ended && turn.Began.After(typed) && v.typedAt.Before(typed)
-	if rewritten || turn.Began.IsZero() && turn.Holds(d.Text) && turn.Reply != "" {
-		return outcomeOf(turn)
-	}
-	return Outcome{Delivered: true, Err: errors.New("the agent has stopped, and recorded no reply; the turn may have been cancelled")}
+	return outcomeOf(turn), rewritten || turn.Began.IsZero() && turn.Holds(d.Text) && turn.Reply != ""
 }
