@@ -147,6 +147,19 @@ func TestWhatAnAgentReportsAsItDiesDoesNotHideThatItWasCutOff(t *testing.T) {
 	})
 }
 
+func TestAReplyThatIsWrittenDownLateStillReachesTheInbox(t *testing.T) {
+	atDesk(t, func(d *desk) {
+		a := d.startClaude()
+		a.beginTurn("one")
+		a.report(hooks.Idle)
+		d.pass(8 * time.Second)
+		d.wantDetail("")
+		a.record("assistant", "at last")
+		d.pass(8 * time.Second)
+		d.wantDetail("at last")
+	})
+}
+
 func TestTheTranscriptSaysHowATurnEnded(t *testing.T) {
 	const cancelled = `{"type":"info","content":"Request cancelled."}`
 	ends := func(d *desk, lastLine string) *agent {

@@ -8,10 +8,11 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// An agent may report the end of a turn before it has written it down.
+// An agent may report the end of a turn before it has written it down, by seconds on a busy machine.
+// Each retry waits twice as long as the one before, which comes to about 13 seconds in all.
 const (
-	recordLag  = 3 * time.Second
 	firstRetry = 100 * time.Millisecond
+	lastRetry  = 64 * firstRetry
 )
 
 // LastTurn reads, outside Update, the turn that a session has just ended. The turn is zero if it can't be read.
@@ -23,7 +24,7 @@ func (ts *Titles) readTurn(s journal.Session, retry time.Duration, then func(hoo
 	host := ts.settings.Host()
 	ts.loop.Do(func() loop.Step {
 		turn := host.LastTurn(s)
-		if turn.Ended || retry > recordLag/2 {
+		if turn.Ended || retry > lastRetry {
 			return func() { then(turn) }
 		}
 		ts.loop.After(retry, func() { ts.readTurn(s, 2*retry, then) })
