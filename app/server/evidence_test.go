@@ -48,6 +48,36 @@ func TestEvidenceOfADeathOutranksTheUsersTyping(t *testing.T) {
 	}
 }
 
+func TestAQuitCountsOnceTheTranscriptHasTheEndOfATurnThatStillShowsAsWork(t *testing.T) {
+	for name, c := range map[string]struct {
+		recorded []string
+		want     journal.Phase
+	}{
+		"the reply is written":      {[]string{"user", "assistant"}, journal.Ended},
+		"only the prompt is":        {[]string{"user"}, journal.Interrupted},
+		"only the turn before this": {nil, journal.Interrupted},
+	} {
+		t.Run(name, func(t *testing.T) {
+			atDesk(t, func(d *desk) {
+				a := claude{agent: agent{Process: d.machine.Pane(d.newWorkspace()).Run("claude"), desk: d, silent: true}.begin("claude")}
+				a.prompt()
+				a.record("user", "before")
+				a.reply("done")
+				d.pass(time.Minute)
+				a.report(hooks.Working)
+				for _, role := range c.recorded {
+					a.record(role, "words")
+				}
+				d.pass(time.Minute)
+				d.send(a.Pane, "/exit\r")
+				a.exit("")
+				d.pass(time.Minute)
+				a.want(c.want)
+			})
+		})
+	}
+}
+
 func TestTheSignalThatEndedAPanesOwnAgentOutranksTheUsersTyping(t *testing.T) {
 	atDesk(t, func(d *desk) {
 		for exit, want := range map[pane.Exit]journal.Phase{

@@ -27,25 +27,42 @@ func (running agent) cutOff(p *mux.Pane) bool {
 	return running.midTurn() && !p.TypedWithin(time.Since(running.statusAt))
 }
 
-// inspection returns a check, for outside Update, on whether an agent that has
-// ended was killed. It is nil unless typing would otherwise pass for a quit.
-func (a *Agents) inspection(owner journal.Process) func() (killed bool) {
+// evidence is what is known of how an agent ended.
+type evidence struct {
+	killed bool
+	// turnOver means that its transcript has the end of the turn that its status was still in.
+	// The menu that typing /exit opens may hide from the screen that it has gone idle.
+	turnOver bool
+}
+
+// inspection returns a check, for outside Update, on an agent that has ended. It is nil unless typing may pass for a quit.
+func (a *Agents) inspection(owner journal.Process) func() evidence {
 	for _, s := range a.store.OwnedBy(owner) {
 		p, running := a.mux.Pane(s.Pane), a.get(s.Pane).find(owner)
 		if p == nil || s.Phase != journal.Live || !s.Silent || !p.TypedWithin(typingWindow) {
 			continue
 		}
-		screen := p.Screen()
-		return func() bool {
+		screen, host := p.Screen(), a.settings.Host()
+		return func() evidence {
+			found := evidence{turnOver: running.midTurn() && running.finished(host.LastTurn(s))}
 			// An agent with no hooks removes its live-session file when it quits.
 			if file := running.sighting.File; file != "" && !running.heard {
 				_, err := os.Stat(file)
-				return err == nil
+				found.killed = err == nil
+			} else {
+				found.killed = !s.Inner && leftUntidy(a.machine, screen, owner)
 			}
-			return !s.Inner && leftUntidy(a.machine, screen, owner)
+			return found
 		}
 	}
 	return nil
+}
+
+// finished reports whether a turn has ended, and is the one that the status is about. An agent
+// that dies before it has recorded a prompt still has the turn before as its last.
+func (running agent) finished(turn hooks.Turn) bool {
+	const statusLag = 3 * time.Second
+	return turn.Ended && turn.Failure == "" && turn.Began.After(running.since.Add(-statusLag))
 }
 
 // leftUntidy reports whether a program ended with its full screen, its mouse or its hidden cursor still in force.

@@ -89,20 +89,20 @@ func (a *Agents) CheckExit(pane string, killed bool, then loop.Step) {
 func (a *Agents) HandleExit(owner journal.Process, killed bool, then loop.Step) {
 	inspect := a.inspection(owner)
 	if killed || inspect == nil {
-		a.judgeExit(owner, killed)
+		a.judgeExit(owner, evidence{killed: killed})
 		then()
 		return
 	}
 	a.loop.Do(func() loop.Step {
-		killed := inspect()
+		found := inspect()
 		return func() {
-			a.judgeExit(owner, killed)
+			a.judgeExit(owner, found)
 			then()
 		}
 	})
 }
 
-func (a *Agents) judgeExit(owner journal.Process, killed bool) {
+func (a *Agents) judgeExit(owner journal.Process, found evidence) {
 	if owner.PID == 0 {
 		return
 	}
@@ -113,8 +113,8 @@ func (a *Agents) judgeExit(owner journal.Process, killed bool) {
 		// seconds after a relaunch, and what the user has typed into the pane's new shell by then is no quit.
 		witnessed := p != nil && (state.hosted || state.witness || state.find(owner).inner)
 		running := state.find(owner)
-		typed := witnessed && p.TypedWithin(typingWindow) && !killed && !running.midTurn()
-		a.store.Record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner, Typed: typed, Killed: killed || witnessed && running.cutOff(p)})
+		typed := witnessed && p.TypedWithin(typingWindow) && !found.killed && (found.turnOver || !running.midTurn())
+		a.store.Record(journal.Event{Kind: journal.Exited, Key: s.Key, Owner: owner, Typed: typed, Killed: found.killed || witnessed && running.cutOff(p)})
 		now, _ := a.store.Session(s.Key)
 		died = died || now.Phase == journal.Interrupted
 		switch {
