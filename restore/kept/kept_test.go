@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -426,4 +427,26 @@ func TestAFailureIsTriedAgainAtALaterWriteAndNotAtEach(t *testing.T) {
 		}
 		d.do(<-reports)
 	})
+}
+
+func TestAFolderThatKeepsVanishingIsAFailureOnlyIfThatLasts(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /proc, where a new folder fails as it does in one that was just removed")
+	}
+	for lasts, want := range map[time.Duration]error{time.Second: nil, time.Minute: os.ErrNotExist} {
+		synctest.Test(t, func(t *testing.T) {
+			d := newDesk(t, t.TempDir())
+			d.do(os.Symlink("/proc", d.Path()))
+			reports := make(chan error, 100)
+			w := d.Start(func(_ journal.Key, err error) { reports <- err })
+			defer w.Close()
+			w.Keep(d.session)
+			time.Sleep(lasts)
+			synctest.Wait()
+			d.do(os.Remove(d.Path()))
+			if err := <-reports; !errors.Is(err, want) {
+				t.Errorf("after %v the first report is %v, want %v", lasts, err, want)
+			}
+		})
+	}
 }

@@ -16,6 +16,8 @@ const (
 	grace = 5 * time.Second
 	// retryAfter keeps a copy that does not fit from filling the disk at each of the agent's writes.
 	retryAfter = 30 * time.Second
+	// While the state folder is being removed, each attempt may lose its own folder. That is no failure until it has lasted.
+	removalPause, mostRemovals = 200 * time.Millisecond, 15
 )
 
 // Worker keeps transcripts on a goroutine of its own, as a copy can take long.
@@ -33,6 +35,7 @@ type Worker struct {
 
 	// These belong to the goroutine.
 	goneSince, failedAt map[journal.Key]time.Time
+	removals            map[journal.Key]int // the attempts in a row that lost their folder
 }
 
 // Start returns a Worker that calls report, from its goroutine, after each
@@ -40,7 +43,7 @@ type Worker struct {
 func (f Folder) Start(report func(journal.Key, error)) *Worker {
 	w := &Worker{folder: f, report: report, wake: make(chan struct{}, 1), closing: make(chan struct{}), closed: make(chan struct{}),
 		wanted: map[journal.Key]journal.Session{}, due: map[journal.Key]bool{},
-		goneSince: map[journal.Key]time.Time{}, failedAt: map[journal.Key]time.Time{}}
+		goneSince: map[journal.Key]time.Time{}, failedAt: map[journal.Key]time.Time{}, removals: map[journal.Key]int{}}
 	go w.run()
 	return w
 }
@@ -139,9 +142,12 @@ func (w *Worker) attempt(s journal.Session) {
 		return
 	}
 	err := w.keep(s)
-	if errors.Is(err, fs.ErrNotExist) { // the folder was removed under it
-		err = w.keep(s)
+	if errors.Is(err, fs.ErrNotExist) && w.removals[s.Key] < mostRemovals {
+		w.removals[s.Key]++
+		time.AfterFunc(removalPause, func() { w.Refresh(s.Key) })
+		return
 	}
+	delete(w.removals, s.Key)
 	if err != nil {
 		w.failedAt[s.Key] = time.Now()
 	}
