@@ -177,6 +177,8 @@ var builtIn = [...]manifest.Manifest{
 			Blocked: []manifest.Sign{{Screen: "\\n Cline needs permission\\n.*\\n (\\S+)\\n +(?:\\$ )?(.*)(?:\\n .*)*\\n +\\[y\\] Approve.*(?:\\n .*){0,3}$"}, {Screen: "\\n +\\[y\\] Approve.*(?:\\n .*){0,3}$"}},
 			Working: []manifest.Sign{{Screen: "\\n [⠁-⣿] .*(?:\\n  .*)*\\n─+\\n❯.*(?:\\n .*)*\\n─+(?:\\n .*){1,3}$"}},
 			Idle:    []manifest.Sign{{Screen: "\\n *─+\\n *❯.*(?:\\n .*)*\\n *─+(?:\\n .*){1,3}$"}},
+			Banner:  "─+",
+			Loaded:  "\\([1-9][^()a-z]*\\)",
 			Hints:   manifest.List{"Ask anything...", "What can I do for you?", "Plan something..."},
 		},
 		Store: manifest.Store{

@@ -40,13 +40,17 @@ func (a *Agent) ReportsStatus() bool { return a.spec.Status.Reports }
 // HintColor is words that the agent draws in the colour of its hints, or "" if those are dim or italic.
 func (a *Agent) HintColor() string { return a.spec.Status.HintColor }
 
-// LoadsLate reports whether the agent takes a prompt before it has loaded a resumed conversation, and sends that one without.
+// LoadsLate reports whether the agent shows its input box before it has loaded a resumed conversation.
+// A prompt typed then is sent without the conversation, or not at all.
 func (a *Agent) LoadsLate() bool { return a.spec.Status.Loaded != "" }
 
 // ShowsConversation reports whether an agent that LoadsLate has done so. What an earlier run left on the terminal does not count.
 func (a *Agent) ShowsConversation(text string) bool {
-	runs := compiled(a.spec.Status.Banner).Split(text, -1)
-	return compiled(a.spec.Status.Loaded).MatchString(runs[len(runs)-1])
+	if banner := a.spec.Status.Banner; banner != "" {
+		runs := compiled(banner).Split(text, -1)
+		text = runs[len(runs)-1]
+	}
+	return compiled(a.spec.Status.Loaded).MatchString(text)
 }
 
 // lastRows starts each row with a newline, so that a pattern can tell where one begins.

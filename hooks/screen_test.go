@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/paneward/paneward/hooks/internal/manifest"
 	"github.com/paneward/paneward/hooks/internal/record"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -77,4 +78,29 @@ func TestHooksPassOnTheQuestionAndTheFailure(t *testing.T) {
 		s := agent(name).signal(hookContext{input: record.Parse(sample(t, file))})
 		same(t, file, s.question+s.failure, want)
 	}
+}
+
+func TestAResumedClineHasLoadedOnceItCountsTokens(t *testing.T) {
+	box := func(count string) string {
+		return "────────\n❯ Ask anything...\n────────\n gpt-5 (high) " + count + " $0.00  ○ Plan ● Act (Tab)\n shop (main)\n Auto-approve all disabled (Shift+Tab)\n"
+	}
+	const talk = " ❯ hello\n * see (1)\n"
+	for occasion, c := range map[string]struct {
+		text string
+		want bool
+	}{
+		"starting":                  {"", false},
+		"loading":                   {box("(0)"), false},
+		"loading, below a past run": {talk + box("(10)") + box("(0)"), false},
+		"loaded":                    {talk + box("(10)"), true},
+		"loaded, and long":          {talk + box("(120,500)"), true},
+	} {
+		same(t, occasion, agent("cline").ShowsConversation(c.text), c.want)
+	}
+}
+
+func TestLoadedNeedsNoBanner(t *testing.T) {
+	a := Agent{spec: &manifest.Manifest{Status: manifest.Status{Loaded: "Resumed"}}}
+	same(t, "before", a.ShowsConversation("Loading\n> \n"), false)
+	same(t, "after", a.ShowsConversation("Resumed\n> \n"), true)
 }
