@@ -393,7 +393,7 @@ linters:
         server-searching:
           list-mode: lax
           files: ["${base-path}/app/server/internal/tui/searching/**"]
-          allow: [&searching github.com/paneward/paneward/app/server/internal/tui/searching, *loop, *machine, *settings, *store, *findings, *forks, *viewers, *terminal, *dialogs]
+          allow: [&searching github.com/paneward/paneward/app/server/internal/tui/searching, *loop, *machine, *settings, *store, *findings, *forks, *viewers, *terminal, *labels, *dialogs]
           deny: [*server]
         server-banner:
           list-mode: lax

@@ -1,4 +1,4 @@
-// Package labels says what panes, workspaces and keys are called on screen. It only reads.
+// Package labels says what panes, workspaces, agents and keys are called on screen. It only reads.
 package labels
 
 import (

@@ -5,10 +5,10 @@ import (
 
 	"github.com/paneward/paneward/app/server/internal/forks"
 	"github.com/paneward/paneward/app/server/internal/loop"
+	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/hooks"
 	"github.com/paneward/paneward/journal"
-	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/ui/dialog"
 )
 
@@ -24,22 +24,16 @@ func (d Dialogs) askToFork(t *terminal.Terminal, s journal.Session) {
 	})
 }
 
-// takers lists a conversation's own agent, and then the others. Those that are not on PATH come last, as an rc file may yet put them there.
+// takers lists a conversation's own agent, and then the others.
 func takers(own string, env []string) []dialog.Choice {
 	choices := []dialog.Choice{{ID: own, Label: "Fork with " + hooks.Title(own)}}
-	var absent []dialog.Choice
-	for _, agent := range hooks.All() {
-		choice := dialog.Choice{ID: agent.Name, Label: "Hand off to " + agent.Title}
-		switch _, found := posix.LookPath(agent.Executable, env); {
-		case agent.Name == own:
-		case found:
-			choices = append(choices, choice)
-		default:
-			choice.Detail = "not on PATH"
-			absent = append(absent, choice)
+	for _, agent := range labels.InstalledFirst(env) {
+		if agent.ID != own {
+			agent.Label = "Hand off to " + agent.Label
+			choices = append(choices, agent)
 		}
 	}
-	return append(choices, absent...)
+	return choices
 }
 
 func (d Dialogs) askWhere(t *terminal.Terminal, r forks.Request) {

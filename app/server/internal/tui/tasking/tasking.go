@@ -16,8 +16,6 @@ import (
 	"github.com/paneward/paneward/app/server/internal/tui/labels"
 	"github.com/paneward/paneward/app/server/internal/tui/terminal"
 	"github.com/paneward/paneward/app/server/internal/viewers"
-	"github.com/paneward/paneward/hooks"
-	"github.com/paneward/paneward/pane/posix"
 	"github.com/paneward/paneward/ui/dialog"
 	"github.com/paneward/paneward/ui/theme"
 )
@@ -77,23 +75,9 @@ func (d Dialogs) askForNew(t *terminal.Terminal, from task.Task) {
 	title := "New task in " + filepath.Base(from.Repo) + ", from " + cmp.Or(from.Branch, "its detached HEAD")
 	env := d.Tasks.Environ(nil)
 	d.slowly(t, "The agents cannot be listed", func(task.Store) (loop.Step, error) {
-		agents := installedFirst(env)
+		agents := labels.InstalledFirst(env)
 		return func() { d.openForm(t, dialog.NewNewTask(t.Dialog.Env(), title, agents), from.Path) }, nil
 	})
-}
-
-// installedFirst lists the agents on PATH, since the form shows only a few at a time, and then the others, which an rc file may yet put there.
-func installedFirst(env []string) []dialog.Choice {
-	var installed, absent []dialog.Choice
-	for _, agent := range hooks.All() {
-		choice := dialog.Choice{ID: agent.Name, Label: agent.Title}
-		if _, found := posix.LookPath(agent.Executable, env); found {
-			installed = append(installed, choice)
-		} else {
-			absent = append(absent, choice)
-		}
-	}
-	return append(installed, absent...)
 }
 
 // openForm opens the form again if no task was made, so that the prompt is not lost.
