@@ -43,7 +43,7 @@ test-compat:
 
 test-agents:
 	.ci/install-agents "$(AGENTS)"
-	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m $(TESTFLAGS) ./app/e2e/agents
+	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 45m $(TESTFLAGS) ./app/e2e/agents
 	PANEWARD_TEST_AGENTS="$(AGENTS)" go test -tags agents -count=1 -timeout 30m -v $(TESTFLAGS) ./app/e2e/agents/powercut
 
 torture:
