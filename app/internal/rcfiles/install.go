@@ -42,10 +42,12 @@ func install(folder string) (ticket string, err error) {
 	return ticket, os.Chtimes(ticket, time.Now(), time.Now().Add(ticketLife))
 }
 
+// dropExpiredTickets allows some grace, since several panes resume at once, and another's new ticket may not have its date yet.
 func dropExpiredTickets(folder string) {
+	const grace = time.Hour
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "ticket-") && info.ModTime().Before(time.Now()) {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), "ticket-") && time.Since(info.ModTime()) > grace {
 			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}
