@@ -21,13 +21,13 @@ func TestClaudeCodeComesBackAfterACrashWithHistoryFlagsAndMode(t *testing.T) {
 	Claude.Say(term, "hello MARK-shop", "shop")
 
 	term.Chord("c")
-	term.ExpectGone("MARK-shop")
+	term.ExpectGone(script.Reply("shop"))
 	Claude.Start(term)
 	Claude.Say(term, "hello MARK-closed", "closed")
 	closed := m.Pane("p2").Info().Agent.SessionID
 
 	term.Chord("c")
-	term.ExpectGone("MARK-closed")
+	term.ExpectGone(script.Reply("closed"))
 	Claude.Start(term)
 	Claude.Say(term, "hello MARK-api", "api")
 	m.Run("close", "p2")

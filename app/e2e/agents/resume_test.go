@@ -132,7 +132,7 @@ func TestTwoPlainCodexInOneFolderKeepTheirOwnConversations(t *testing.T) {
 			Codex.Start(term)
 			Codex.Say(term, "hello MARK-one", "one")
 			term.Chord("c")
-			term.ExpectGone("MARK-one")
+			term.ExpectGone(script.Reply("one")) // the prompt stays, as a title in the sidebar
 			Codex.Start(term)
 			Codex.Say(term, "hello MARK-two", "two")
 			m.AwaitBound("p2", m.AwaitBound("p1"))
