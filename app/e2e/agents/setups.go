@@ -130,6 +130,7 @@ max_context_size = 200000
 		m.Setenv("CLINE_DISABLE_CLINE_PASS_NOTICE", "1")
 		m.Setenv("CLINE_NO_AUTO_UPDATE", "1")
 		m.Setenv("CLINE_TELEMETRY_DISABLED", "1")
+		m.PrintOnFailure(".cline/data/logs/cline.log")
 		// All machines share the sandbox's loopback, and each needs a hub of its own.
 		m.Setenv("CLINE_HUB_PORT", strconv.Itoa(firstHubPort+int(hubs.Add(1))))
 		m.WriteFile(".cline/data/settings/providers.json", `{"version":1,"lastUsedProvider":"openai-compatible","modes":{},

@@ -9,8 +9,8 @@
 //	m.Open().Expect("Recover sessions")
 //
 // Nothing returns an error: a step that fails ends the test, which then prints
-// every terminal's screen and the server's log. Steps wait for a condition,
-// never for a fixed time. Machines share nothing, so tests may run in parallel.
+// every terminal's screen, the server's log and the journal. Steps wait for a
+// condition, never for a fixed time. Machines share nothing, so tests may run in parallel.
 package rig
 
 import (
@@ -51,7 +51,8 @@ type Machine struct {
 	env       map[string]string
 	terminals []*Terminal
 	mayPanic  bool
-	disk      *disk // nil unless the home folder is on one
+	logs      []string // see PrintOnFailure
+	disk      *disk    // nil unless the home folder is on one
 }
 
 // New returns a machine with paneward and the stand-in agents.
@@ -196,8 +197,8 @@ func (m *Machine) finish() {
 			m.t.Logf("terminal %d (%s):\n%s", i+1, term.name, framed(term.Text()))
 		}
 	}
-	if m.t.Failed() && log != "" {
-		m.t.Logf("server log:\n%s", log[max(0, len(log)-16<<10):])
+	if m.t.Failed() {
+		m.printEvidence()
 	}
 	if m.disk != nil {
 		check(m.t, m.disk.unmount())
