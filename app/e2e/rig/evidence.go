@@ -2,14 +2,13 @@ package rig
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/paneward/paneward/journal"
 )
 
 // PrintOnFailure has a failing test print the end of a log in the home folder, as it does the server's.
-func (m *Machine) PrintOnFailure(log string) { m.logs = append(m.logs, m.Path(log)) }
+func (m *Machine) PrintOnFailure(log string) { m.logs = append(m.logs, log) }
 
 // printEvidence tells what no screen does, such as why a resume failed in a pane that is out of view.
 func (m *Machine) printEvidence() {
@@ -20,9 +19,8 @@ func (m *Machine) printEvidence() {
 	}
 	show("server log", m.Log())
 	show("journal", m.events())
-	for _, path := range m.logs {
-		text, _ := os.ReadFile(path) // its program may not have run
-		show(path, string(text))
+	for _, log := range m.logs {
+		show(log, m.ReadFile(log))
 	}
 }
 
