@@ -26,11 +26,14 @@ func (o *overlay) set(s *Scene) (moved bool) {
 		return old.rows != nil
 	}
 	for i, line := range strings.Split(s.Dialog, "\n") {
-		if i < len(old.rows) && old.rows[i].text == line {
-			o.rows = append(o.rows, old.rows[i])
-		} else {
-			o.rows = append(o.rows, overlayRow{text: line, cells: grid.Parse(line)})
+		var row overlayRow
+		if i < len(old.rows) {
+			row = old.rows[i]
 		}
+		if row.text != line {
+			row = overlayRow{text: line, cells: grid.ParseInto(row.cells, line)}
+		}
+		o.rows = append(o.rows, row)
 		o.width = max(o.width, len(o.rows[i].cells))
 	}
 	o.x, o.y = s.Geometry.centre(o.width, len(o.rows))

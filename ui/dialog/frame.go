@@ -84,7 +84,7 @@ func (f *frame) draw(body []string, hints []key.Binding, status string) string {
 		lines[len(lines)-1] = f.hintLine(f.fitting(hints))
 	}
 
-	edge := f.Theme.ActiveBorder.Render
+	edge := theme.Inline(f.Theme.ActiveBorder)
 	fill := func(label string) string { return strings.Repeat("─", f.width-3-theme.Width(label)) }
 	label := func(style lipgloss.Style, text string) string {
 		if text == "" {
@@ -96,6 +96,7 @@ func (f *frame) draw(body []string, hints []key.Binding, status string) string {
 	space := strings.Repeat(" ", f.margin-1)
 
 	var box strings.Builder
+	box.Grow(2 * f.width * f.height)
 	box.WriteString(edge("╭─") + title + edge(fill(title)+"╮") + "\n")
 	for _, line := range lines {
 		if line == rule {

@@ -12,16 +12,22 @@ type Span struct{ Start, End int }
 // Highlight draws plain text in a style, and marks the spans that a search has matched. They are in order, and do not overlap.
 func (t *Theme) Highlight(text string, spans []Span, style lipgloss.Style) string {
 	var out strings.Builder
-	done := 0
+	plain, marked, done := Inline(style), Inline(t.Match), 0
 	for _, span := range spans {
-		if span.Start > done {
-			out.WriteString(style.Render(text[done:span.Start]))
-		}
-		out.WriteString(t.Match.Render(text[span.Start:span.End]))
+		out.WriteString(plain(text[done:span.Start]))
+		out.WriteString(marked(text[span.Start:span.End]))
 		done = span.End
 	}
-	if done < len(text) {
-		out.WriteString(style.Render(text[done:]))
+	return out.String() + plain(text[done:])
+}
+
+// Inline is a Theme's style's Render, for plain text. It is many times quicker, as it does not measure the text.
+func Inline(style lipgloss.Style) func(plain string) string {
+	on, off, _ := strings.Cut(style.Render("x"), "x")
+	return func(plain string) string {
+		if plain == "" {
+			return ""
+		}
+		return on + plain + off
 	}
-	return out.String()
 }

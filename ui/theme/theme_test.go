@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 )
@@ -116,4 +117,27 @@ func TestWidthAgreesWithTheLibrary(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTruncateCutsWherePackageAnsiDoes(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", " ", "é", "数", "😀", "─", "──", "\x1b[m", "\x1b[1;4:3m", "\x1b[K", "\r"})
+	rapid.Check(t, func(t *rapid.T) {
+		s := strings.Join(rapid.SliceOfN(piece, 0, 12).Draw(t, "pieces"), "")
+		for width := 1; width < 12; width++ {
+			if got, want := Truncate(s, width), ansi.Truncate(s, width, "…"); got != want {
+				t.Fatalf("%q in %d cells is %q, want %q", s, width, got, want)
+			}
+		}
+	})
+}
+
+func TestInlineDrawsAsRenderDoes(t *testing.T) {
+	for _, name := range Names() {
+		th := New(Options{Name: name})
+		for _, style := range []lipgloss.Style{th.Text, th.Muted, th.Title, th.Match, th.ActiveBorder} {
+			if got, want := Inline(style)(" a x 数 "), style.Render(" a x 数 "); got != want {
+				t.Errorf("in %s it draws %q, want %q", name, got, want)
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"image/color"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,11 +15,14 @@ import (
 
 // Parse turns one line of styled text into cells. It obeys SGR, and drops every
 // other escape sequence and control character.
-func Parse(line string) []vt.Cell {
+func Parse(line string) []vt.Cell { return ParseInto(nil, line) }
+
+// ParseInto is Parse in the room of cells that are no longer needed.
+func ParseInto(room []vt.Cell, line string) []vt.Cell {
 	parser := ansi.GetParser()
 	defer ansi.PutParser(parser)
 	var (
-		cells = make([]vt.Cell, 0, utf8.RuneCountInString(line))
+		cells = slices.Grow(room[:0], utf8.RuneCountInString(line))
 		pen   uv.Style
 		style vt.Style
 	)
