@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -63,28 +61,29 @@ const fewestRanked = 24
 func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {
 	err = ix.find(ctx, r, func(f *finder) error {
 		now := time.Now()
-		add := func(row scanner) error {
-			rec, err := scanRecord(row)
-			if store, known := ix.memory.stores[rec.store]; known && err == nil {
-				hit := Hit{Key: rec.Key, Title: rec.title, Dir: rec.dir, Branch: rec.branch, LastActive: time.UnixMilli(rec.active).UTC(), store: store, path: rec.path}
-				if why := f.found[rec.number]; why != nil {
-					hit.Snippet, hit.Message, hit.score = why.best.snippet(), why.best.text, score(hit, *why, r.Query, now)
-				}
-				hits = append(hits, hit)
+		add := func(rec record) {
+			store, known := ix.memory.stores[rec.store]
+			if !known {
+				return
 			}
-			return err
+			hit := Hit{Key: rec.Key, Title: rec.title, Dir: rec.dir, Branch: rec.branch, LastActive: time.UnixMilli(rec.active).UTC(), store: store, path: rec.path}
+			if why := f.found[rec.number]; why != nil {
+				hit.Snippet, hit.Message, hit.score = why.best.snippet(), why.best.text, score(hit, *why, r.Query, now)
+			}
+			hits = append(hits, hit)
 		}
-		if len(r.Query) == 0 {
-			return eachRow(f.tx, add, selectRecords+`WHERE prompted AND NOT aside AND `+withinRequest+` ORDER BY active DESC LIMIT ?3`, r.Agent, r.Dir, r.Limit)
-		}
-		if err := f.run(); err != nil || len(f.found) == 0 {
-			return err
-		}
-		numbers, err := json.Marshal(slices.Collect(maps.Keys(f.found)))
+		conversations, err := f.conversations()
 		if err != nil {
 			return err
 		}
-		return eachRow(f.tx, add, selectRecords+`WHERE number IN (SELECT value FROM json_each(?))`, string(numbers))
+		for _, number := range conversations {
+			rec, err := ix.memory.record(f.reader, number)
+			if err != nil {
+				return err
+			}
+			add(rec)
+		}
+		return nil
 	})
 	slices.SortFunc(hits, func(a, b Hit) int {
 		return cmp.Or(cmp.Compare(b.score, a.score), b.LastActive.Compare(a.LastActive), cmp.Compare(a.ID, b.ID))
@@ -92,10 +91,13 @@ func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) 
 	return hits[:min(len(hits), r.Limit)], err
 }
 
+// mostCounted is the number of matching passages beyond which a conversation ranks no higher.
+const mostCounted = 15
+
 // score weighs relevance against age. A title with the terms in it makes up for about a month.
 func score(h Hit, why evidence, q words.Query, now time.Time) float64 {
 	share := func(text string) float64 { return float64(q.Count(text)) / float64(len(q)) }
-	relevance := why.best.weight + share(h.Title) + share(h.Branch)/2 + min(0.5, math.Log2(1+float64(why.passages))/8)
+	relevance := why.best.weight + share(h.Title) + share(h.Branch)/2 + math.Log2(1+float64(min(why.passages, mostCounted)))/8
 	days := max(0, now.Sub(h.LastActive).Hours()/24)
 	return relevance - math.Log2(1+days)/5
 }
@@ -108,7 +110,7 @@ func (p Place) Stores() transcript.Stores {
 		return stores
 	}
 	defer ix.Close()
-	_ = ix.read(context.Background(), func(tx *sql.Tx) error { // the next search mends a damaged one
+	_ = ix.read(func(tx *sql.Tx) error { // the next search mends a damaged one
 		known, err := knownStores(tx, p.Host.Home)
 		for _, store := range known {
 			stores.Add(store)

@@ -27,6 +27,7 @@ const format = 3
 type Index struct {
 	Place
 	db     *sql.DB
+	reader reader
 	memory memory
 }
 
@@ -71,7 +72,7 @@ func (p Place) open(options string) (*Index, error) {
 }
 
 // Close ends the use of the index.
-func (ix *Index) Close() error { return ix.db.Close() }
+func (ix *Index) Close() error { return errors.Join(ix.reader.close(), ix.db.Close()) }
 
 func connect(path, options string) (*sql.DB, error) {
 	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: "mode=rw" + options}).String())
@@ -104,44 +105,13 @@ func (p Place) openOrCreate() (*Index, error) {
 }
 
 // read runs use on the index as it stands at one moment.
-func (ix *Index) read(ctx context.Context, use func(*sql.Tx) error) error {
-	tx, err := ix.db.BeginTx(context.WithoutCancel(ctx), &sql.TxOptions{ReadOnly: true})
+func (ix *Index) read(use func(*sql.Tx) error) error {
+	tx, err := ix.db.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
 	return use(tx)
-}
-
-// scanner is a row, of a query for one or for many.
-type scanner interface{ Scan(into ...any) error }
-
-// scan blames the file for a value of the wrong type.
-func scan(row scanner, into ...any) error {
-	err := row.Scan(into...)
-	if _, ok := errors.AsType[*sqlite.Error](err); err != nil && !ok {
-		return fmt.Errorf("%w: %w", errDamaged, err)
-	}
-	return err
-}
-
-// errEnough ends eachRow early, and is no failure.
-var errEnough = errors.New("enough rows")
-
-func eachRow(tx *sql.Tx, use func(scanner) error, query string, args ...any) error {
-	rows, err := tx.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := use(rows); errors.Is(err, errEnough) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-	return rows.Err()
 }
 
 // Progress is how far the last update has come.

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"database/sql"
+	"slices"
 	"strings"
 
 	"github.com/paneward/paneward/app/internal/search/words"
@@ -14,57 +14,82 @@ const mostRemembered = 4 << 20
 // memory is what one search leaves for the next. Each key that is typed asks for much the same passages.
 type memory struct {
 	// update names the finished update that it is of, or is 0 while one is under way.
-	update int64
-	stores map[int64]transcript.Store
-	common map[string]bool
+	update  int64
+	stores  map[int64]transcript.Store
+	common  map[string]bool
+	records map[int64]record // by number
 
 	unpacker     unpacker
 	recent, past map[int64]passage // by number
 	recentBytes  int
 
-	// lacking has passages that do not match query, and so none that narrows it.
-	query   words.Query
-	lacking map[int64]bool
+	// lacks has for some passages a query that they do not match, and so none that narrows it.
+	lacks map[int64]words.Query
+	// before has the last searches that found as many conversations as they wanted, the latest last.
+	before []pastSearch
+}
 
-	// last is the last request that found as many conversations as it wanted.
-	last      Request
-	lastFound map[int64]*evidence
+type pastSearch struct {
+	Request
+	found findings
 }
 
 // refresh forgets everything if the index may have changed, since a passage's number may then be another's.
-func (m *memory) refresh(tx *sql.Tx, home string) (err error) {
+func (m *memory) refresh(from *reader, home string) (err error) {
 	var update int64
 	var common string
-	if err := scan(tx.QueryRow(`SELECT iif(began = finished, began, 0), common FROM state`), &update, &common); err != nil {
+	err = oneRow(from, func(row scanner) error { return scan(row, &update, &common) }, `SELECT iif(began = finished, began, 0), common FROM state`)
+	if err != nil || update != 0 && update == m.update {
 		return err
 	}
-	if update != 0 && update == m.update {
-		return nil
-	}
-	*m = memory{unpacker: m.unpacker, common: map[string]bool{}, recent: map[int64]passage{}}
+	*m = memory{unpacker: m.unpacker, common: map[string]bool{}, records: map[int64]record{}, recent: map[int64]passage{}, lacks: map[int64]words.Query{}}
 	for start := range strings.FieldsSeq(common) {
 		m.common[start] = true
 	}
-	if m.stores, err = knownStores(tx, home); err == nil {
+	if m.stores, err = knownStores(from, home); err == nil {
 		m.update = update
 	}
 	return err
 }
 
-func (m *memory) turnTo(q words.Query) {
-	if m.lacking == nil || !q.Narrows(m.query) {
-		m.lacking = map[int64]bool{}
-	}
-	m.query = q
+func (m *memory) keep(r Request, found findings) {
+	const most = 2 * mostGuesses // so that the guesses at the next key leave the last one's
+	m.before = append(m.before[max(0, len(m.before)+1-most):], pastSearch{r, found})
 }
 
-// passage uses texts, a statement that selects one by its number, only for one that it lacks.
-func (m *memory) passage(texts *sql.Stmt, number int64) (p passage, err error) {
+// foundBefore is what the latest search found that a request narrows, if there is one.
+func (m *memory) foundBefore(r Request) findings {
+	for _, past := range slices.Backward(m.before) {
+		if past.Agent == r.Agent && past.Dir == r.Dir && r.Query.Narrows(past.Query) {
+			return past.found
+		}
+	}
+	return nil
+}
+
+func (m *memory) record(from *reader, number int64) (r record, err error) {
+	if r, known := m.records[number]; known {
+		return r, nil
+	}
+	err = oneRow(from, func(row scanner) (err error) {
+		r, err = scanRecord(row)
+		return err
+	}, selectRecords+`WHERE number = ?`, number)
+	if err == nil {
+		m.records[number] = r
+	}
+	return r, err
+}
+
+func (m *memory) passage(from *reader, number int64) (p passage, err error) {
 	if p = m.recent[number]; p != "" {
 		return p, nil
 	}
 	if p = m.past[number]; p == "" {
-		p, err = m.unpacker.scan(texts.QueryRow(number))
+		err = oneRow(from, func(row scanner) (err error) {
+			p, err = m.unpacker.scan(row)
+			return err
+		}, selectTexts+`WHERE p.number = ?`, number)
 	}
 	if m.recentBytes += len(p); m.recentBytes > mostRemembered {
 		m.past, m.recent, m.recentBytes = m.recent, map[int64]passage{}, len(p)

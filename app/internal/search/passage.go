@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"database/sql"
 	"fmt"
 	"io"
 	"iter"
@@ -104,18 +105,14 @@ type unpacker struct {
 
 // scan reads a row of selectTexts.
 func (u *unpacker) scan(row scanner) (p passage, err error) {
-	var compressed string
+	var compressed sql.RawBytes
 	if err := scan(row, &compressed); err != nil {
 		return "", err
 	}
-	return u.unpack(compressed)
-}
-
-func (u *unpacker) unpack(compressed string) (p passage, err error) {
 	if used, ok := u.decompressor.(zlib.Resetter); ok {
-		err = used.Reset(strings.NewReader(compressed), nil)
+		err = used.Reset(bytes.NewReader(compressed), nil)
 	} else {
-		u.decompressor, err = zlib.NewReader(strings.NewReader(compressed))
+		u.decompressor, err = zlib.NewReader(bytes.NewReader(compressed))
 	}
 	if u.text.Reset(); err == nil {
 		_, err = u.text.ReadFrom(u.decompressor)

@@ -56,9 +56,9 @@ func (r record) drop(tx *sql.Tx) error {
 
 // knownStores returns, by number, the stores that the index has met. It remembers them because
 // a variable such as an agent's config folder may be set in one shell and not in the next.
-func knownStores(tx *sql.Tx, home string) (map[int64]transcript.Store, error) {
+func knownStores(from querier, home string) (map[int64]transcript.Store, error) {
 	stores := map[int64]transcript.Store{}
-	return stores, eachRow(tx, func(row scanner) error {
+	return stores, eachRow(from, func(row scanner) error {
 		var number int64
 		var name, text string
 		var env map[string]string

@@ -209,7 +209,11 @@ func TestAQueryThatIsTypedFindsWhatItWouldAfresh(t *testing.T) {
 		return slices.Sorted(slices.Values(numbers(hits)))
 	}
 	for _, query := range []string{"r", "round", "roundi", "rounding", "rounding errors", "rounding error", `"rounding error`, `"rounding error"`, `"rounding errors`, "rounds", "ro"} {
-		h.must(typing.ReadAhead(t.Context(), Request{Query: words.Parse(query[:len(query)-1])}))
+		guesses, err := typing.Guess(t.Context(), query[:len(query)-1])
+		h.must(err)
+		for _, guess := range guesses {
+			found(typing, guess)
+		}
 		if got, want := found(typing, query), found(h.open(), query); !slices.Equal(got, want) || len(got) != fewestRanked {
 			t.Errorf("%q finds %v, want %v", query, got, want)
 		}
@@ -449,4 +453,50 @@ func TestTwoUpdatesAtOnceIndexEverythingOnce(t *testing.T) {
 	if both.Wait(); h.count("conversations") != count || h.count("passages") != 2*count {
 		t.Errorf("%d conversations are in %d passages", h.count("conversations"), h.count("passages"))
 	}
+}
+
+func TestTheNextKeyIsGuessedFromWhatWasSaid(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("round up"), replies("round up, Rounding, rounding, rounding, around"))
+	h.converse(2, says("rounds"), replies("round down"))
+	h.must(h.Update())
+	ix := h.open()
+	for typed, want := range map[string][]string{
+		"rou":     {"roun"},
+		"round":   {"round ", "roundi", "rounds"},
+		`"round `: {`"round u`, `"round d`},
+		"down ro": {"down rou"},
+		"xyz":     nil,
+	} {
+		if got, err := ix.Guess(t.Context(), typed); err != nil || !slices.Equal(got, want) {
+			t.Errorf("after %q it guesses %q, %v, want %q", typed, got, err, want)
+		}
+	}
+	for _, typed := range []string{"", "up "} {
+		if got, err := ix.Guess(t.Context(), typed); err != nil || !slices.Contains(got, typed+"a") {
+			t.Errorf("after %q it guesses %q, %v", typed, got, err)
+		}
+	}
+}
+
+func TestALongConversationHidesNoneBehindIt(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("so =>"))
+	h.converse(2, says("so =>"), strings.Repeat(replies(strings.Repeat("so => ", passageBytes/5)), 200))
+	h.converse(3, says("so =>"))
+	for _, query := range []string{"so", `"so"`, "=>"} {
+		if got := slices.Sorted(slices.Values(numbers(h.search(query)))); !slices.Equal(got, []int{1, 2, 3}) {
+			t.Errorf("%q finds %v", query, got)
+		}
+	}
+}
+
+func TestTermsThatAreAllCommonAreFoundApart(t *testing.T) {
+	h := newHome(t)
+	often := func(word string) string { return strings.Repeat(replies(strings.Repeat(word+" ", passageBytes/4)), 5) }
+	for n := 1; n <= 220; n++ {
+		h.converse(n, says("hello"), often([]string{"left", "right"}[n%2]))
+	}
+	h.converse(221, says("hello"), often("left"), often("right"))
+	h.finds("left right", 221)
 }

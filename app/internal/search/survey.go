@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"context"
 	"database/sql"
 	"errors"
 	"io/fs"
@@ -54,7 +53,7 @@ type surveyor struct {
 func (ix *Index) survey(db *journal.Store, also []journal.Key) (backlog, error) {
 	s := surveyor{host: ix.Host, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
 	s.listed = time.Now()
-	err := ix.read(context.Background(), func(tx *sql.Tx) error {
+	err := ix.read(func(tx *sql.Tx) error {
 		s.tx = tx
 		return s.run(db, also)
 	})

@@ -131,7 +131,7 @@ func (u *updater) index(sources []transcript.Source, to end) error {
 	for _, s := range sources {
 		// The survey may be older than the lock, and so than another's update or a forget.
 		var r record
-		err := u.ix.read(context.Background(), func(tx *sql.Tx) (err error) {
+		err := u.ix.read(func(tx *sql.Tx) (err error) {
 			r, err = recordOf(tx, s.Key())
 			return err
 		})

@@ -3,6 +3,7 @@ package words
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -175,10 +176,23 @@ func (t Term) opens(text string) (length int, ok bool) {
 	return len(text) - len(rest), true
 }
 
+// Len is the number of its characters.
+func (t Term) Len() int { return len(t.folded) }
+
 // In reports whether text has the term.
 func (t Term) In(text string) bool {
 	_, found := t.Find(text)
 	return found
+}
+
+// In reports whether text has every term. The last is the one being typed, and so the likeliest to be missing.
+func (q Query) In(text string) bool {
+	for _, t := range slices.Backward(q) {
+		if !t.In(text) {
+			return false
+		}
+	}
+	return true
 }
 
 // Count says how many of the terms text has.
@@ -199,6 +213,15 @@ func (q Query) First(text string, from int) (first Span, found bool) {
 		}
 	}
 	return first, found
+}
+
+// After yields the rest of text after each place of the term.
+func (t Term) After(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for span, found := t.Find(text); found && yield(text[span.End:]); {
+			span, found = t.findFrom(text, span.End)
+		}
+	}
 }
 
 // Spans lists the places of all terms in text, in order. Those that overlap are one.

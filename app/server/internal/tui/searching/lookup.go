@@ -3,6 +3,7 @@ package searching
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/paneward/paneward/app/internal/search"
@@ -22,19 +23,21 @@ type lookup struct {
 	mu       sync.Mutex
 	index    *search.Index
 	progress search.Progress // when it was opened
-	closed   bool
+	// stored has the record of each hit so far. Whatever changes later, the server has in memory.
+	stored map[journal.Key]journal.Session
+	closed bool
 }
 
 // answer is what one look into the index gave.
 type answer struct {
 	hits     []search.Hit
-	sessions []journal.Session // those of the hits that the journal has
+	sessions []journal.Session // one for each hit
 	progress search.Progress
 	err      error
 }
 
 // find with reopen sees how far the indexer has come, and an index that has been built anew.
-func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a answer) {
+func (l *lookup) find(ctx context.Context, typed string, reopen bool) (a answer) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if reopen {
@@ -49,7 +52,7 @@ func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a an
 		}
 	}
 	if a.progress = l.progress; a.err == nil {
-		a.hits, a.err = l.index.Search(ctx, search.Request{Query: query, Limit: mostHits})
+		a.hits, a.err = l.index.Search(ctx, search.Request{Query: words.Parse(typed), Limit: mostHits})
 	}
 	switch {
 	case errors.Is(a.err, search.ErrNoIndex):
@@ -58,16 +61,35 @@ func (l *lookup) find(ctx context.Context, query words.Query, reopen bool) (a an
 		l.release()
 		return answer{err: errors.Join(a.err, l.place.Discard())}
 	}
-	a.sessions, _ = l.disk.Journal.SessionsOf(search.Keys(a.hits)) // without them a closed one shows as ended
+	a.sessions = l.sessionsOf(a.hits)
 	return a
 }
 
-func (l *lookup) readAhead(ctx context.Context, query words.Query) {
+func (l *lookup) sessionsOf(hits []search.Hit) []journal.Session {
+	met := func(key journal.Key) bool { _, ok := l.stored[key]; return ok }
+	if keys := slices.DeleteFunc(search.Keys(hits), met); len(keys) > 0 {
+		found, _ := l.disk.Journal.SessionsOf(keys) // without them a closed one shows as ended
+		for _, s := range found {
+			l.stored[s.Key] = s
+		}
+	}
+	sessions := make([]journal.Session, len(hits))
+	for i, hit := range hits {
+		if !met(hit.Key) {
+			l.stored[hit.Key] = hit.Unrecorded()
+		}
+		sessions[i] = l.stored[hit.Key]
+	}
+	return sessions
+}
+
+func (l *lookup) guess(ctx context.Context, typed string) (guesses []string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.index != nil {
-		_ = l.index.ReadAhead(ctx, search.Request{Query: query}) // the next find meets any failure again
+		guesses, _ = l.index.Guess(ctx, typed) // the next find meets any failure again
 	}
+	return guesses
 }
 
 func (l *lookup) close() {

@@ -3,7 +3,7 @@ package searching
 import (
 	"context"
 	"fmt"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/search"
@@ -19,6 +19,8 @@ const (
 	refreshEvery = 300 * time.Millisecond
 	// drawTime is ample for results to reach the screen.
 	drawTime = 10 * time.Millisecond
+	// guessTime is how long after that a guess at the next key may begin.
+	guessTime = 50 * time.Millisecond
 )
 
 // searcher is one terminal's Search dialog, with the hits behind its rows.
@@ -31,7 +33,9 @@ type searcher struct {
 	lookup *lookup // nil while another dialog is in front
 	hits   []search.Hit
 	asked  string
-	// cancel ends the look or the reading ahead that is under way, if there is one.
+	// guessed has the answers to what may be typed next, by that text in small letters.
+	guessed map[string]answer
+	// cancel ends the search or the looking ahead that is under way, if there is one.
 	cancel context.CancelFunc
 	// rebuilt means that a damaged index has been replaced once, which is as often as that can help.
 	rebuilt bool
@@ -45,7 +49,7 @@ func openSearch(d Dialogs, in *indexer, t *terminal.Terminal) {
 }
 
 func (s *searcher) show() {
-	s.lookup = &lookup{place: s.place(), disk: s.Store.Disk()}
+	s.lookup = &lookup{place: s.place(), disk: s.Store.Disk(), stored: map[journal.Key]journal.Session{}}
 	s.t.Dialog.Open(s.box, s.decided)
 	s.t.Dialog.OnClose(s.release)
 	s.t.Dialog.OnMove(func() {
@@ -84,49 +88,71 @@ func (s *searcher) refreshLater() {
 	})
 }
 
+func (s *searcher) beginAsking() (ctx context.Context) {
+	ctx, s.cancel = context.WithCancel(s.Loop.Context())
+	return ctx
+}
+
 func (s *searcher) stopAsking() {
 	if s.cancel != nil {
 		s.cancel()
-		s.cancel = nil
+		s.cancel, s.guessed = nil, nil
 	}
 }
 
 // ask looks up what has been typed, in place of any earlier query that is still being answered.
 func (s *searcher) ask(reopen bool) {
-	if s.stopAsking(); s.lookup == nil {
+	typed, open := s.box.Query(), s.lookup
+	ready, guessed := s.guessed[strings.ToLower(typed)]
+	if s.stopAsking(); open == nil {
 		return
 	}
-	ctx, cancel := context.WithCancel(s.Loop.Context())
-	typed, open := s.box.Query(), s.lookup
-	s.asked, s.cancel = typed, cancel
-	query := words.Parse(typed)
+	if s.asked = typed; guessed && !reopen {
+		s.answer(ready)
+		return
+	}
+	ctx := s.beginAsking()
 	// Do would begin only once the key itself has been drawn, which takes about as long as the search.
 	found := make(chan answer, 1)
-	go func() { found <- open.find(ctx, query, reopen) }()
+	go func() { found <- open.find(ctx, typed, reopen) }()
 	s.Loop.Do(func() loop.Step {
 		a := <-found
 		return func() {
 			if ctx.Err() == nil {
 				s.stopAsking()
-				s.answer(typed, query, a)
-				s.readAhead(query)
+				s.answer(a)
 			}
 		}
 	})
 }
 
-// readAhead begins once the answer has been drawn, and ends at the next key. A growing index would undo it at once.
-func (s *searcher) readAhead(query words.Query) {
+// lookAhead answers the likeliest next keys in the pause before one comes. A growing index would undo that at once.
+func (s *searcher) lookAhead() {
 	if s.lookup == nil || s.indexer.running {
 		return
 	}
-	ctx, cancel := context.WithCancel(s.Loop.Context())
-	open := s.lookup
-	s.cancel = cancel
-	time.AfterFunc(drawTime, func() { open.readAhead(ctx, query) })
+	ctx, typed, open := s.beginAsking(), s.asked, s.lookup
+	s.guessed = map[string]answer{}
+	time.AfterFunc(drawTime, func() {
+		began := time.Now()
+		for _, guess := range open.guess(ctx, typed) {
+			if ctx.Err() != nil || time.Since(began) > guessTime {
+				return
+			}
+			a := open.find(ctx, guess, false)
+			if a.err != nil { // the key's own search meets any failure again
+				return
+			}
+			s.Loop.Post(func() {
+				if ctx.Err() == nil {
+					s.guessed[strings.ToLower(guess)] = a
+				}
+			})
+		}
+	})
 }
 
-func (s *searcher) answer(typed string, query words.Query, a answer) {
+func (s *searcher) answer(a answer) {
 	if search.Unusable(a.err) && !s.rebuilt {
 		s.rebuilt, a.err = true, nil
 		s.indexer.run(s.update) // one that is running may have the old file
@@ -134,10 +160,11 @@ func (s *searcher) answer(typed string, query words.Query, a answer) {
 	s.hits = a.hits
 	s.box.SetStatus(s.status(a))
 	s.t.Dialog.Refresh()
-	if intent := s.box.SetResults(dialog.Results{Query: typed, Match: query, Rows: s.rows(a)}); intent != nil {
+	if intent := s.box.SetResults(dialog.Results{Query: s.asked, Match: words.Parse(s.asked), Rows: s.rows(a)}); intent != nil {
 		s.t.Dialog.Drop()
 		s.decided(intent)
 	}
+	s.lookAhead()
 }
 
 func (s *searcher) status(a answer) (status, worry string) {
@@ -159,10 +186,8 @@ func (s *searcher) rows(a answer) []dialog.Found {
 	rows := make([]dialog.Found, len(a.hits))
 	for i, hit := range a.hits {
 		session, known := s.Store.Session(hit.Key)
-		if at := slices.IndexFunc(a.sessions, func(stored journal.Session) bool { return stored.Key == hit.Key }); !known && at >= 0 {
-			session = a.sessions[at]
-		} else if !known {
-			session = hit.Unrecorded()
+		if !known {
+			session = a.sessions[i]
 		}
 		rows[i] = dialog.Found{SessionRow: s.Sessions.Row(session, hit.Title), Branch: hit.Branch, Snippet: hit.Snippet}
 		rows[i].LastActive = hit.LastActive
