@@ -136,6 +136,22 @@ linters:
           files: ["${base-path}/app/internal/task/**"]
           allow: [github.com/paneward/paneward/app/internal/git, github.com/paneward/paneward/app/internal/tarball, github.com/paneward/paneward/journal, github.com/paneward/paneward/snapshot, github.com/paneward/paneward/pane/posix]
           deny: *ours
+        watch:
+          list-mode: lax
+          files: ["${base-path}/app/internal/watch/**"]
+          allow: [github.com/paneward/paneward/hooks]
+          deny: *ours
+        standby:
+          list-mode: lax
+          files: ["${base-path}/app/internal/standby/**"]
+          allow:
+            - github.com/paneward/paneward/app/internal/search
+            - github.com/paneward/paneward/app/internal/watch
+            - github.com/paneward/paneward/app/wire
+            - github.com/paneward/paneward/hooks
+            - github.com/paneward/paneward/journal
+            - github.com/paneward/paneward/pane/posix
+          deny: *ours
         conversations:
           list-mode: lax
           files: ["${base-path}/app/internal/transcript/**", "${base-path}/app/internal/search/**", "${base-path}/app/internal/handoff/**"]

@@ -33,8 +33,8 @@ type archive interface {
 // files is the archive that a manifest describes: a file for each conversation.
 type files struct {
 	store Store
-	// unwanted, if set, takes a transcript out of a listing before it is opened for its id.
-	unwanted func(Transcript) bool
+	// except is for transcripts alone, and may be zero.
+	except Except
 }
 
 func (f files) rules() rules { return rules{&f.store.agent.spec.Store} }
@@ -81,8 +81,8 @@ func (f files) idOf(path, named string) string {
 
 func (f files) transcripts() (found []Transcript, err error) {
 	var adding sync.Mutex
-	err = f.walk("", walk{parallel: true, file: func(t Transcript) bool {
-		if f.unwanted != nil && f.unwanted(t) {
+	err = f.walk("", walk{parallel: true, skip: f.except.Folder, file: func(t Transcript) bool {
+		if f.except.Known != nil && f.except.Known(t) {
 			return true
 		}
 		if t.ID = f.idOf(t.Path, t.ID); f.store.agent.madeID(t.ID) {

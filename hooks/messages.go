@@ -65,11 +65,19 @@ type Reading struct {
 // Transcripts lists all that the store has. With an error, it lists those that could be found.
 func (s Store) Transcripts() ([]Transcript, error) { return s.archive().transcripts() }
 
-// TranscriptsExcept is Transcripts without those that the caller knows. It opens none of those,
-// so known may be asked twice: first with no ID, if that is not in the file's name. Many goroutines ask it at once.
-func (s Store) TranscriptsExcept(known func(Transcript) bool) ([]Transcript, error) {
-	found, err := s.agent.dialect.archive(files{s, known}).transcripts()
-	return slices.DeleteFunc(found, known), err
+// Except is what to leave out of a listing. Many goroutines ask its functions at once.
+type Except struct {
+	// Known is true of a transcript that the caller knows. None of those is opened, so
+	// it may be asked twice: first with no ID, if that is not in the file's name.
+	Known func(Transcript) bool
+	// Folder, if set, is true of one not to be looked into. It is asked first, also of what may be missing or a file.
+	Folder func(path string) bool
+}
+
+// TranscriptsExcept is Transcripts without some.
+func (s Store) TranscriptsExcept(except Except) ([]Transcript, error) {
+	found, err := s.agent.dialect.archive(files{s, except}).transcripts()
+	return slices.DeleteFunc(found, except.Known), err
 }
 
 // Transcript finds one, as Find does.

@@ -21,6 +21,8 @@ type walk struct {
 	file func(Transcript) bool
 	// folder, if set, hears of each name on the way, and of the id if that is known by then.
 	folder func(path, id string)
+	// skip, if set, is true of a name on the way that is not to be followed.
+	skip func(path string) bool
 	// parallel shares the work among the cores. file is then called by many at once, in any order, and can't stop it.
 	parallel bool
 	// err is the first thing that was there, but could not be read.
@@ -42,6 +44,9 @@ func (w *walk) from(path, below, id string) {
 func (w *walk) visit(at spot, below, id string) bool {
 	if below == "" {
 		return w.visitFile(at, id)
+	}
+	if w.skip != nil && w.skip(at.path) {
+		return true
 	}
 	if w.folder != nil {
 		w.folder(at.path, id)
@@ -99,7 +104,7 @@ func (w *walk) share(in openFolder, names []string) {
 	var taken atomic.Int64
 	var workers sync.WaitGroup
 	for i := range parts {
-		parts[i] = walk{agent: w.agent, file: w.file}
+		parts[i] = walk{agent: w.agent, file: w.file, skip: w.skip}
 		workers.Go(func() {
 			for n := int(taken.Add(1)); n <= len(names); n = int(taken.Add(1)) {
 				parts[i].visitName(in, names[n-1])

@@ -61,9 +61,11 @@ var rows = []row{
 	{"rg", "search", "rg -l for a rare word in those 2 GB, p50", "ms", 0, ""},
 	{"search", "search", "paneward search there, p95", "ms", 0.1, "rg"},
 	{"search-new", "search", "The same with a new turn to index first, p50", "ms", 0, ""},
+	{"search-alone", "search", "The same with no standby, p50", "ms", 0, ""},
 	{"search-phrase", "search", "A phrase of common words that nobody said", "ms", 0, ""},
 	{"search-key", "search", "A key in the search dialog, to its results, p95", "ms", 0.03, "rg"},
 	{"search-the", "search", "The slowest key of \"the\", p50", "ms", 0.03, "rg"},
+	{"search-paste", "search", "A whole query pasted there, p95", "ms", 0, ""},
 }
 
 func rowNames() []string {

@@ -56,7 +56,9 @@ func bigSearch(s *session) figures {
 		}
 		got["search"], got["search-new"], got["rg"] = percentile(plain, 95), median(afterTurn), median(scans)
 		got["search-phrase"] = s.timeSearch(`"the of and to"`)
+		got["search-alone"] = s.searchAlone(queries[:20])
 		got["search-key"], got["search-the"] = s.typeQueries(queries[:20])
+		got["search-paste"] = s.pasteQueries(queries[:60])
 		got["index-first"], got["index-echo"] = s.typeWhileIndexing(st)
 		return got
 	})
@@ -116,6 +118,17 @@ func (s *session) timeSearch(query string) float64 {
 	return millis(took)
 }
 
+// searchAlone returns the median time of a search that finds no standby, as after a long pause.
+func (s *session) searchAlone(queries []string) float64 {
+	var times []float64
+	for _, query := range queries {
+		killDescendants()
+		times = append(times, s.timeSearch(query))
+	}
+	killDescendants()
+	return median(times)
+}
+
 func (s *session) timeRipgrep(st *stores) float64 {
 	rg := exec.Command("rg", "-l", "--no-config", "--no-ignore", "-F", "Dijkstra", ".claude", ".codex", ".copilot", ".gemini")
 	rg.Dir = st.home
@@ -145,8 +158,18 @@ func (s *session) typeQueries(queries []string) (anyKey, the float64) {
 	for range 9 {
 		slowest = append(slowest, slices.Max(timeKeys("the")))
 	}
-	s.timeKey(closeDialog)
 	return percentile(all, 95), median(slowest)
+}
+
+// pasteQueries goes on in the open dialog. It returns the p95 of whole queries, which no pause has let it prepare for.
+func (s *session) pasteQueries(queries []string) float64 {
+	var times []float64
+	for _, query := range queries {
+		times = append(times, s.timeKey("\x1b[200~"+query+"\x1b[201~"))
+		s.timeKey("\x15")
+	}
+	s.timeKey(closeDialog)
+	return percentile(times, 95)
 }
 
 const closeDialog = "\x03" // an Esc could be taken for Alt with the next key

@@ -18,6 +18,7 @@ import (
 	"github.com/paneward/paneward/app/build"
 	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/internal/search"
+	"github.com/paneward/paneward/app/internal/standby"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane"
@@ -151,6 +152,7 @@ func Root() *cobra.Command {
 		hidden(execEntryCommand()),
 		hidden(command(wire.ForkCommand+" AGENT ID", "Become a copy of a conversation, in this folder", exactly(2), execFork)),
 		hidden(command(search.IndexerCommand+" FILE", "Update the search index", exactly(1), runIndexer)),
+		hidden(command(standby.Command, "Answer searches for a while", exactly(0), runStandby)),
 		hidden(command("keeper", "Run the parent of the panes", exactly(0), runKeeper)),
 		hidden(&cobra.Command{Use: login.RelayCommand + " SOCKET", Short: "Start the keeper for launchd", Args: exactly(1),
 			RunE: func(_ *cobra.Command, args []string) error { return keeper.Relay(args[0]) }}),

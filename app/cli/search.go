@@ -30,19 +30,12 @@ func searchCommand() *cobra.Command {
 	var noWait, asJSON bool
 	cmd := command("search QUERY [--agent A] [--cwd D] [--limit N] [--no-wait] [--json]", "Find conversations by what was said in them", cobra.ArbitraryArgs,
 		func(e *env, args []string) error {
-			request.Query = words.Parse(strings.Join(args, " "))
+			typed := strings.Join(args, " ")
+			request.Query = words.Parse(typed)
 			if err := checkSearch(&request); err != nil {
 				return err
 			}
-			var found []foundSession
-			opening := openEarly(e.searchPlace())
-			err := e.read(func(store *journal.Store) error {
-				hits, err := e.search(request, opening, store, noWait)
-				if err == nil {
-					found, err = withStates(store, hits)
-				}
-				return err
-			})
+			found, err := e.search(typed, request, noWait)
 			switch {
 			case err != nil:
 				return err

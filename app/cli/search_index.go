@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -15,31 +14,46 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// search has an indexer do the reading if the index is missing, damaged or far behind.
-func (e *env) search(r search.Request, opening func() (*search.Index, error), store *journal.Store, noWait bool) ([]search.Hit, error) {
-	debug.SetGCPercent(800) // the command is over in a moment, of which collecting would take a fifth
-	place := e.searchPlace()
-	hits, err := withIndex(opening, func(ix *search.Index) ([]search.Hit, error) {
-		hits, problems, err := ix.SearchNow(r, store)
-		printNotices(problems)
+// ownSearch is one that the command does itself.
+type ownSearch struct {
+	*env
+	request search.Request
+	noWait  bool
+	// size is the number of conversations, if the index was up to date or nearly.
+	size int
+}
+
+func (s *ownSearch) run() (found []foundSession, err error) {
+	open := sync.OnceValues(s.searchPlace().OpenMapped)
+	go open() //nolint:errcheck // it opens while the journal does, and whoever waits gets the error
+	err = s.read(func(store *journal.Store) error {
+		hits, err := s.hits(open, store)
+		if err == nil {
+			found, err = withStates(store, hits)
+		}
+		return err
+	})
+	return found, err
+}
+
+// hits has an indexer do the reading if the index is missing, damaged or far behind.
+func (s *ownSearch) hits(open func() (*search.Index, error), store *journal.Store) ([]search.Hit, error) {
+	hits, err := withIndex(open, func(ix *search.Index) ([]search.Hit, error) {
+		hits, problems, err := ix.SearchNow(s.request, store)
+		if printNotices(problems); err == nil {
+			s.size, err = ix.Size()
+		}
 		return hits, err
 	})
 	if errors.Is(err, search.ErrNoIndex) || errors.Is(err, search.ErrBehind) {
-		hits, err = e.indexAndSearch(place, r, noWait)
+		hits, err = s.afterIndexer()
 	}
 	if search.Unusable(err) {
-		if err = place.Discard(); err == nil {
-			hits, err = e.indexAndSearch(place, r, noWait)
+		if err = s.searchPlace().Discard(); err == nil {
+			hits, err = s.afterIndexer()
 		}
 	}
 	return hits, err
-}
-
-// openEarly has the index opened while the journal is, and returns how to wait for it.
-func openEarly(place search.Place) func() (*search.Index, error) {
-	opened := sync.OnceValues(place.OpenMapped)
-	go opened() //nolint:errcheck // whoever waits gets the error
-	return opened
 }
 
 func withIndex(open func() (*search.Index, error), use func(*search.Index) ([]search.Hit, error)) ([]search.Hit, error) {
@@ -51,10 +65,11 @@ func withIndex(open func() (*search.Index, error), use func(*search.Index) ([]se
 	return use(ix)
 }
 
-func (e *env) indexAndSearch(place search.Place, r search.Request, noWait bool) (hits []search.Hit, err error) {
-	argv := place.IndexerArgv(e.dir.Self())
+func (s *ownSearch) afterIndexer() (hits []search.Hit, err error) {
+	place := s.searchPlace()
+	argv := place.IndexerArgv(s.dir.Self())
 	indexer := exec.Command(argv[0], argv[1:]...)
-	if noWait {
+	if s.noWait {
 		printNotices([]string{"the index is being built, so some conversations may be missing"})
 		err = indexer.Start()
 	} else if err = awaitIndexer(indexer, place); err == nil {
@@ -63,8 +78,8 @@ func (e *env) indexAndSearch(place search.Place, r search.Request, noWait bool) 
 	if err != nil {
 		return nil, err
 	}
-	hits, err = withIndex(place.Open, func(ix *search.Index) ([]search.Hit, error) { return ix.Search(context.Background(), r) })
-	if errors.Is(err, search.ErrNoIndex) && noWait {
+	hits, err = withIndex(place.Open, func(ix *search.Index) ([]search.Hit, error) { return ix.Search(context.Background(), s.request) })
+	if errors.Is(err, search.ErrNoIndex) && s.noWait {
 		return nil, nil
 	}
 	return hits, err

@@ -252,9 +252,9 @@ func TestAKilledIndexerAndADamagedIndexEndInRightResults(t *testing.T) {
 	m.Run("search", "hello", "--no-wait")
 	rig.Eventually(t, "the indexer to have written something", func() bool {
 		log, err := os.Stat(m.State().SearchIndex() + "-wal")
-		return err == nil && log.Size() > 100e3 || len(indexers(m)) == 0
+		return err == nil && log.Size() > 100e3 || len(running(m, "index")) == 0
 	})
-	for _, id := range indexers(m) {
+	for _, id := range running(m, "index") {
 		_ = proc.Signal(id, syscall.SIGKILL) // on a quick machine it may just have finished
 	}
 	expectAll()
@@ -268,9 +268,10 @@ func TestAKilledIndexerAndADamagedIndexEndInRightResults(t *testing.T) {
 	term.Expect("00000017-0000")
 }
 
-func indexers(m *rig.Machine) (ids []proc.ID) {
+// running lists the processes of one of paneward's hidden commands.
+func running(m *rig.Machine, command string) (ids []proc.ID) {
 	for _, p := range m.Processes() {
-		if argv, _ := proc.Argv(p.ID.PID); len(argv) > 1 && argv[1] == "index" {
+		if argv, _ := proc.Argv(p.ID.PID); len(argv) > 1 && argv[1] == command {
 			ids = append(ids, p.ID)
 		}
 	}

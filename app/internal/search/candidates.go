@@ -66,10 +66,10 @@ func (f *finder) expression(q words.Query) string {
 	var parts []string
 	for _, term := range q {
 		for _, token := range term.Tokens() {
-			if !token.Prefix {
+			if token.OrStart == "" {
 				parts = append(parts, `"`+token.Text+`"`)
-			} else if !f.memory.common[token.Text] {
-				parts = append(parts, `"`+token.Text+`"*`)
+			} else if !f.memory.common[token.OrStart] && !f.memory.common[token.Text] {
+				parts = append(parts, `("`+token.Text+`" OR "`+token.OrStart+`"*)`)
 			}
 		}
 	}

@@ -21,14 +21,18 @@ import (
 var schema string
 
 // format tells this index from that of another version, which is built anew and never migrated.
-const format = 3
+const format = 4
 
 // Index is an open index. It takes one search at a time.
 type Index struct {
 	Place
-	db     *sql.DB
-	reader reader
-	memory memory
+	// List walks each store, unless it is replaced.
+	List Lister
+
+	db        *sql.DB
+	reader    reader
+	memory    memory
+	checklist checklist // the last survey's
 }
 
 var (
@@ -68,7 +72,7 @@ func (p Place) open(options string) (*Index, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Index{Place: p, db: db}, nil
+	return &Index{Place: p, List: walk, db: db}, nil
 }
 
 // Close ends the use of the index.
@@ -112,6 +116,11 @@ func (ix *Index) read(use func(*sql.Tx) error) error {
 	}
 	defer func() { _ = tx.Rollback() }()
 	return use(tx)
+}
+
+// Size is the number of conversations.
+func (ix *Index) Size() (count int, err error) {
+	return count, scan(ix.db.QueryRow(`SELECT count(*) FROM conversations`), &count)
 }
 
 // Progress is how far the last update has come.

@@ -13,9 +13,9 @@ const mostRemembered = 4 << 20
 
 // memory is what one search leaves for the next. Each key that is typed asks for much the same passages.
 type memory struct {
-	// update names the finished update that it is of, or is 0 while one is under way.
-	update  int64
-	stores  map[int64]transcript.Store
+	// version is SQLite's, which changes with each commit.
+	version int64
+	stores  map[int64]transcript.Store // nil until the first search
 	common  map[string]bool
 	records map[int64]record // by number
 
@@ -34,20 +34,25 @@ type pastSearch struct {
 	found findings
 }
 
-// refresh forgets everything if the index may have changed, since a passage's number may then be another's.
-func (m *memory) refresh(from *reader, home string) (err error) {
-	var update int64
-	var common string
-	err = oneRow(from, func(row scanner) error { return scan(row, &update, &common) }, `SELECT iif(began = finished, began, 0), common FROM state`)
-	if err != nil || update != 0 && update == m.update {
+// refresh forgets everything if the index has changed, since a passage's number may then be another's.
+func (m *memory) refresh(from *reader, home string) error {
+	var version int64
+	err := oneRow(from, func(row scanner) error { return scan(row, &version) }, `PRAGMA data_version`)
+	if err != nil || m.stores != nil && version == m.version {
 		return err
 	}
-	*m = memory{unpacker: m.unpacker, common: map[string]bool{}, records: map[int64]record{}, recent: map[int64]passage{}, lacks: map[int64]words.Query{}}
+	*m = memory{version: version, unpacker: m.unpacker, common: map[string]bool{}, records: map[int64]record{},
+		recent: map[int64]passage{}, lacks: map[int64]words.Query{}}
+	var common string
+	if err := oneRow(from, func(row scanner) error { return scan(row, &common) }, `SELECT common FROM state`); err != nil {
+		return err
+	}
 	for start := range strings.FieldsSeq(common) {
 		m.common[start] = true
 	}
-	if m.stores, err = knownStores(from, home); err == nil {
-		m.update = update
+	stores, err := knownStores(from, home)
+	if err == nil {
+		m.stores = stores
 	}
 	return err
 }

@@ -404,7 +404,7 @@ func TestWhatIsForgottenLeavesTheFileAndStaysOutOfTheNext(t *testing.T) {
 		files, _ := filepath.Glob(h.Path + "*")
 		return slices.ContainsFunc(files, func(path string) bool {
 			content, _ := os.ReadFile(path)
-			return bytes.Contains(content, []byte("xwvutsrq"))
+			return bytes.Contains(content, []byte("xwvutsr"))
 		})
 	}
 	if h.finds("hello", 1, 2); !holds() {
@@ -499,4 +499,19 @@ func TestTermsThatAreAllCommonAreFoundApart(t *testing.T) {
 	}
 	h.converse(221, says("hello"), often("left"), often("right"))
 	h.finds("left right", 221)
+}
+
+func TestAnOpenIndexSeesThatAConversationWasForgotten(t *testing.T) {
+	h := newHome(t)
+	for n := 1; n <= fewestRanked; n++ {
+		h.converse(n, says("hello"))
+	}
+	h.must(h.Update())
+	ix := h.open()
+	for _, want := range []int{fewestRanked, fewestRanked - 1} {
+		if hits, err := ix.Search(t.Context(), Request{Query: words.Parse("hello"), Limit: fewestRanked}); err != nil || len(hits) != want {
+			t.Fatalf("it finds %d, %v, want %d", len(hits), err, want)
+		}
+		h.must(h.Forget(key(1)))
+	}
 }

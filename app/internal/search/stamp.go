@@ -3,7 +3,6 @@ package search
 import (
 	"database/sql"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -29,41 +28,57 @@ func stamp(agent *hooks.Agent, t hooks.Transcript) int64 {
 
 // checklist is the index's stamps, each ticked once its transcript has been found unchanged. It is safe for concurrent use.
 type checklist struct {
-	stamps []int64 // sorted
+	text   string        // as allStamps gave them
+	stamps map[int64]int // with the place of each one's tick
 	ticks  []atomic.Bool
 }
 
 // allStamps is SQL for the stamps as one text, which is much quicker to fetch than thousands of rows.
 const allStamps = `(SELECT coalesce(group_concat(stamp, ' '), '') FROM conversations)`
 
-func checklistOf(tx *sql.Tx) (checklist, error) {
-	var list string
-	if err := scan(tx.QueryRow(`SELECT coalesce(stamps, `+allStamps+`) FROM state`), &list); err != nil {
-		return checklist{}, err
+// renew has the stamps as they are now, with no ticks.
+func (c *checklist) renew(tx *sql.Tx) error {
+	var text string
+	if err := scan(tx.QueryRow(`SELECT coalesce(stamps, `+allStamps+`) FROM state`), &text); err != nil {
+		return err
 	}
-	stamps := make([]int64, 0, strings.Count(list, " ")+1)
-	for field := range strings.FieldsSeq(list) {
+	if text == c.text {
+		clear(c.ticks)
+		return nil
+	}
+	stamps := make(map[int64]int, strings.Count(text, " ")+1)
+	for field := range strings.FieldsSeq(text) {
 		stamp, err := strconv.ParseInt(field, 10, 64)
 		if err != nil {
-			return checklist{}, fmt.Errorf("%w: %w", errDamaged, err)
+			return fmt.Errorf("%w: %w", errDamaged, err)
 		}
-		stamps = append(stamps, stamp)
+		if _, again := stamps[stamp]; !again {
+			stamps[stamp] = len(stamps)
+		}
 	}
-	slices.Sort(stamps)
-	stamps = slices.Compact(stamps)
-	return checklist{stamps, make([]atomic.Bool, len(stamps))}, nil
+	*c = checklist{text, stamps, make([]atomic.Bool, len(stamps))}
+	return nil
 }
 
 // tick reports whether the index has the stamp.
-func (c checklist) tick(stamp int64) bool {
-	i, found := slices.BinarySearch(c.stamps, stamp)
+func (c *checklist) tick(stamp int64) bool {
+	i, found := c.stamps[stamp]
 	if found {
 		c.ticks[i].Store(true)
 	}
 	return found
 }
 
-func (c checklist) ticked(stamp int64) bool {
-	i, found := slices.BinarySearch(c.stamps, stamp)
+func (c *checklist) ticked(stamp int64) bool {
+	i, found := c.stamps[stamp]
 	return found && c.ticks[i].Load()
+}
+
+func (c *checklist) unticked() (stamps []int64) {
+	for stamp, i := range c.stamps {
+		if !c.ticks[i].Load() {
+			stamps = append(stamps, stamp)
+		}
+	}
+	return stamps
 }

@@ -34,13 +34,21 @@ type backlog struct {
 
 func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 && !b.unfinished }
 
+// Lister gives a store's transcripts, without the known ones. It is called for several stores at once.
+type Lister func(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error)
+
+func walk(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error) {
+	return store.TranscriptsExcept(hooks.Except{Known: known})
+}
+
 // surveyor works out a backlog. Every search has to wait for one, so a transcript
 // that has not changed costs a stat and a tick on the checklist, and nothing else.
 type surveyor struct {
 	host      hooks.Host
+	lister    Lister
 	tx        *sql.Tx
 	known     map[int64]transcript.Store
-	checklist checklist
+	checklist *checklist
 
 	// changed has the transcripts that are not on the checklist.
 	changed map[journal.Key]transcript.Source
@@ -51,7 +59,7 @@ type surveyor struct {
 
 // survey compares the stores with the index. It also looks for the given sessions, which may have only paneward's copy left. db may be nil.
 func (ix *Index) survey(db *journal.Store, also []journal.Key) (backlog, error) {
-	s := surveyor{host: ix.Host, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
+	s := surveyor{host: ix.Host, lister: ix.List, checklist: &ix.checklist, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
 	s.listed = time.Now()
 	err := ix.read(func(tx *sql.Tx) error {
 		s.tx = tx
@@ -73,7 +81,7 @@ func (s *surveyor) run(db *journal.Store, also []journal.Key) (err error) {
 	if s.known, err = knownStores(s.tx, s.host.Home); err != nil {
 		return err
 	}
-	if s.checklist, err = checklistOf(s.tx); err != nil {
+	if err := s.checklist.renew(s.tx); err != nil {
 		return err
 	}
 	sessions := activeSince(s.host, db, time.UnixMilli(finished))
@@ -120,7 +128,7 @@ func (s *surveyor) list(stores transcript.Stores) error {
 	var all sync.WaitGroup
 	for i, store := range stores {
 		all.Go(func() {
-			lists[i], failures[i] = store.TranscriptsExcept(func(t hooks.Transcript) bool { return s.checklist.tick(stamp(store.Agent, t)) })
+			lists[i], failures[i] = s.lister(store.Store, func(t hooks.Transcript) bool { return s.checklist.tick(stamp(store.Agent, t)) })
 		})
 	}
 	all.Wait()
@@ -222,10 +230,7 @@ func (s *surveyor) followUnticked(forgotten map[journal.Key]bool) error {
 		}
 		return err
 	}
-	for i, stamp := range s.checklist.stamps {
-		if s.checklist.ticks[i].Load() {
-			continue
-		}
+	for _, stamp := range s.checklist.unticked() {
 		if err := eachRow(s.tx, follow, selectRecords+`WHERE stamp = ?`, stamp); err != nil {
 			return err
 		}

@@ -38,6 +38,7 @@ var ErrBehind = errors.New("the search index is out of date")
 
 // SearchNow is Search on the stores as they are now. It reads a few new turns itself. The problems are as those of Progress.
 func (ix *Index) SearchNow(r Request, db *journal.Store) (hits []Hit, problems []string, err error) {
+	ix.memory.before = nil // they would sway the ranking, and a script expects the same answer each time
 	// Listing the stores takes longer than the search, and usually shows that its results stand.
 	var search sync.WaitGroup
 	var failure error
@@ -72,8 +73,7 @@ func (ix *Index) apply(b backlog) error {
 				return err
 			}
 		}
-		// Readers tell updates apart by began, so two in one millisecond must not share it.
-		_, err := tx.Exec(`UPDATE state SET began = ?1 + (began = ?1), finished = min(finished, ?1 - 1), done = 0, total = ?2`, millis(b.listed), b.bytes)
+		_, err := tx.Exec(`UPDATE state SET began = ?1, finished = min(finished, ?1 - 1), done = 0, total = ?2`, millis(b.listed), b.bytes)
 		return err
 	})
 	if err != nil {

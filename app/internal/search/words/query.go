@@ -69,10 +69,11 @@ func (q Query) Narrows(earlier Query) bool {
 	})
 }
 
-// Token is one of those that Tokens gives or, with Prefix, the start of one.
+// Token is one of those that Tokens gives.
 type Token struct {
-	Text   string
-	Prefix bool
+	Text string
+	// OrStart, if set, lets any token that starts so stand in for it.
+	OrStart string
 }
 
 // Tokens lists what every text with the term has. A term such as => has none.
@@ -81,16 +82,20 @@ func (t Term) Tokens() (tokens []Token) {
 	for range split(t.text) {
 		left++
 	}
-	for word, sign := range split(t.text) {
+	for raw, sign := range split(t.text) {
 		left--
-		token := Token{Text: string(appendWord(nil, word)), Prefix: left == 0 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter}
-		if last != "" && (!token.Prefix || utf8.RuneCountInString(token.Text) >= pairRunes) {
-			tokens = append(tokens, Token{Text: string(appendPair(nil, last, token.Text))})
+		word := string(appendWord(nil, raw))
+		token := Token{Text: sealed(word)}
+		if left == 0 && !t.whole && classOf(t.folded[len(t.folded)-1]) == letter {
+			token.OrStart = word
+		}
+		if last != "" && (token.OrStart == "" || utf8.RuneCountInString(word) >= pairRunes) {
+			tokens = append(tokens, Token{Text: string(appendPair(nil, last, word))})
 		}
 		if sign != "" {
-			tokens = append(tokens, Token{Text: string(appendPair(nil, token.Text, sign))})
+			tokens = append(tokens, Token{Text: string(appendPair(nil, word, sign))})
 		}
-		tokens, last = append(tokens, token), token.Text
+		tokens, last = append(tokens, token), word
 	}
 	return tokens
 }

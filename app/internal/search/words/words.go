@@ -109,6 +109,13 @@ func appendWord(token []byte, word string) []byte {
 	return token
 }
 
+// sealed is a word's token, in which a last letter from ASCII is another byte. So "note" starts only the tokens of longer words,
+// and the word itself, which most passages with that start have, is looked up whole: FTS5 is ten times quicker at that.
+func sealed(word string) string {
+	last := len(word) - 1
+	return word[:last] + string([]byte{word[last] | utf8.RuneSelf})
+}
+
 // A pair stands for a word and what comes next, so that a phrase, parse_row( or 数据库 need not be looked for
 // wherever its parts are. Pairs share a few thousand tokens, as one each would make the index many times larger.
 const (
@@ -117,7 +124,7 @@ const (
 	pairRunes = 2
 )
 
-// appendPair takes a word's token, and the next one's or a sign. The underscore keeps a pair from those that a word's start finds.
+// appendPair takes a word, and the next one or a sign. The underscore keeps a pair from those that a word's start finds.
 func appendPair(token []byte, first, second string) []byte {
 	end := 0
 	for range pairRunes {
@@ -129,28 +136,31 @@ func appendPair(token []byte, first, second string) []byte {
 	return strconv.AppendUint(append(token, '_'), uint64(number), 36)
 }
 
-// Tokens lists those of a text, each once and with spaces between. They are made of letters, digits and underscores.
+// Tokens lists those of a text, each once and with spaces between. They have no ASCII but letters, digits and underscores.
 func Tokens(text string) string {
 	var list, scratch []byte
 	seen := make(map[string]struct{}, len(text)/4)
-	add := func(made []byte) string {
-		token := string(made)
+	add := func(token string) {
 		if _, again := seen[token]; !again {
-			seen[token], list = struct{}{}, append(append(list, made...), ' ')
+			seen[token], list = struct{}{}, append(append(list, token...), ' ')
 		}
-		scratch = made[:0]
-		return token
 	}
-	var last, starts []string // the tokens of a word, from each place where a match may begin
+	addPair := func(first, second string) {
+		scratch = appendPair(scratch[:0], first, second)
+		add(string(scratch))
+	}
+	var last, starts []string // a word, from each place where a match may begin
 	for word, sign := range split(text) {
 		starts = appendStarts(starts[:0], word)
 		for i, start := range starts {
-			if starts[i] = add(appendWord(scratch, start)); sign != "" {
-				add(appendPair(scratch, starts[i], sign))
+			scratch = appendWord(scratch[:0], start)
+			starts[i] = string(scratch)
+			if add(sealed(starts[i])); sign != "" {
+				addPair(starts[i], sign)
 			}
 		}
 		for _, first := range last {
-			add(appendPair(scratch, first, starts[0]))
+			addPair(first, starts[0])
 		}
 		last, starts = starts, last
 	}

@@ -25,7 +25,9 @@ func lacking(query, text string) (Token, bool) {
 	indexed := strings.Fields(Tokens(text))
 	for _, term := range Parse(query) {
 		for _, token := range term.Tokens() {
-			has := func(t string) bool { return t == token.Text || token.Prefix && strings.HasPrefix(t, token.Text) }
+			has := func(t string) bool {
+				return t == token.Text || token.OrStart != "" && strings.HasPrefix(t, token.OrStart)
+			}
 			if term.In(text) && !slices.ContainsFunc(indexed, has) {
 				return token, true
 			}
