@@ -111,6 +111,8 @@ func (h *home) search(query string) []Hit {
 	return h.ask(Request{Query: words.Parse(query), Limit: 10})
 }
 
+func noJournal() *journal.Store { return nil }
+
 func numbers(hits []Hit) (found []int) {
 	for _, hit := range hits {
 		var n int
@@ -246,7 +248,7 @@ func TestAnUpdateGoesOnFromWhereTheLastStopped(t *testing.T) {
 	text, err := os.ReadFile(h.path(1))
 	h.must(err)
 	h.writeFile(h.path(1), strings.Replace(string(text), "first", "other", 1), half[40:])
-	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("finally"), Limit: 1}, nil); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("finally"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
 		t.Fatalf("one new line was not caught up with: %v", err)
 	}
 	h.finds("first finally", 1)
@@ -352,7 +354,7 @@ func TestASearchFollowsADeletedTranscriptToPanewardsCopy(t *testing.T) {
 	h.finds("hello", 1)
 	h.writeFile(filepath.Join(h.Host.StateDir, "kept/claude", id(1), h.path(1)), says("hello"), replies("later"))
 	h.must(os.Remove(h.path(1)))
-	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("later"), Limit: 1}, nil); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("later"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
 		t.Errorf("it finds %+v, %v", hits, err)
 	}
 }
@@ -365,7 +367,7 @@ func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	projects := filepath.Join(h.Host.Home, ".claude/projects")
 	h.must(errors.Join(os.Rename(projects, projects+".away"), os.Symlink(projects, projects)))
 	h.finds("hello", 1)
-	if _, problems, err := h.open().SearchNow(Request{Limit: 1}, nil); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
+	if _, problems, err := h.open().SearchNow(Request{Limit: 1}, noJournal); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
 		t.Errorf("it tells of %q, %v", problems, err)
 	}
 }

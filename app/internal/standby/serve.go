@@ -134,12 +134,17 @@ func (s *server[Row]) answer(conn net.Conn) bool {
 
 func (s *server[Row]) search(q Question) (a Answer[Row], err error) {
 	request := search.Request{Query: words.Parse(q.Query), Agent: q.Agent, Dir: q.Dir, Limit: q.Limit}
-	db, err := journal.OpenReadOnly(s.Place.Host.StateDir)
-	if err != nil {
-		return a, err
+	// The journal is not held between searches, since the server may have to repair or replace it.
+	var db *journal.Store
+	var unreadable error
+	hits, problems, err := s.index.SearchNow(request, func() *journal.Store {
+		db, unreadable = journal.OpenReadOnly(s.Place.Host.StateDir)
+		return db
+	})
+	if unreadable != nil {
+		return a, unreadable
 	}
 	defer db.Close()
-	hits, problems, err := s.index.SearchNow(request, db)
 	if err != nil {
 		return a, err
 	}
