@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/google/uuid"
 
@@ -28,7 +29,8 @@ type Agent struct {
 
 	spec    *manifest.Manifest
 	dialect dialect
-	grammar grammar
+	// grammar is made at its first use, which most commands never get to.
+	grammar func() grammar
 	// file is the user's manifest, if there is one.
 	file string
 }
@@ -36,7 +38,7 @@ type Agent struct {
 func newAgent(m *manifest.Manifest, file string) *Agent {
 	return &Agent{
 		Name: m.Name, Title: cmp.Or(m.Title, m.Name), Executable: m.Command, Greets: m.Hooks.Greets,
-		spec: m, dialect: dialectNamed(m.Code), grammar: grammarOf(m), file: file,
+		spec: m, dialect: dialectNamed(m.Code), grammar: sync.OnceValue(func() grammar { return grammarOf(m) }), file: file,
 	}
 }
 

@@ -37,7 +37,7 @@ func (r *run) outer() process { return r.layers[len(r.layers)-1] }
 
 // reveal gives a run the arguments that its process has overwritten.
 func (r *run) reveal(args []string) {
-	r.layers[0].args, r.command = args, r.agent.grammar.parse(args)
+	r.layers[0].args, r.command = args, r.agent.grammar().parse(args)
 }
 
 // printing reports whether an agent that hides its arguments is in print mode. Any other takes its keys one by one.
@@ -78,7 +78,7 @@ func (h Host) presume(a *Agent, p process) *run {
 // trace describes the run whose innermost process is p.
 func (h Host) trace(p process) *run {
 	r := &run{agent: p.agent, layers: []process{p}, env: parseVars(h.processes().environ(p.ID.PID))}
-	r.command = r.agent.grammar.parse(p.args)
+	r.command = r.agent.grammar().parse(p.args)
 	for range deepestAncestry {
 		parent, ok := h.processes().lookup(p.Parent)
 		if !ok {

@@ -98,7 +98,7 @@ func (a *Agent) ShownMode(screen string, launch journal.Launch) string {
 		}
 		return ""
 	}
-	flags := a.grammar.parse(slices.Concat(launch.ScriptBypass, argsOf(launch))).options
+	flags := a.grammar().parse(slices.Concat(launch.ScriptBypass, argsOf(launch))).options
 	return d.shownMode(strings.Split(screen, "\n"), a.bypasses(flags))
 }
 

@@ -12,7 +12,7 @@ import (
 func (h Host) launch(r *run) journal.Launch {
 	a, outer := r.agent, r.outer()
 	dir, env := h.processes().cwd(outer.ID.PID), r.env
-	cmd := a.grammar.parse(outer.args)
+	cmd := a.grammar().parse(outer.args)
 	executable := a.Executable
 	// A program under another name may need its wrapper, or more than these arguments, so it resumes as the agent itself.
 	if !r.presumed {
@@ -97,7 +97,7 @@ func (a *Agent) Sanitize(argv []string, dir string, env map[string]string) (laun
 			break
 		}
 	}
-	cmd := a.grammar.parse(args)
+	cmd := a.grammar().parse(args)
 	var launcher journal.Launcher
 	routed := false
 	if code, ok := a.dialect.(router); ok {
@@ -123,7 +123,7 @@ func (a *Agent) selectedID(cmd command) string {
 // Fresh returns the arguments that start a new conversation under a name, ending with the user's args.
 func (a *Agent) Fresh(name string, args []string) []string {
 	flags := a.spec.Flags.Name
-	if len(flags) == 0 || name == "" || isFlag(name) || a.grammar.parse(args).options.has(listed(flags)) {
+	if len(flags) == 0 || name == "" || isFlag(name) || a.grammar().parse(args).options.has(listed(flags)) {
 		return args
 	}
 	return append([]string{flags[0], name}, args...)

@@ -135,8 +135,8 @@ func (a *Agent) getsArgumentsOf(script string) bool {
 // spoilsPrefix reports whether a wrapper's own word selects a session, or may be a secret or a prompt.
 func (a *Agent) spoilsPrefix(word string, cmd command) bool {
 	name, _, _ := strings.Cut(word, "=")
-	group, known := a.grammar.find(name)
-	return a.grammar.isVerb(word) || words("resume --resume --continue --last").has(name) || a.spec.ID != "" && a.madeID(word) ||
+	group, known := a.grammar().find(name)
+	return a.grammar().isVerb(word) || words("resume --resume --continue --last").has(name) || a.spec.ID != "" && a.madeID(word) ||
 		known && (group.fate == selects || group.fate == forks || group.fate == confidential) ||
 		holdsSecret(word) || strings.ContainsFunc(word, unicode.IsSpace) || slices.Contains(cmd.operands, word)
 }
@@ -147,7 +147,7 @@ func (a *Agent) addsBypass(wrapper process, prefix []string, cmd command) bool {
 	if wrapper.path == "" || !a.bypasses(cmd.options) {
 		return false
 	}
-	return a.bypasses(a.grammar.parse(prefix).options) || !a.bypasses(cmd.options.without(func(o option) bool {
+	return a.bypasses(a.grammar().parse(prefix).options) || !a.bypasses(cmd.options.without(func(o option) bool {
 		return !slices.Contains(wrapper.args, o.words()[0])
 	}))
 }

@@ -26,7 +26,7 @@ type Settings struct {
 
 // Settings reads a launch's settings as they are now.
 func (h Host) Settings(a *Agent, launch journal.Launch) Settings {
-	flags := a.grammar.parse(argsOf(launch)).options
+	flags := a.grammar().parse(argsOf(launch)).options
 	texts, usual := a.settingsTexts(launch, a.home(h.Home, launch.Env), flags)
 	s := Settings{CredentialEnv: append(a.CredentialEnvNames(), a.keyNames(string(readSmall(usual)))...)}
 	for _, source := range slices.Sorted(maps.Keys(texts)) {

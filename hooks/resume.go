@@ -65,7 +65,7 @@ func (a *Agent) open(selector []string, id string, launch journal.Launch, last C
 	if !a.ValidID(id) {
 		return Resume{}, fmt.Errorf("%q is not a %s session id: `paneward sessions` lists the known ones", id, a.Title)
 	}
-	kept, dropped := a.grammar.parse(argsOf(launch)).kept()
+	kept, dropped := a.grammar().parse(argsOf(launch)).kept()
 	var notices []string
 	for _, name := range slices.Concat(launch.Dropped, dropped) {
 		notices = append(notices, name+" held a secret, so it was not saved and is left out")
@@ -91,7 +91,7 @@ func (a *Agent) open(selector []string, id string, launch journal.Launch, last C
 	resume := a.reopen(launch, last, usable)
 	resume.Selector, resume.Notices = selector, append(notices, resume.Notices...)
 	resume.Withdrawn = a.bypasses(usable) && !resume.Bypass
-	if added := a.grammar.parse(launch.ScriptBypass).options; len(added) > 0 {
+	if added := a.grammar().parse(launch.ScriptBypass).options; len(added) > 0 {
 		resume.Bypass, resume.Withdrawn = true, !a.reopen(launch, last, slices.Concat(usable, added)).Bypass
 	}
 	resume.Unset = append(resume.Unset, a.unset(launch)...)

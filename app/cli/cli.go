@@ -49,7 +49,7 @@ func Main(args []string) int {
 	if run := launchStep(args); run != nil {
 		return report("paneward", withEnv(os.Stdout, nil, run))
 	}
-	root := Root()
+	root := rootFor(args)
 	if asksVersion(root, args) {
 		printVersion(root, nil)
 		return 0
@@ -116,8 +116,17 @@ func hidden(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// Root is the tree of commands.
-func Root() *cobra.Command {
+// rootFor leaves out the other commands for a search, which a picker such as fzf may run at every key.
+func rootFor(args []string) *cobra.Command {
+	if len(args) == 0 || args[0] != "search" {
+		return Root()
+	}
+	root := bareRoot()
+	root.AddCommand(searchCommand())
+	return root
+}
+
+func bareRoot() *cobra.Command {
 	root := command("paneward", "A terminal workspace manager that brings every agent conversation back after a crash", nil, attach)
 	root.Long = "paneward keeps shells and coding agents in split panes, and after any crash brings\n" +
 		"every open conversation back in its own pane. With no command it starts or attaches;\n" +
@@ -128,7 +137,12 @@ func Root() *cobra.Command {
 		root.Flags().BoolP(long, short, false, "")
 		_ = root.Flags().MarkHidden(long) // it was just defined
 	}
+	return root
+}
 
+// Root is the tree of commands.
+func Root() *cobra.Command {
+	root := bareRoot()
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command

@@ -53,7 +53,7 @@ func Unusable(err error) bool {
 // Open opens the index as it is, up to date or not.
 func (p Place) Open() (*Index, error) { return p.open("") }
 
-// OpenMapped is a quicker Open, for a command. It is not for the server, which would crash if another program cut the file short.
+// OpenMapped is a quicker Open. It is not for the server, which would crash if another program cut the file short.
 func (p Place) OpenMapped() (*Index, error) { return p.open("&_pragma=mmap_size(1000000000)") }
 
 func (p Place) open(options string) (*Index, error) {

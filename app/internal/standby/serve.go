@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -42,7 +43,7 @@ func (sb Standby[Row]) Serve() (err error) {
 	if s.file, err = os.Stat(s.Place.Path); err != nil {
 		return err
 	}
-	if s.index, err = s.Place.Open(); err != nil {
+	if s.index, err = s.Place.OpenMapped(); err != nil {
 		return err
 	}
 	defer s.index.Close()
@@ -51,7 +52,7 @@ func (sb Standby[Row]) Serve() (err error) {
 
 	var last net.Conn
 	err = listening(filepath.Dir(s.Place.Path), func(socket *net.UnixListener) (err error) {
-		_, _ = s.search(Question{}) // sets the watches; the first question meets any failure again
+		_ = s.search(Question{}, io.Discard) // sets the watches; the first question meets any failure again
 		last, err = s.serve(socket)
 		return err
 	})
@@ -107,7 +108,7 @@ func (s *server[Row]) serve(socket *net.UnixListener) (net.Conn, error) {
 
 func (s *server[Row]) hasIndex() bool {
 	now, err := os.Stat(s.Place.Path)
-	// An open index need not notice that another program has cut the file short.
+	// To read a mapped file that another program has cut short would be a crash.
 	same := err == nil && os.SameFile(now, s.file) && now.Size() >= s.file.Size()
 	if same {
 		s.file = now
@@ -125,14 +126,11 @@ func (s *server[Row]) answer(conn net.Conn) bool {
 	if q.Setup != s.Setup || !s.hasIndex() {
 		return false
 	}
-	a, err := s.search(q)
-	if err == nil {
-		_ = json.NewEncoder(conn).Encode(a) // the asker may have had a Ctrl-C
-	}
-	return !search.Unusable(err)
+	return !search.Unusable(s.search(q, conn))
 }
 
-func (s *server[Row]) search(q Question) (a Answer[Row], err error) {
+// search writes an Answer, or nothing if it fails.
+func (s *server[Row]) search(q Question, to io.Writer) error {
 	request := search.Request{Query: words.Parse(q.Query), Agent: q.Agent, Dir: q.Dir, Limit: q.Limit}
 	// The journal is not held between searches, since the server may have to repair or replace it.
 	var db *journal.Store
@@ -142,12 +140,15 @@ func (s *server[Row]) search(q Question) (a Answer[Row], err error) {
 		return db
 	})
 	if unreadable != nil {
-		return a, unreadable
+		return unreadable
 	}
 	defer db.Close()
 	if err != nil {
-		return a, err
+		return err
 	}
 	rows, err := s.Rows(db, hits)
-	return Answer[Row]{rows, problems}, err
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(to).Encode(Answer[Row]{rows, problems})
 }
