@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -266,6 +268,44 @@ func TestAKilledIndexerAndADamagedIndexEndInRightResults(t *testing.T) {
 	term.Chord("f")
 	term.Type("reply17")
 	term.Expect("00000017-0000")
+}
+
+func TestTheDialogRebuildsAnIndexThatAGuessFindsDamaged(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	writeConversation(m, 1, "hello", "zebra")
+	writeConversation(m, 2, "howdy")
+	searchFor(m, "hello")
+	db, err := sql.Open("sqlite", m.State().SearchIndex())
+	if err == nil {
+		_, err = db.ExecContext(t.Context(), `UPDATE tokens_data SET block = x'ffffffffffffffffffffffff' WHERE id > 10`)
+	}
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	term := m.Open()
+	term.Chord("f")
+	rig.Eventually(t, "the index to be discarded", func() bool {
+		_, err := os.Stat(m.State().SearchIndex())
+		return err != nil
+	})
+	term.Type("zeb")
+	term.Expect("zebra")
+}
+
+func TestTheNextKeyDropsAConversationThatWasForgottenInThePause(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	id := writeConversation(m, 1, "zebra secret")
+	writeConversation(m, 2, "hello")
+	term := m.Open()
+	term.Chord("f")
+	term.Expect("zebra secret", "hello")
+	term.Type("ze")
+	term.ExpectGone("hello")
+	m.Run("forget", "claude", id)
+	term.Type("b")
+	term.Expect("No conversation matches.")
 }
 
 // running lists the processes of one of paneward's hidden commands.

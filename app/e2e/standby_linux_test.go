@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -23,18 +24,27 @@ func crowded(t *testing.T) *rig.Machine {
 	return m
 }
 
-// awaitStandby searches until one listens, other than the old one.
+// awaitStandby searches until one has answered, other than the old one.
 func awaitStandby(t *testing.T, m *rig.Machine, old int) (pid int) {
 	t.Helper()
 	rig.Eventually(t, "a standby", func() bool {
-		searchFor(m, "hello")
-		_, err := os.Stat(filepath.Join(filepath.Dir(m.State().SearchIndex()), "standby.sock"))
-		if all := running(m, "standby"); len(all) == 1 && err == nil {
+		pid = 0
+		if all := running(m, "standby"); len(all) == 1 && isWatching(all[0].PID) {
 			pid = all[0].PID
 		}
-		return pid != 0 && pid != old
+		searchFor(m, "hello")
+		return pid != 0 && pid != old && m.Running(pid)
 	})
 	return pid
+}
+
+// isWatching is true only once a standby listens. Its socket would not show that, as a killed one leaves its own behind.
+func isWatching(pid int) bool {
+	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
+	return slices.ContainsFunc(descriptors, func(path string) bool {
+		target, _ := os.Readlink(path)
+		return target == "anon_inode:inotify"
+	})
 }
 
 func expectFound(t *testing.T, m *rig.Machine, query string, count int) {
@@ -47,7 +57,7 @@ func expectFound(t *testing.T, m *rig.Machine, query string, count int) {
 func TestAStandbyAnswersAsTheCommandWouldAndMissesNoChange(t *testing.T) {
 	m := crowded(t)
 	pid := awaitStandby(t, m, 0)
-	for _, args := range [][]string{{"reply1"}, {"hello", "--limit", "3", "--json"}, {"nothing", "--json"}, {"hello", "--agent", "codex"}, {"hello", "--cwd", "/nowhere"}} {
+	for _, args := range [][]string{{"reply1", "--json"}, {"hello", "--limit", "3", "--json"}, {"nothing", "--json"}, {"hello", "--agent", "codex"}, {"hello", "--cwd", "/nowhere"}} {
 		args = append([]string{"search"}, args...)
 		answered := m.Try(args...)
 		m.Setenv("CODEX_HOME", "relative") // with which the command asks no standby
@@ -90,6 +100,11 @@ func TestASearchNeedsNothingOfAStandby(t *testing.T) {
 	pid := awaitStandby(t, m, 0)
 	m.Signal(pid, syscall.SIGSTOP)
 	expectFound(t, m, "reply7x", 1)
+	if _, err := os.Stat(filepath.Join(filepath.Dir(m.State().SearchIndex()), "standby.sock")); err == nil {
+		t.Error("the next search would wait for it too")
+	}
+	m.Signal(pid, syscall.SIGCONT)
+	pid = awaitStandby(t, m, pid)
 	m.Kill(pid)
 	expectFound(t, m, "reply7x", 1)
 

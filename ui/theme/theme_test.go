@@ -141,3 +141,9 @@ func TestInlineDrawsAsRenderDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestTruncateEndsAtABrokenCharacterBeforeAnEscape(t *testing.T) {
+	if got := Truncate("aaaaa\xf0\x1b[", 2); got != "a…" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -70,11 +70,11 @@ func Truncate(s string, width int) string {
 	return s[:end] + "…" + stylesIn(s[end:])
 }
 
-// stylesIn is the SGR sequences of a text that has no other.
+// stylesIn is the SGR sequences of a text.
 func stylesIn(s string) (styles string) {
 	for at := strings.IndexByte(s, ansi.ESC); at >= 0; at = strings.IndexByte(s, ansi.ESC) {
-		end := at + styleLength(s[at:])
-		styles, s = styles+s[at:end], s[end:]
+		n := styleLength(s[at:]) // 0 if a broken character has swallowed the ESC
+		styles, s = styles+s[at:at+n], s[at+max(n, 1):]
 	}
 	return styles
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -26,7 +27,7 @@ func (f *finder) eachCandidate(q words.Query, use func(candidate) error) error {
 		var c candidate
 		unwanted := 0 // in a row
 		err := eachRow(f.reader, func(row scanner) error {
-			if err := scan(row, &c.passage, &c.conversation); err != nil {
+			if err := cmp.Or(f.ctx.Err(), scan(row, &c.passage, &c.conversation)); err != nil {
 				return err
 			}
 			if err := use(c); !errors.Is(err, errSeenEnough) {

@@ -15,11 +15,11 @@ type finder struct {
 	wanted  int
 
 	memory *memory
-	found  findings
+	found  matches
 }
 
-// findings are by conversation.
-type findings map[int64]*evidence
+// matches are by conversation.
+type matches map[int64]*evidence
 
 // evidence is why a conversation matches.
 type evidence struct {
@@ -36,7 +36,7 @@ func (ix *Index) find(ctx context.Context, r Request, use func(*finder) error) e
 		if err := ix.memory.refresh(&ix.reader, ix.Host.Home); err != nil {
 			return err
 		}
-		return use(&finder{ctx: ctx, reader: &ix.reader, request: r, memory: &ix.memory, wanted: max(r.Limit, fewestRanked), found: findings{}})
+		return use(&finder{ctx: ctx, reader: &ix.reader, request: r, memory: &ix.memory, wanted: max(r.Limit, fewestRanked), found: matches{}})
 	})
 }
 

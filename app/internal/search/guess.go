@@ -62,7 +62,7 @@ func (f *finder) eachMatch(use func(passage)) error {
 	read, total := map[int64]int{}, 0
 	return f.eachCandidate(f.request.Query, func(c candidate) error {
 		if read[c.conversation]++; read[c.conversation] > mostOfOne {
-			return cmp.Or(f.ctx.Err(), errSeenEnough)
+			return errSeenEnough
 		}
 		if total++; total > most {
 			return errEnough

@@ -118,9 +118,19 @@ func (ix *Index) read(use func(*sql.Tx) error) error {
 	return use(tx)
 }
 
+// Version differs from an earlier one of the same Index if anything has been written since.
+func (ix *Index) Version() (version int64, err error) {
+	err = ix.reader.snapshot(ix.db, func() (err error) {
+		version, err = ix.reader.version()
+		return err
+	})
+	return version, err
+}
+
 // Size is the number of conversations.
 func (ix *Index) Size() (count int, err error) {
-	return count, scan(ix.db.QueryRow(`SELECT count(*) FROM conversations`), &count)
+	err = scan(ix.db.QueryRow(`SELECT count(*) FROM conversations`), &count)
+	return count, err
 }
 
 // Progress is how far the last update has come.

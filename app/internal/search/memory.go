@@ -13,7 +13,6 @@ const mostRemembered = 4 << 20
 
 // memory is what one search leaves for the next. Each key that is typed asks for much the same passages.
 type memory struct {
-	// version is SQLite's, which changes with each commit.
 	version int64
 	stores  map[int64]transcript.Store // nil until the first search
 	common  map[string]bool
@@ -31,13 +30,12 @@ type memory struct {
 
 type pastSearch struct {
 	Request
-	found findings
+	found matches
 }
 
 // refresh forgets everything if the index has changed, since a passage's number may then be another's.
 func (m *memory) refresh(from *reader, home string) error {
-	var version int64
-	err := oneRow(from, func(row scanner) error { return scan(row, &version) }, `PRAGMA data_version`)
+	version, err := from.version()
 	if err != nil || m.stores != nil && version == m.version {
 		return err
 	}
@@ -57,13 +55,13 @@ func (m *memory) refresh(from *reader, home string) error {
 	return err
 }
 
-func (m *memory) keep(r Request, found findings) {
+func (m *memory) keep(r Request, found matches) {
 	const most = 2 * mostGuesses // so that the guesses at the next key leave the last one's
 	m.before = append(m.before[max(0, len(m.before)+1-most):], pastSearch{r, found})
 }
 
 // foundBefore is what the latest search found that a request narrows, if there is one.
-func (m *memory) foundBefore(r Request) findings {
+func (m *memory) foundBefore(r Request) matches {
 	for _, past := range slices.Backward(m.before) {
 		if past.Agent == r.Agent && past.Dir == r.Dir && r.Query.Narrows(past.Query) {
 			return past.found

@@ -47,6 +47,12 @@ func (r *reader) Query(query string, args ...any) (_ *sql.Rows, err error) {
 	return statement.Query(args...)
 }
 
+// version changes with each commit, as the reader itself never writes.
+func (r *reader) version() (version int64, err error) {
+	err = oneRow(r, func(row scanner) error { return scan(row, &version) }, `PRAGMA data_version`)
+	return version, err
+}
+
 func (r *reader) close() (err error) {
 	if r.conn == nil {
 		return nil

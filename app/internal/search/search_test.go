@@ -248,7 +248,7 @@ func TestAnUpdateGoesOnFromWhereTheLastStopped(t *testing.T) {
 	text, err := os.ReadFile(h.path(1))
 	h.must(err)
 	h.writeFile(h.path(1), strings.Replace(string(text), "first", "other", 1), half[40:])
-	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("finally"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("finally"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
 		t.Fatalf("one new line was not caught up with: %v", err)
 	}
 	h.finds("first finally", 1)
@@ -354,7 +354,7 @@ func TestASearchFollowsADeletedTranscriptToPanewardsCopy(t *testing.T) {
 	h.finds("hello", 1)
 	h.writeFile(filepath.Join(h.Host.StateDir, "kept/claude", id(1), h.path(1)), says("hello"), replies("later"))
 	h.must(os.Remove(h.path(1)))
-	if hits, _, err := h.open().SearchNow(Request{Query: words.Parse("later"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("later"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
 		t.Errorf("it finds %+v, %v", hits, err)
 	}
 }
@@ -367,7 +367,7 @@ func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	projects := filepath.Join(h.Host.Home, ".claude/projects")
 	h.must(errors.Join(os.Rename(projects, projects+".away"), os.Symlink(projects, projects)))
 	h.finds("hello", 1)
-	if _, problems, err := h.open().SearchNow(Request{Limit: 1}, noJournal); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
+	if _, problems, err := h.open().SearchNow(t.Context(), Request{Limit: 1}, noJournal); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
 		t.Errorf("it tells of %q, %v", problems, err)
 	}
 }
@@ -515,5 +515,30 @@ func TestAnOpenIndexSeesThatAConversationWasForgotten(t *testing.T) {
 			t.Fatalf("it finds %d, %v, want %d", len(hits), err, want)
 		}
 		h.must(h.Forget(key(1)))
+	}
+}
+
+func TestASearchIsFreshThoughAnotherProcessCatchesUpDuringIt(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"))
+	h.must(h.Update())
+	h.append(h.path(1), replies("zebra"))
+	hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("zebra"), Limit: 1}, func() *journal.Store {
+		h.must(h.Update())
+		return nil
+	})
+	if len(hits) != 1 || err != nil {
+		t.Errorf("it finds %+v, %v", hits, err)
+	}
+}
+
+func TestASearchThatNobodyWaitsForStops(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"))
+	h.must(h.Update())
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, _, err := h.open().SearchNow(ctx, Request{Query: words.Parse("hello"), Limit: 1}, noJournal); !errors.Is(err, context.Canceled) || Unusable(err) {
+		t.Errorf("it ends in %v", err)
 	}
 }

@@ -38,18 +38,22 @@ var ErrBehind = errors.New("the search index is out of date")
 
 // SearchNow is Search on the stores as they are now. It reads a few new turns itself. The problems are as those of Progress.
 // It gets the journal, which may be nil, only once the search has begun.
-func (ix *Index) SearchNow(r Request, openJournal func() *journal.Store) (hits []Hit, problems []string, err error) {
+func (ix *Index) SearchNow(ctx context.Context, r Request, openJournal func() *journal.Store) (hits []Hit, problems []string, err error) {
 	ix.memory.before = nil // they would sway the ranking, and a script expects the same answer each time
 	// The survey usually shows that the search's results stand.
 	var search sync.WaitGroup
 	var failure error
-	search.Go(func() { hits, failure = ix.Search(context.Background(), r) })
+	search.Go(func() { hits, failure = ix.Search(ctx, r) })
 	b, err := ix.survey(openJournal(), nil)
 	search.Wait()
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case b.empty():
+		// Another process may have caught up between the search's look at the index and the survey's.
+		if now, _ := ix.Version(); failure == nil && now != ix.memory.version {
+			hits, failure = ix.Search(ctx, r)
+		}
 		return hits, b.problems, failure
 	case b.bytes > smallBacklog || len(b.gone) > 0:
 		return nil, nil, ErrBehind
@@ -61,7 +65,7 @@ func (ix *Index) SearchNow(r Request, openJournal func() *journal.Store) (hits [
 	}
 	progress, err := ix.Progress()
 	if err == nil {
-		hits, err = ix.Search(context.Background(), r)
+		hits, err = ix.Search(ctx, r)
 	}
 	return hits, progress.Problems, err
 }

@@ -1,6 +1,8 @@
 package standby
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,7 +36,7 @@ type server[Row any] struct {
 	Standby[Row]
 	file   os.FileInfo // that of index
 	index  *search.Index
-	stores watch.Stores
+	stores watch.Listings
 }
 
 // Serve answers until nobody asks any more, or the index is replaced. It returns at once if another process does so.
@@ -52,7 +54,7 @@ func (sb Standby[Row]) Serve() (err error) {
 
 	var last net.Conn
 	err = listening(filepath.Dir(s.Place.Path), func(socket *net.UnixListener) (err error) {
-		_ = s.search(Question{}, io.Discard) // sets the watches; the first question meets any failure again
+		_ = s.search(context.Background(), Question{}, io.Discard) // sets the watches; the first question meets any failure again
 		last, err = s.serve(socket)
 		return err
 	})
@@ -90,7 +92,7 @@ func listening(path string, use func(*net.UnixListener) error) error {
 
 // serve returns the connection, if any, whose question has shown that this standby is out of date.
 func (s *server[Row]) serve(socket *net.UnixListener) (net.Conn, error) {
-	for asked := time.Now(); time.Since(asked) < s.Stay && s.hasIndex(); {
+	for asked := time.Now(); time.Since(asked) < s.Stay && s.hasIndex() && exists(socket.Addr().String()); {
 		_ = socket.SetDeadline(time.Now().Add(min(s.Stay, checkEvery)))
 		conn, err := socket.Accept()
 		if errors.Is(err, os.ErrDeadlineExceeded) {
@@ -116,6 +118,11 @@ func (s *server[Row]) hasIndex() bool {
 	return same
 }
 
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // answer reports whether this standby is still of use.
 func (s *server[Row]) answer(conn net.Conn) bool {
 	_ = conn.SetDeadline(time.Now().Add(patience))
@@ -126,16 +133,23 @@ func (s *server[Row]) answer(conn net.Conn) bool {
 	if q.Setup != s.Setup || !s.hasIndex() {
 		return false
 	}
-	return !search.Unusable(s.search(q, conn))
+	// A picker such as fzf kills its last command at each key, and the next should not wait for that one's answer.
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		_, _ = io.Copy(io.Discard, conn)
+		cancel()
+	}()
+	return !search.Unusable(s.search(ctx, q, conn))
 }
 
 // search writes an Answer, or nothing if it fails.
-func (s *server[Row]) search(q Question, to io.Writer) error {
+func (s *server[Row]) search(ctx context.Context, q Question, to io.Writer) error {
 	request := search.Request{Query: words.Parse(q.Query), Agent: q.Agent, Dir: q.Dir, Limit: q.Limit}
 	// The journal is not held between searches, since the server may have to repair or replace it.
 	var db *journal.Store
 	var unreadable error
-	hits, problems, err := s.index.SearchNow(request, func() *journal.Store {
+	hits, problems, err := s.index.SearchNow(ctx, request, func() *journal.Store {
 		db, unreadable = journal.OpenReadOnly(s.Place.Host.StateDir)
 		return db
 	})
@@ -143,7 +157,7 @@ func (s *server[Row]) search(q Question, to io.Writer) error {
 		return unreadable
 	}
 	defer db.Close()
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	rows, err := s.Rows(db, hits)

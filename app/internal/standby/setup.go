@@ -15,7 +15,7 @@ import (
 // Setup is a hash of all that would make two processes' results differ, other than the files that they search.
 type Setup uint64
 
-// SetupOf takes the folder of the user's manifests. It is not ok if a store's place depends on the working folder.
+// SetupOf takes the folder of the user's manifests. It is not ok if a store's place may depend on the working folder.
 func SetupOf(host hooks.Host, build wire.Build, manifests string) (_ Setup, ok bool) {
 	hash := xxhash.New()
 	mounts, _ := os.Readlink("/proc/self/ns/mnt") // an agent's sandbox may show other files and processes

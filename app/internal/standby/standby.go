@@ -6,6 +6,7 @@ package standby
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -52,8 +53,13 @@ func Ask[Row any](place search.Place, q Question) (a Answer[Row], ok bool) {
 	}
 	defer conn.Close()
 	_ = conn.SetDeadline(time.Now().Add(patience))
-	ok = json.NewEncoder(conn).Encode(q) == nil && json.NewDecoder(conn).Decode(&a) == nil
-	return a, ok
+	if err = json.NewEncoder(conn).Encode(q); err == nil {
+		err = json.NewDecoder(conn).Decode(&a)
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		_ = os.Remove(socketIn(folder).Name) // so that no other search waits for it; it ends when it sees that
+	}
+	return a, err == nil
 }
 
 // socketIn is short enough for a socket however long the folder's path is. The folder is private to the user.

@@ -84,13 +84,20 @@ func (l *listing) catchUp() bool {
 		}
 	}
 	written, onlyThat := l.queue.drain()
+	// Two files of one conversation may be hard links, of which the kernel names only the one that was opened.
+	ids := map[string]bool{}
 	for path := range written {
 		if i, listed := slices.BinarySearchFunc(l.files, hooks.Transcript{Path: path}, byPath); listed {
-			now := stat(path)
+			ids[l.files[i].ID] = true
+		}
+	}
+	for i := 0; i < len(l.files) && len(ids) > 0; i++ {
+		if t := &l.files[i]; ids[t.ID] {
+			now := stat(t.Path)
 			if now.failure != nil {
 				return false
 			}
-			l.files[i].Size, l.files[i].Modified = now.size, now.modified
+			t.Size, t.Modified = now.size, now.modified
 		}
 	}
 	return onlyThat

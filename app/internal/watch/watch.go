@@ -11,14 +11,14 @@ import (
 	"github.com/paneward/paneward/hooks"
 )
 
-// Stores remembers what some stores have. Its zero value is ready, and it takes one call at a time for each store.
-type Stores struct {
+// Listings remembers what some stores have. Its zero value is ready, and it takes one call at a time for each store.
+type Listings struct {
 	mu       sync.Mutex
 	listings map[hooks.Store]*listing
 }
 
 // TranscriptsExcept is the store's own, but quicker from the second time on.
-func (ss *Stores) TranscriptsExcept(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error) {
+func (ls *Listings) TranscriptsExcept(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error) {
 	var roots []string
 	found, err := store.TranscriptsExcept(hooks.Except{Known: known, Folder: func(path string) bool {
 		roots = append(roots, path)
@@ -27,7 +27,7 @@ func (ss *Stores) TranscriptsExcept(store hooks.Store, known func(hooks.Transcri
 	if len(roots) == 0 { // it is a database, and that was all of it
 		return found, err
 	}
-	l := ss.listingOf(store)
+	l := ls.listingOf(store)
 	if !slices.Equal(l.roots, roots) || !l.catchUp() {
 		l.queue.close()
 		l.fill(store, roots)
@@ -38,21 +38,21 @@ func (ss *Stores) TranscriptsExcept(store hooks.Store, known func(hooks.Transcri
 	return store.TranscriptsExcept(hooks.Except{Known: known})
 }
 
-func (ss *Stores) listingOf(store hooks.Store) *listing {
-	ss.mu.Lock()
-	defer ss.mu.Unlock()
-	if ss.listings == nil {
-		ss.listings = map[hooks.Store]*listing{}
+func (ls *Listings) listingOf(store hooks.Store) *listing {
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	if ls.listings == nil {
+		ls.listings = map[hooks.Store]*listing{}
 	}
-	if ss.listings[store] == nil {
-		ss.listings[store] = &listing{}
+	if ls.listings[store] == nil {
+		ls.listings[store] = &listing{}
 	}
-	return ss.listings[store]
+	return ls.listings[store]
 }
 
 // Close gives the watches back.
-func (ss *Stores) Close() {
-	for _, l := range ss.listings {
+func (ls *Listings) Close() {
+	for _, l := range ls.listings {
 		l.queue.close()
 	}
 }

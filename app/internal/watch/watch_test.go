@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,7 +51,7 @@ func TestAListingIsWhatAWalkWouldFind(t *testing.T) {
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		home := t.TempDir()
-		var watched Stores
+		var watched Listings
 		defer watched.Close()
 		pick := func(names []string) string { return filepath.Join(home, rapid.SampledFrom(names).Draw(r, "path")) }
 		alike := func() []string { return rapid.SampledFrom([][]string{folders, files}).Draw(r, "kind") }
@@ -87,7 +88,7 @@ func TestAWriteToATranscriptCostsNoWalkUntilTheQueueOverflows(t *testing.T) {
 	}
 	home := t.TempDir()
 	store := storeIn(t, home, "claude")
-	var watched Stores
+	var watched Listings
 	defer watched.Close()
 	write := func(n int) {
 		if err := appendTo(filepath.Join(home, ".claude/projects/a", id(n)+".jsonl"), "\n"); err != nil {
@@ -134,7 +135,7 @@ func TestAWriteToATranscriptCostsNoWalkUntilTheQueueOverflows(t *testing.T) {
 func TestAListingIsNotTrustedForEver(t *testing.T) {
 	home := t.TempDir()
 	store, path, link := storeIn(t, home, "claude"), filepath.Join(home, ".claude/projects/a", id(1)+".jsonl"), filepath.Join(home, "link")
-	var watched Stores
+	var watched Listings
 	defer watched.Close()
 	for _, step := range []func() error{
 		func() error { return appendTo(path, "a") },
@@ -149,5 +150,24 @@ func TestAListingIsNotTrustedForEver(t *testing.T) {
 	watched.listingOf(store).made = time.Now().Add(-trustedFor - time.Second)
 	if found, err := watched.TranscriptsExcept(store, none); err != nil || len(found) != 1 || found[0].Size != 2 {
 		t.Errorf("found %+v, %v", found, err)
+	}
+}
+
+func TestAWriteShowsInEachLinkOfAConversation(t *testing.T) {
+	home := t.TempDir()
+	store := storeIn(t, home, "claude")
+	var watched Listings
+	defer watched.Close()
+	a, b := filepath.Join(home, ".claude/projects/a", id(1)+".jsonl"), filepath.Join(home, ".claude/projects/b", id(1)+".jsonl")
+	if err := errors.Join(appendTo(a, "a"), os.Mkdir(filepath.Dir(b), 0o700), os.Link(a, b)); err != nil {
+		t.Fatal(err)
+	}
+	for _, size := range []int64{1, 2} {
+		if found, err := watched.TranscriptsExcept(store, none); err != nil || len(found) != 2 || found[0].Size != size || found[1].Size != size {
+			t.Errorf("found %+v, %v, want two of %d bytes", found, err, size)
+		}
+		if err := appendTo(a, "a"); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

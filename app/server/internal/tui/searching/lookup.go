@@ -33,7 +33,10 @@ type answer struct {
 	hits     []search.Hit
 	sessions []journal.Session // one for each hit
 	progress search.Progress
-	err      error
+	version  int64 // of the index
+	// missing means that there is no index.
+	missing bool
+	err     error
 }
 
 // find with reopen sees how far the indexer has come, and an index that has been built anew.
@@ -52,11 +55,14 @@ func (l *lookup) find(ctx context.Context, typed string, reopen bool) (a answer)
 		}
 	}
 	if a.progress = l.progress; a.err == nil {
+		a.version, a.err = l.index.Version()
+	}
+	if a.err == nil {
 		a.hits, a.err = l.index.Search(ctx, search.Request{Query: words.Parse(typed), Limit: mostHits})
 	}
 	switch {
 	case errors.Is(a.err, search.ErrNoIndex):
-		return answer{}
+		return answer{missing: true}
 	case search.Unusable(a.err):
 		l.release()
 		return answer{err: errors.Join(a.err, l.place.Discard())}
@@ -81,6 +87,17 @@ func (l *lookup) sessionsOf(hits []search.Hit) []journal.Session {
 		sessions[i] = l.stored[hit.Key]
 	}
 	return sessions
+}
+
+// outdates reports whether the index has changed since an answer, as by a `forget` in another terminal.
+func (l *lookup) outdates(a answer) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.index == nil || a.err != nil {
+		return false
+	}
+	now, err := l.index.Version()
+	return err == nil && now != a.version
 }
 
 func (l *lookup) guess(ctx context.Context, typed string) (guesses []string) {

@@ -19,7 +19,7 @@ const (
 	refreshEvery = 300 * time.Millisecond
 	// drawTime is ample for results to reach the screen.
 	drawTime = 10 * time.Millisecond
-	// guessTime is how long after that a guess at the next key may begin.
+	// guessTime is how long after that another guess at the next key may begin.
 	guessTime = 50 * time.Millisecond
 )
 
@@ -127,20 +127,26 @@ func (s *searcher) ask(reopen bool) {
 }
 
 // lookAhead answers the likeliest next keys in the pause before one comes. A growing index would undo that at once.
-func (s *searcher) lookAhead() {
+func (s *searcher) lookAhead(shown answer) {
 	if s.lookup == nil || s.indexer.running {
 		return
 	}
 	ctx, typed, open := s.beginAsking(), s.asked, s.lookup
 	s.guessed = map[string]answer{}
 	time.AfterFunc(drawTime, func() {
+		if open.outdates(shown) { // it may have been guessed long ago
+			s.Loop.Post(func() {
+				if ctx.Err() == nil {
+					s.stopAsking()
+					s.ask(false)
+				}
+			})
+			return
+		}
 		began := time.Now()
 		for _, guess := range open.guess(ctx, typed) {
-			if ctx.Err() != nil || time.Since(began) > guessTime {
-				return
-			}
 			a := open.find(ctx, guess, false)
-			if a.err != nil { // the key's own search meets any failure again
+			if a.err != nil { // the key's own search meets it again, or finds the index missing
 				return
 			}
 			s.Loop.Post(func() {
@@ -148,12 +154,15 @@ func (s *searcher) lookAhead() {
 					s.guessed[strings.ToLower(guess)] = a
 				}
 			})
+			if ctx.Err() != nil || time.Since(began) > guessTime {
+				return
+			}
 		}
 	})
 }
 
 func (s *searcher) answer(a answer) {
-	if search.Unusable(a.err) && !s.rebuilt {
+	if (search.Unusable(a.err) || a.missing && !s.indexer.running) && !s.rebuilt {
 		s.rebuilt, a.err = true, nil
 		s.indexer.run(s.update) // one that is running may have the old file
 	}
@@ -164,7 +173,7 @@ func (s *searcher) answer(a answer) {
 		s.t.Dialog.Drop()
 		s.decided(intent)
 	}
-	s.lookAhead()
+	s.lookAhead(a)
 }
 
 func (s *searcher) status(a answer) (status, worry string) {
