@@ -147,6 +147,7 @@ linters:
           allow:
             - github.com/paneward/paneward/app/internal/search
             - github.com/paneward/paneward/app/internal/watch
+            - github.com/paneward/paneward/app/statedir
             - github.com/paneward/paneward/app/wire
             - github.com/paneward/paneward/hooks
             - github.com/paneward/paneward/journal

@@ -80,6 +80,17 @@ func (s Store) TranscriptsExcept(except Except) ([]Transcript, error) {
 	return slices.DeleteFunc(found, except.Known), err
 }
 
+// Roots names the folders below which its transcripts are, or would be. A store that is a database has none.
+func (s Store) Roots() (roots []string) {
+	if s.below != "" {
+		_, _ = s.TranscriptsExcept(Except{Folder: func(path string) bool { // with nothing looked into, nothing can fail
+			roots = append(roots, path)
+			return true
+		}})
+	}
+	return roots
+}
+
 // Transcript finds one, as Find does.
 func (s Store) Transcript(id, hint string) (Transcript, bool) {
 	path, presence := s.Find(id, hint)

@@ -39,7 +39,7 @@ func (s *ownSearch) run() (found []foundSession, err error) {
 // hits has an indexer do the reading if the index is missing, damaged or far behind.
 func (s *ownSearch) hits(open func() (*search.Index, error), store *journal.Store) ([]search.Hit, error) {
 	hits, err := withIndex(open, func(ix *search.Index) ([]search.Hit, error) {
-		hits, problems, err := ix.SearchNow(context.Background(), s.request, func() *journal.Store { return store })
+		hits, problems, err := ix.SearchNow(context.Background(), s.request, store)
 		if printNotices(problems); err == nil {
 			s.size, err = ix.Size()
 		}

@@ -26,8 +26,8 @@ const format = 4
 // Index is an open index. It takes one search at a time.
 type Index struct {
 	Place
-	// List walks each store, unless it is replaced.
-	List Lister
+	// Lister walks each store, unless it is replaced.
+	Lister Lister
 
 	db        *sql.DB
 	reader    reader
@@ -72,7 +72,7 @@ func (p Place) open(options string) (*Index, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Index{Place: p, List: walk, db: db}, nil
+	return &Index{Place: p, Lister: walker{}, db: db}, nil
 }
 
 // Close ends the use of the index.

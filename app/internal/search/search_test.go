@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -110,8 +111,6 @@ func (h *home) search(query string) []Hit {
 	h.t.Helper()
 	return h.ask(Request{Query: words.Parse(query), Limit: 10})
 }
-
-func noJournal() *journal.Store { return nil }
 
 func numbers(hits []Hit) (found []int) {
 	for _, hit := range hits {
@@ -248,7 +247,7 @@ func TestAnUpdateGoesOnFromWhereTheLastStopped(t *testing.T) {
 	text, err := os.ReadFile(h.path(1))
 	h.must(err)
 	h.writeFile(h.path(1), strings.Replace(string(text), "first", "other", 1), half[40:])
-	if hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("finally"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("finally"), Limit: 1}, nil); len(hits) != 1 || err != nil {
 		t.Fatalf("one new line was not caught up with: %v", err)
 	}
 	h.finds("first finally", 1)
@@ -354,7 +353,7 @@ func TestASearchFollowsADeletedTranscriptToPanewardsCopy(t *testing.T) {
 	h.finds("hello", 1)
 	h.writeFile(filepath.Join(h.Host.StateDir, "kept/claude", id(1), h.path(1)), says("hello"), replies("later"))
 	h.must(os.Remove(h.path(1)))
-	if hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("later"), Limit: 1}, noJournal); len(hits) != 1 || err != nil {
+	if hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("later"), Limit: 1}, nil); len(hits) != 1 || err != nil {
 		t.Errorf("it finds %+v, %v", hits, err)
 	}
 }
@@ -367,7 +366,7 @@ func TestAFolderThatCannotBeReadIsNoDeletion(t *testing.T) {
 	projects := filepath.Join(h.Host.Home, ".claude/projects")
 	h.must(errors.Join(os.Rename(projects, projects+".away"), os.Symlink(projects, projects)))
 	h.finds("hello", 1)
-	if _, problems, err := h.open().SearchNow(t.Context(), Request{Limit: 1}, noJournal); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
+	if _, problems, err := h.open().SearchNow(t.Context(), Request{Limit: 1}, nil); err != nil || len(problems) != 1 || !strings.Contains(problems[0], projects) {
 		t.Errorf("it tells of %q, %v", problems, err)
 	}
 }
@@ -518,18 +517,41 @@ func TestAnOpenIndexSeesThatAConversationWasForgotten(t *testing.T) {
 	}
 }
 
-func TestASearchIsFreshThoughAnotherProcessCatchesUpDuringIt(t *testing.T) {
+// watcher is a Lister that is told of changes.
+type watcher struct {
+	walker
+	revision int
+	listed   atomic.Int32
+}
+
+func (w *watcher) Revision(hooks.Store) int { return w.revision }
+
+func (w *watcher) TranscriptsExcept(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error) {
+	w.listed.Add(1)
+	return w.walker.TranscriptsExcept(store, known)
+}
+
+func TestAStoreIsListedAgainOnlyOnceItOrTheIndexHasChanged(t *testing.T) {
 	h := newHome(t)
 	h.converse(1, says("hello"))
+	h.converse(2, says("hello"))
 	h.must(h.Update())
-	h.append(h.path(1), replies("zebra"))
-	hits, _, err := h.open().SearchNow(t.Context(), Request{Query: words.Parse("zebra"), Limit: 1}, func() *journal.Store {
-		h.must(h.Update())
-		return nil
-	})
-	if len(hits) != 1 || err != nil {
-		t.Errorf("it finds %+v, %v", hits, err)
+	ix, w := h.open(), &watcher{revision: 1}
+	ix.Lister = w
+	expect := func(listed bool, want ...int) {
+		t.Helper()
+		hits, _, err := ix.SearchNow(t.Context(), Request{Query: words.Parse("zebra"), Limit: 2}, nil)
+		if count := w.listed.Swap(0); err != nil || !slices.Equal(numbers(hits), want) || listed != (count > 0) {
+			t.Fatalf("with %d stores listed it finds %v, %v, want %v", count, numbers(hits), err, want)
+		}
 	}
+	expect(true)
+	expect(false)
+	h.append(h.path(1), replies("zebra"))
+	w.revision++
+	expect(true, 1)
+	expect(true, 1)
+	expect(false, 1)
 }
 
 func TestASearchThatNobodyWaitsForStops(t *testing.T) {
@@ -538,7 +560,27 @@ func TestASearchThatNobodyWaitsForStops(t *testing.T) {
 	h.must(h.Update())
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, _, err := h.open().SearchNow(ctx, Request{Query: words.Parse("hello"), Limit: 1}, noJournal); !errors.Is(err, context.Canceled) || Unusable(err) {
+	if _, _, err := h.open().SearchNow(ctx, Request{Query: words.Parse("hello"), Limit: 1}, nil); !errors.Is(err, context.Canceled) || Unusable(err) {
 		t.Errorf("it ends in %v", err)
+	}
+}
+
+func TestASearchIsFreshThoughAnotherProcessCatchesUpDuringIt(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("hello"))
+	h.must(h.Update())
+	ix := h.open()
+	for n := range 50 {
+		word := fmt.Sprintf("word%dx", n)
+		h.append(h.path(1), replies(word))
+		updated := make(chan error)
+		go func() { updated <- h.Update() }()
+		for behind := true; behind; {
+			hits, _, err := ix.SearchNow(t.Context(), Request{Query: words.Parse(word), Limit: 1}, nil)
+			if behind = errors.Is(err, ErrBehind); !behind && (err != nil || len(hits) != 1) {
+				t.Errorf("%q finds %+v, %v", word, hits, err)
+			}
+		}
+		h.must(<-updated)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -26,11 +25,12 @@ func stamp(agent *hooks.Agent, t hooks.Transcript) int64 {
 	return ((name*prime^t.Size)*prime^t.Modified.UnixNano())<<1 | 1
 }
 
-// checklist is the index's stamps, each ticked once its transcript has been found unchanged. It is safe for concurrent use.
+// checklist is the index's stamps, each ticked once its transcript has been found unchanged.
 type checklist struct {
 	text   string        // as allStamps gave them
 	stamps map[int64]int // with the place of each one's tick
-	ticks  []atomic.Bool
+	ticks  []bool
+	last   map[hooks.Store]listing // by these stamps
 }
 
 // allStamps is SQL for the stamps as one text, which is much quicker to fetch than thousands of rows.
@@ -56,7 +56,7 @@ func (c *checklist) renew(tx *sql.Tx) error {
 			stamps[stamp] = len(stamps)
 		}
 	}
-	*c = checklist{text, stamps, make([]atomic.Bool, len(stamps))}
+	*c = checklist{text: text, stamps: stamps, ticks: make([]bool, len(stamps))}
 	return nil
 }
 
@@ -64,19 +64,19 @@ func (c *checklist) renew(tx *sql.Tx) error {
 func (c *checklist) tick(stamp int64) bool {
 	i, found := c.stamps[stamp]
 	if found {
-		c.ticks[i].Store(true)
+		c.ticks[i] = true
 	}
 	return found
 }
 
 func (c *checklist) ticked(stamp int64) bool {
 	i, found := c.stamps[stamp]
-	return found && c.ticks[i].Load()
+	return found && c.ticks[i]
 }
 
 func (c *checklist) unticked() (stamps []int64) {
 	for stamp, i := range c.stamps {
-		if !c.ticks[i].Load() {
+		if !c.ticks[i] {
 			stamps = append(stamps, stamp)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/transcript"
@@ -34,13 +33,6 @@ type backlog struct {
 
 func (b backlog) empty() bool { return len(b.stale)+len(b.gone) == 0 && !b.unfinished }
 
-// Lister gives a store's transcripts, without the known ones. It is called for several stores at once.
-type Lister func(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error)
-
-func walk(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error) {
-	return store.TranscriptsExcept(hooks.Except{Known: known})
-}
-
 // surveyor works out a backlog. Every search has to wait for one, so a transcript
 // that has not changed costs a stat and a tick on the checklist, and nothing else.
 type surveyor struct {
@@ -59,7 +51,7 @@ type surveyor struct {
 
 // survey compares the stores with the index. It also looks for the given sessions, which may have only paneward's copy left. db may be nil.
 func (ix *Index) survey(db *journal.Store, also []journal.Key) (backlog, error) {
-	s := surveyor{host: ix.Host, lister: ix.List, checklist: &ix.checklist, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
+	s := surveyor{host: ix.Host, lister: ix.Lister, checklist: &ix.checklist, changed: map[journal.Key]transcript.Source{}, partial: map[hooks.Store]bool{}}
 	s.listed = time.Now()
 	err := ix.read(func(tx *sql.Tx) error {
 		s.tx = tx
@@ -124,20 +116,13 @@ func (s *surveyor) stores(sessions []journal.Session) transcript.Stores {
 }
 
 func (s *surveyor) list(stores transcript.Stores) error {
-	lists, failures := make([][]hooks.Transcript, len(stores)), make([]error, len(stores))
-	var all sync.WaitGroup
-	for i, store := range stores {
-		all.Go(func() {
-			lists[i], failures[i] = s.lister(store.Store, func(t hooks.Transcript) bool { return s.checklist.tick(stamp(store.Agent, t)) })
-		})
-	}
-	all.Wait()
-	for i, store := range stores {
-		if failures[i] != nil {
+	for i, l := range s.checklist.tickOff(stores, s.lister) {
+		store := stores[i]
+		if l.err != nil {
 			s.partial[store.Store] = true
-			s.problems = append(s.problems, problem("some conversations of "+store.Agent.Title, failures[i]))
+			s.problems = append(s.problems, problem("some conversations of "+store.Agent.Title, l.err))
 		}
-		for _, t := range lists[i] {
+		for _, t := range l.unknown {
 			if err := s.offer(transcript.Source{Store: store, Transcript: t}); err != nil {
 				return err
 			}

@@ -37,14 +37,14 @@ func (p Place) Update() error {
 var ErrBehind = errors.New("the search index is out of date")
 
 // SearchNow is Search on the stores as they are now. It reads a few new turns itself. The problems are as those of Progress.
-// It gets the journal, which may be nil, only once the search has begun.
-func (ix *Index) SearchNow(ctx context.Context, r Request, openJournal func() *journal.Store) (hits []Hit, problems []string, err error) {
+// db may be nil.
+func (ix *Index) SearchNow(ctx context.Context, r Request, db *journal.Store) (hits []Hit, problems []string, err error) {
 	ix.memory.before = nil // they would sway the ranking, and a script expects the same answer each time
 	// The survey usually shows that the search's results stand.
 	var search sync.WaitGroup
 	var failure error
 	search.Go(func() { hits, failure = ix.Search(ctx, r) })
-	b, err := ix.survey(openJournal(), nil)
+	b, err := ix.survey(db, nil)
 	search.Wait()
 	switch {
 	case err != nil:

@@ -19,7 +19,7 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// checkEvery is how soon it ends once the user has removed the index, whose text it would keep on the disk.
+// checkEvery is the pause after which it releases the journal, and how soon it ends once the user has removed the index, whose text it would keep on the disk.
 const checkEvery = 2 * time.Second
 
 // Standby is what Serve needs.
@@ -34,9 +34,10 @@ type Standby[Row any] struct {
 // server answers one question at a time.
 type server[Row any] struct {
 	Standby[Row]
-	file   os.FileInfo // that of index
-	index  *search.Index
-	stores watch.Listings
+	file    os.FileInfo // that of index
+	index   *search.Index
+	stores  watch.Listings
+	journal heldJournal
 }
 
 // Serve answers until nobody asks any more, or the index is replaced. It returns at once if another process does so.
@@ -50,7 +51,8 @@ func (sb Standby[Row]) Serve() (err error) {
 	}
 	defer s.index.Close()
 	defer s.stores.Close()
-	s.index.List = s.stores.TranscriptsExcept
+	defer s.journal.release()
+	s.index.Lister = &s.stores
 
 	var last net.Conn
 	err = listening(filepath.Dir(s.Place.Path), func(socket *net.UnixListener) (err error) {
@@ -96,6 +98,7 @@ func (s *server[Row]) serve(socket *net.UnixListener) (net.Conn, error) {
 		_ = socket.SetDeadline(time.Now().Add(min(s.Stay, checkEvery)))
 		conn, err := socket.Accept()
 		if errors.Is(err, os.ErrDeadlineExceeded) {
+			s.journal.release()
 			continue
 		} else if err != nil {
 			return nil, err
@@ -146,17 +149,11 @@ func (s *server[Row]) answer(conn net.Conn) bool {
 // search writes an Answer, or nothing if it fails.
 func (s *server[Row]) search(ctx context.Context, q Question, to io.Writer) error {
 	request := search.Request{Query: words.Parse(q.Query), Agent: q.Agent, Dir: q.Dir, Limit: q.Limit}
-	// The journal is not held between searches, since the server may have to repair or replace it.
-	var db *journal.Store
-	var unreadable error
-	hits, problems, err := s.index.SearchNow(ctx, request, func() *journal.Store {
-		db, unreadable = journal.OpenReadOnly(s.Place.Host.StateDir)
-		return db
-	})
-	if unreadable != nil {
-		return unreadable
+	db, err := s.journal.open(s.Place.Host.StateDir)
+	if err != nil {
+		return err
 	}
-	defer db.Close()
+	hits, problems, err := s.index.SearchNow(ctx, request, db)
 	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}

@@ -19,10 +19,11 @@ const trustedFor = 10 * time.Minute
 
 // listing is one store's files.
 type listing struct {
-	roots []string
-	made  time.Time
-	files []hooks.Transcript // in the order of their paths
-	queue queue
+	roots    []string
+	made     time.Time
+	revision int
+	files    []hooks.Transcript // in the order of their paths
+	queue    queue
 	// unwatched is how the roots and the links were. No watched folder hears of a change to what they lead to.
 	unwatched map[string]status
 	// blind means that some of the store could not be watched or read, so that files is of no use.
@@ -30,7 +31,10 @@ type listing struct {
 }
 
 func (l *listing) fill(store hooks.Store, roots []string) {
-	*l = listing{roots: roots, made: time.Now(), unwatched: map[string]status{}}
+	*l = listing{roots: roots, made: time.Now(), revision: l.revision + 1, unwatched: map[string]status{}}
+	if l.blind = len(roots) == 0; l.blind { // it is a database
+		return
+	}
 	for _, root := range roots {
 		l.unwatched[root] = stat(root)
 	}
@@ -98,6 +102,7 @@ func (l *listing) catchUp() bool {
 				return false
 			}
 			t.Size, t.Modified = now.size, now.modified
+			l.revision++
 		}
 	}
 	return onlyThat

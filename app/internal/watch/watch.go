@@ -19,23 +19,27 @@ type Listings struct {
 
 // TranscriptsExcept is the store's own, but quicker from the second time on.
 func (ls *Listings) TranscriptsExcept(store hooks.Store, known func(hooks.Transcript) bool) ([]hooks.Transcript, error) {
-	var roots []string
-	found, err := store.TranscriptsExcept(hooks.Except{Known: known, Folder: func(path string) bool {
-		roots = append(roots, path)
-		return true
-	}})
-	if len(roots) == 0 { // it is a database, and that was all of it
-		return found, err
-	}
-	l := ls.listingOf(store)
-	if !slices.Equal(l.roots, roots) || !l.catchUp() {
-		l.queue.close()
-		l.fill(store, roots)
-	}
-	if found, ok := l.except(known); ok {
+	if found, ok := ls.current(store).except(known); ok {
 		return found, nil
 	}
 	return store.TranscriptsExcept(hooks.Except{Known: known})
+}
+
+// Revision is the same as before only if the store is. It is 0 for one that can't be watched.
+func (ls *Listings) Revision(store hooks.Store) int {
+	if l := ls.current(store); !l.blind {
+		return l.revision
+	}
+	return 0
+}
+
+func (ls *Listings) current(store hooks.Store) *listing {
+	l := ls.listingOf(store)
+	if roots := store.Roots(); !slices.Equal(l.roots, roots) || !l.catchUp() {
+		l.queue.close()
+		l.fill(store, roots)
+	}
+	return l
 }
 
 func (ls *Listings) listingOf(store hooks.Store) *listing {

@@ -55,7 +55,7 @@ func TestAListingIsWhatAWalkWouldFind(t *testing.T) {
 		defer watched.Close()
 		pick := func(names []string) string { return filepath.Join(home, rapid.SampledFrom(names).Draw(r, "path")) }
 		alike := func() []string { return rapid.SampledFrom([][]string{folders, files}).Draw(r, "kind") }
-		writes := 0
+		writes, revisions, last := 0, map[string]int{}, map[string][]hooks.Transcript{}
 		write := func(*rapid.T) {
 			writes++
 			_ = appendTo(pick(files), `{"sessionId":"`+id(writes)+`"}`+"\n")
@@ -73,6 +73,11 @@ func TestAListingIsWhatAWalkWouldFind(t *testing.T) {
 					store := storeIn(t, home, name)
 					want, wantErr := store.Transcripts()
 					got, err := watched.TranscriptsExcept(store, none)
+					if revision := watched.Revision(store); revision != 0 && revision == revisions[name] && !cmp.Equal(want, last[name]) {
+						r.Fatalf("%s has changed within revision %d", name, revision)
+					} else {
+						revisions[name], last[name] = revision, want
+					}
 					if diff := cmp.Diff(want, got); diff != "" || (err == nil) != (wantErr == nil) {
 						r.Fatalf("%s: the error is %v, want %v\n%s", name, err, wantErr, diff)
 					}
