@@ -62,18 +62,32 @@ func (f *finder) selectCandidates(expression string) string {
 	return columns + `tokens CROSS JOIN passages p ON p.number = tokens.rowid WHERE tokens MATCH ?3 AND tokens.rowid <= ?4 AND ` + within + ` ORDER BY tokens.rowid DESC`
 }
 
-// expression asks FTS5 for the tokens of a query. No token has a quote in it, so none can become syntax.
+// expression asks FTS5 for the tokens of a query that narrow it most. No token has a quote in it, so none can become syntax.
 func (f *finder) expression(q words.Query) string {
-	var parts []string
+	const mostTokens = 6 // each costs FTS5 as long as reading a few passages, and a URL has dozens
+	var rare, common []words.Token
 	for _, term := range q {
 		for _, token := range term.Tokens() {
-			if token.OrStart == "" {
-				parts = append(parts, `"`+token.Text+`"`)
-			} else if !f.memory.common[token.OrStart] && !f.memory.common[token.Text] {
-				parts = append(parts, `("`+token.Text+`" OR "`+token.OrStart+`"*)`)
+			switch {
+			case f.memory.common[token.OrStart] || slices.Contains(rare, token):
+			case f.memory.common[token.Text]:
+				common = append(common, token)
+			default:
+				rare = append(rare, token)
 			}
 		}
 	}
-	slices.Sort(parts)
-	return strings.Join(slices.Compact(parts), " AND ")
+	if len(rare) == 0 {
+		rare = common
+	}
+	slices.SortStableFunc(rare, func(a, b words.Token) int { return b.Rarity() - a.Rarity() })
+	var parts []string
+	for _, token := range rare[:min(len(rare), mostTokens)] {
+		if token.OrStart == "" {
+			parts = append(parts, `"`+token.Text+`"`)
+		} else {
+			parts = append(parts, `("`+token.Text+`" OR "`+token.OrStart+`"*)`)
+		}
+	}
+	return strings.Join(parts, " AND ")
 }

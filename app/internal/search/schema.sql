@@ -58,7 +58,7 @@ CREATE TABLE state (
     problems TEXT    NOT NULL, -- what it could not read, a line each
     remnants INTEGER NOT NULL, -- tokens has words of conversations that were dropped
     tidied   INTEGER NOT NULL, -- how many passages there were at the last tidying
-    common   TEXT    NOT NULL, -- the starts of words that most of them had, with spaces between
+    common   TEXT    NOT NULL, -- the tokens and starts of words that many of them had, with spaces between
     stamps   TEXT              -- those of all conversations, likewise; null from any change to the end of the next update
 );
 INSERT INTO state VALUES (0, 0, 0, 0, '', 0, 0, '', NULL);

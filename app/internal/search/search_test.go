@@ -584,3 +584,20 @@ func TestASearchIsFreshThoughAnotherProcessCatchesUpDuringIt(t *testing.T) {
 		h.must(<-updated)
 	}
 }
+
+func TestTokensThatAreLeftOutOfALookUpStillCount(t *testing.T) {
+	h := newHome(t)
+	h.converse(1, says("so a so seldom one.two.three.four.five.six"))
+	h.converse(2, says("a seldom so one.two.three.four.five.sex"), strings.Repeat(filler(), 1000))
+	for _, query := range []string{`"so seldom"`, `"a so"`, "one.two.three.four.five.six"} {
+		h.finds(query, 1)
+	}
+	h.finds(`"and so on"`, 2)
+	ix := h.open()
+	h.must(ix.find(t.Context(), Request{}, func(f *finder) error {
+		if got, want := f.expression(words.Parse(`an "so" "seldom"`)), f.expression(words.Parse(`"seldom"`)); got != want {
+			t.Errorf("it looks up %q, want %q", got, want)
+		}
+		return nil
+	}))
+}

@@ -2,6 +2,8 @@ package search
 
 import (
 	"database/sql"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/paneward/paneward/app/internal/search/words"
@@ -22,7 +24,7 @@ func (ix *Index) tidy() error {
 	err := ix.change(func(tx *sql.Tx) (err error) {
 		var common []string
 		if count >= fewest {
-			if common, err = sampleStarts(tx, count); err != nil {
+			if common, err = sampleCommon(tx, count); err != nil {
 				return err
 			}
 		}
@@ -35,30 +37,31 @@ func (ix *Index) tidy() error {
 	return err
 }
 
-// sampleStarts finds the starts of words that a third of the passages have. To look one up, FTS5 first merges the
-// passages of every word that starts so. For "t" or "the" it is far quicker to read the newest passages and see.
-func sampleStarts(tx *sql.Tx, passages int) (common []string, err error) {
+// sampleCommon finds the starts of words that a third of the passages have, and the tokens that half of them have.
+// To look a start up, FTS5 first merges the passages of every word that starts so, and to narrow by a token it
+// steps through all of that one's. For "t" or "the" it is far quicker to read the passages and see.
+func sampleCommon(tx *sql.Tx, passages int) (common []string, err error) {
 	const wanted = 300
 	var texts unpacker
-	counts, sampled := map[string]int{}, 0
+	starts, tokens, sampled := map[string]int{}, map[string]int{}, 0 // how many passages have each
 	err = eachRow(tx, func(row scanner) error {
 		text, err := texts.scan(row)
-		starts := map[string]bool{}
+		has := map[string]bool{}
 		for token := range strings.FieldsSeq(words.Tokens(string(text))) {
-			for end := range token + " " {
-				starts[token[:end]] = true
+			if tokens[token]++; !words.IsPair(token) {
+				word := words.Unsealed(token)
+				for end := range word + " " {
+					has[word[:end]] = true
+				}
 			}
 		}
-		for start := range starts {
-			counts[start]++
+		for start := range has {
+			starts[start]++
 		}
 		sampled++
 		return err
 	}, selectTexts+`WHERE p.number % ? = 0`, passages/wanted|1)
-	for start, count := range counts {
-		if 3*count >= sampled && start != "" && start[0] != '_' {
-			common = append(common, start)
-		}
-	}
-	return common, err
+	maps.DeleteFunc(starts, func(start string, count int) bool { return 3*count < sampled || start == "" })
+	maps.DeleteFunc(tokens, func(_ string, count int) bool { return 2*count < sampled })
+	return slices.AppendSeq(slices.Collect(maps.Keys(starts)), maps.Keys(tokens)), err
 }

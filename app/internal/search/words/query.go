@@ -76,6 +76,14 @@ type Token struct {
 	OrStart string
 }
 
+// Rarity is a guess: a longer word is rarer, and a pair is about as rare as a word of five or six letters.
+func (t Token) Rarity() int {
+	if IsPair(t.Text) {
+		return 11
+	}
+	return 2 * len(t.Text)
+}
+
 // Tokens lists what every text with the term has. A term such as => has none.
 func (t Term) Tokens() (tokens []Token) {
 	left, last := 0, ""

@@ -116,6 +116,17 @@ func sealed(word string) string {
 	return word[:last] + string([]byte{word[last] | utf8.RuneSelf})
 }
 
+// Unsealed is the word that a token stands for.
+func Unsealed(token string) string {
+	if last := len(token) - 1; !utf8.ValidString(token) {
+		return token[:last] + string(rune(token[last]&^utf8.RuneSelf))
+	}
+	return token
+}
+
+// IsPair tells a pair's token from a word's.
+func IsPair(token string) bool { return token[0] == '_' }
+
 // A pair stands for a word and what comes next, so that a phrase, parse_row( or 数据库 need not be looked for
 // wherever its parts are. Pairs share a few thousand tokens, as one each would make the index many times larger.
 const (

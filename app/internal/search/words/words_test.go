@@ -109,3 +109,11 @@ func TestAMatchIsFoundWhereverItLiesInALongText(t *testing.T) {
 		}
 	}
 }
+
+func TestAWordIsToldFromItsToken(t *testing.T) {
+	for _, word := range []string{"a", "note", "x86", "привет", "мирs", "数"} {
+		if got := Unsealed(Tokens(word)[:len(word)]); got != word {
+			t.Errorf("%q comes back as %q", word, got)
+		}
+	}
+}
