@@ -83,10 +83,11 @@ func (s Store) TranscriptsExcept(except Except) ([]Transcript, error) {
 // Roots names the folders below which its transcripts are, or would be. A store that is a database has none.
 func (s Store) Roots() (roots []string) {
 	if s.below != "" {
-		_, _ = s.TranscriptsExcept(Except{Folder: func(path string) bool { // with nothing looked into, nothing can fail
+		note := func(path string) bool {
 			roots = append(roots, path)
 			return true
-		}})
+		}
+		_, _ = s.agent.dialect.archive(files{s, Except{Folder: note}}).transcripts() // with nothing looked into, nothing can fail
 	}
 	return roots
 }

@@ -72,7 +72,7 @@ func TestAStandbyAnswersAsTheCommandWouldAndMissesNoChange(t *testing.T) {
 	writeConversation(m, 2000, "newcomer")
 	expectFound(t, m, "newcomer", 1)
 	live := m.Open().Converse("claude", "now")
-	if got := searchFor(m, "mark-now"); len(got) != 1 || got[0].ID != live {
+	if got := searchFor(m, "mark-now"); len(got) != 1 || got[0].ID != live || got[0].State != "live" { // the journal is newer than the standby
 		t.Errorf("found %+v", got)
 	}
 
