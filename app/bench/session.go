@@ -142,11 +142,11 @@ func (s *session) pause(d time.Duration) {
 	}
 }
 
-// run types a shell command and waits for a mark printed after it. printf
-// assembles the mark, so that the echo of the typing cannot match.
+// run types a shell command and waits for a mark printed after it, and for the next prompt, which would
+// else land among the next keys. printf assembles the mark, so that the echo of the typing cannot match.
 func (s *session) run(command string) {
 	s.marks++
-	s.expect(fmt.Sprintf("%s; printf '\\nEND%%s.\\n' %d\r", command, s.marks), fmt.Sprintf("END%d.", s.marks))
+	s.expect(fmt.Sprintf("%s; printf '\\nEND%%s.' %d\r", command, s.marks), fmt.Sprintf("END%d.%s", s.marks, prompt))
 }
 
 func (s *session) do(steps []step) {

@@ -21,7 +21,7 @@ func inTask(s *session) figures {
 	s.expect("\x02b", "+1 −0")
 	s.run("{ while sleep 0.1; do echo more >>log; done & }")
 	echo := s.typeKeys()
-	s.run("kill $!; echo first >log")
+	s.run("kill $!; wait $!; jobs; echo first >log") // or the shell would report the job before its prompt
 	s.pause(s.settle)
 	s.expect("", "+1 −0")
 	s.pause(s.settle)
