@@ -133,6 +133,10 @@ func TestAStoppedServerIsNamedByCommandsTerminalsAndDoctor(t *testing.T) {
 	server := m.ServerPID()
 	remedy := fmt.Sprint("kill -CONT ", server)
 	m.Signal(server, syscall.SIGSTOP)
+	// The signal takes a moment. A terminal that attached meanwhile would continue the server.
+	rig.Eventually(t, "the server to stop", func() bool {
+		return slices.ContainsFunc(m.Processes(), func(p proc.Info) bool { return p.ID.PID == server && p.Stopped })
+	})
 
 	term := m.OpenWindow(rig.Window{Cols: 160, Rows: 24})
 	stays := m.OpenWindow(rig.Window{Argv: []string{"sh", "-c", "paneward; echo gave-up-$?; exec cat"}})
