@@ -44,8 +44,8 @@ func continuations(typed string, q words.Query, text passage) iter.Seq[string] {
 		return strings.FieldsSeq(string(text[:min(len(text), sample)]))
 	}
 	return func(yield func(string) bool) {
-		for rest := range q[len(q)-1].After(string(text)) {
-			spaced := true
+		for place := range q[len(q)-1].Places(string(text)) {
+			rest, spaced := string(text[place.End:]), true
 			if afterSpace {
 				rest, spaced = strings.CutPrefix(rest, " ")
 			}

@@ -61,17 +61,6 @@ const fewestRanked = 24
 func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) {
 	err = ix.find(ctx, r, func(f *finder) error {
 		now := time.Now()
-		add := func(rec record) {
-			store, known := ix.memory.stores[rec.store]
-			if !known {
-				return
-			}
-			hit := Hit{Key: rec.Key, Title: rec.title, Dir: rec.dir, Branch: rec.branch, LastActive: time.UnixMilli(rec.active).UTC(), store: store, path: rec.path}
-			if why := f.found[rec.number]; why != nil {
-				hit.Snippet, hit.Message, hit.score = why.best.snippet(), why.best.text, score(hit, *why, r.Query, now)
-			}
-			hits = append(hits, hit)
-		}
 		conversations, err := f.conversations()
 		if err != nil {
 			return err
@@ -81,7 +70,15 @@ func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) 
 			if err != nil {
 				return err
 			}
-			add(rec)
+			store, known := ix.memory.stores[rec.store]
+			if !known {
+				continue
+			}
+			hit := Hit{Key: rec.Key, Title: rec.title, Dir: rec.dir, Branch: rec.branch, LastActive: time.UnixMilli(rec.active).UTC(), store: store, path: rec.path}
+			if why := f.found[number]; why != nil {
+				hit.Snippet, hit.Message, hit.score = why.best.snippet(), why.best.text, score(hit, *why, r.Query, now)
+			}
+			hits = append(hits, hit)
 		}
 		return nil
 	})

@@ -15,7 +15,7 @@ type querier interface {
 	Query(query string, args ...any) (*sql.Rows, error)
 }
 
-// reader is the connection that searches use. It keeps its statements, since to parse them takes longer than most searches do.
+// reader is the connection that searches use. It keeps its statements, so that no key has to parse them again.
 type reader struct {
 	conn       *sql.Conn // nil until the first search
 	statements map[string]*sql.Stmt

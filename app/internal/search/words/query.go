@@ -228,10 +228,10 @@ func (q Query) First(text string, from int) (first Span, found bool) {
 	return first, found
 }
 
-// After yields the rest of text after each place of the term.
-func (t Term) After(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for span, found := t.Find(text); found && yield(text[span.End:]); {
+// Places yields each place of the term in text, in order.
+func (t Term) Places(text string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for span, found := t.Find(text); found && yield(span); {
 			span, found = t.findFrom(text, span.End)
 		}
 	}
@@ -241,9 +241,7 @@ func (t Term) After(text string) iter.Seq[string] {
 func (q Query) Spans(text string) (spans []Span) {
 	var all []Span
 	for _, t := range q {
-		for span, found := t.Find(text); found; span, found = t.findFrom(text, span.End) {
-			all = append(all, span)
-		}
+		all = slices.AppendSeq(all, t.Places(text))
 	}
 	slices.SortFunc(all, func(a, b Span) int { return a.Start - b.Start })
 	for _, span := range all {

@@ -110,7 +110,7 @@ func appendWord(token []byte, word string) []byte {
 }
 
 // sealed is a word's token, in which a last letter from ASCII is another byte. So "note" starts only the tokens of longer words,
-// and the word itself, which most passages with that start have, is looked up whole: FTS5 is ten times quicker at that.
+// and the word itself, which most passages with that start have, is looked up whole: FTS5 then has no lists to merge.
 func sealed(word string) string {
 	last := len(word) - 1
 	return word[:last] + string([]byte{word[last] | utf8.RuneSelf})
