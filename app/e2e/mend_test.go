@@ -11,7 +11,6 @@ import (
 
 	"github.com/paneward/paneward/app/e2e/rig"
 	"github.com/paneward/paneward/app/statedir"
-	"github.com/paneward/paneward/pane/proc"
 )
 
 func expectHealthy(t *testing.T, m *rig.Machine) {
@@ -133,10 +132,6 @@ func TestAStoppedServerIsNamedByCommandsTerminalsAndDoctor(t *testing.T) {
 	server := m.ServerPID()
 	remedy := fmt.Sprint("kill -CONT ", server)
 	m.Signal(server, syscall.SIGSTOP)
-	// The signal takes a moment. A terminal that attached meanwhile would continue the server.
-	rig.Eventually(t, "the server to stop", func() bool {
-		return slices.ContainsFunc(m.Processes(), func(p proc.Info) bool { return p.ID.PID == server && p.Stopped })
-	})
 
 	term := m.OpenWindow(rig.Window{Cols: 160, Rows: 24})
 	stays := m.OpenWindow(rig.Window{Argv: []string{"sh", "-c", "paneward; echo gave-up-$?; exec cat"}})
@@ -167,12 +162,7 @@ func TestAKeyContinuesAServerThatWasStoppedUnderItsTerminal(t *testing.T) {
 	term := m.Start(rig.Window{})
 	term.Enter("sleep 1.2; echo idle-$?") // outlasts the probe that follows an attach, so that only a key can cause one
 	term.Expect("idle-0")
-	server := m.ServerPID()
-	m.Signal(server, syscall.SIGSTOP)
-	rig.Eventually(t, "the server to stop", func() bool {
-		process, _ := proc.Lookup(server)
-		return process.Stopped
-	})
+	m.Signal(m.ServerPID(), syscall.SIGSTOP)
 	term.Enter("echo typed-$?")
 	term.Expect("typed-0")
 	expectOutput(t, m.Log(), "continuing the server")

@@ -60,7 +60,7 @@ func (m *Machine) Crash() {
 		for grew := true; grew; {
 			grew = false
 			for _, p := range m.Processes() {
-				_ = proc.Signal(p.ID, syscall.SIGSTOP) // it may just have ended
+				m.freeze(p.ID) // parents first: one that is starting a child can't stop until the child has run
 				if !slices.Contains(victims, p.ID) {
 					victims, grew, quiet = append(victims, p.ID), true, -1
 				}
@@ -74,10 +74,24 @@ func (m *Machine) Crash() {
 	}
 }
 
-// Signal signals one of the machine's processes, and refuses any other.
+// Signal signals one of the machine's processes, and refuses any other. It returns once a SIGSTOP has taken hold.
 func (m *Machine) Signal(pid int, sig syscall.Signal) {
 	m.t.Helper()
+	if sig == syscall.SIGSTOP {
+		m.freeze(m.process(pid))
+		return
+	}
 	check(m.t, proc.Signal(m.process(pid), sig))
+}
+
+// freeze stops a process. The signal goes to one thread, and while that waits for a core
+// the others run on: long enough for a server to see its agent killed, and journal an exit.
+func (m *Machine) freeze(id proc.ID) {
+	m.t.Helper()
+	Eventually(m.t, "a process to stop", func() bool {
+		_ = proc.Signal(id, syscall.SIGSTOP) // it may just have ended, or have been continued by another
+		return frozen(id)
+	})
 }
 
 // Kill ends one of the machine's processes with SIGKILL, and waits until it has gone.

@@ -3,6 +3,8 @@ package rig
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 
 	"github.com/paneward/paneward/pane/proc"
 )
@@ -15,4 +17,14 @@ func lingers(id proc.ID) bool {
 		return len(threads) > 1
 	}
 	return proc.Alive(id)
+}
+
+// frozen reports whether every thread of a process has stopped or ended.
+func frozen(id proc.ID) bool {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", id.PID))
+	return !proc.Alive(id) || !slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
+		tid, _ := strconv.Atoi(thread.Name())
+		info, err := proc.Lookup(tid)
+		return err == nil && !info.Stopped
+	})
 }

@@ -46,6 +46,8 @@ func (s screen) SessionID() string {
 // Say gives the stand-in a prompt, and waits for the reply that lists these marks.
 func (s screen) Say(prompt string, marks ...string) {
 	s.t.Helper()
+	// Until the stand-in has made its terminal raw, the tty would turn Enter into a line feed.
+	s.ExpectMatch(`(^|│)>( |$)`)
 	s.enter(prompt)
 	s.Expect(script.Reply(marks...))
 }

@@ -134,6 +134,7 @@ func (t *tui) readLine() string {
 			return "/mode " + modes[(slices.Index(modes, t.mode)+1)%len(modes)]
 		case ctrlZ:
 			t.suspend()
+			fmt.Print("> ", string(line))
 		case backspace:
 			if len(line) > 0 {
 				line = line[:len(line)-1]
