@@ -55,7 +55,7 @@ func (c *compositor) setScene(s *Scene) {
 		}
 		view := old[box.ID]
 		if view == nil || view.terminal != pane.Terminal {
-			view = &paneView{id: box.ID, terminal: pane.Terminal}
+			view = newPaneView(box.ID, pane.Terminal)
 		}
 		view.rect, view.copy = box.Content, pane.Copy
 		view.changed.Store(true) // it may have been resized

@@ -11,11 +11,12 @@ import (
 type overlay struct {
 	x, y, width int
 	rows        []overlayRow
+	parsed      []vt.Cell // room for one line
 }
 
 type overlayRow struct {
 	text  string
-	cells []vt.Cell
+	line  grid.Line
 	drawn bool
 }
 
@@ -25,16 +26,19 @@ func (o *overlay) set(s *Scene) (moved bool) {
 	if *o = (overlay{}); s.Dialog == "" {
 		return old.rows != nil
 	}
-	for i, line := range strings.Split(s.Dialog, "\n") {
+	o.parsed = old.parsed
+	for i, text := range strings.Split(s.Dialog, "\n") {
 		var row overlayRow
 		if i < len(old.rows) {
 			row = old.rows[i]
 		}
-		if row.text != line {
-			row = overlayRow{text: line, cells: grid.ParseInto(row.cells, line)}
+		if row.text != text {
+			o.parsed = grid.ParseInto(o.parsed, text)
+			row.line.Set(o.parsed)
+			row.text, row.drawn = text, false
 		}
 		o.rows = append(o.rows, row)
-		o.width = max(o.width, len(o.rows[i].cells))
+		o.width = max(o.width, row.line.Width())
 	}
 	o.x, o.y = s.Geometry.centre(o.width, len(o.rows))
 	return o.x != old.x || o.y != old.y || o.width != old.width || len(o.rows) != len(old.rows)
@@ -44,7 +48,7 @@ func (o *overlay) set(s *Scene) (moved bool) {
 func (o *overlay) draw(to *grid.Grid) {
 	for i := range o.rows {
 		if row := &o.rows[i]; !row.drawn || to.Touched(o.y+i) {
-			to.Put(o.x, o.y+i, row.cells, o.width)
+			to.PutLine(o.x, o.y+i, &row.line, 0, o.width)
 			row.drawn = true
 		}
 	}

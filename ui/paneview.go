@@ -24,7 +24,8 @@ type paneView struct {
 
 	changed   atomic.Bool // the terminal may be ahead of frame
 	frame     vt.Frame
-	freshRows int // rows that the last read brought
+	lines     []grid.Line // the cells of frame's rows
+	freshRows int         // rows that the last read brought
 	mouse     vt.MouseMode
 	pace      pace
 	heldSince time.Time
@@ -32,6 +33,17 @@ type paneView struct {
 	left, top int       // the first column and row of frame that are drawn
 	cursor    vt.Cursor // on the client's screen
 	copyRows  []vt.Row
+}
+
+func newPaneView(id string, terminal *vt.Terminal) *paneView {
+	v := &paneView{id: id, terminal: terminal}
+	v.frame.Take = func(y int, cells []vt.Cell) {
+		if len(v.lines) != len(v.frame.Rows) { // a resize, after which every row comes anew
+			v.lines = make([]grid.Line, len(v.frame.Rows))
+		}
+		v.lines[y].Set(cells)
+	}
+	return v
 }
 
 // read brings the frame up to date. If the pane has to wait, it returns until when.
@@ -86,16 +98,15 @@ func (v *paneView) draw(to *grid.Grid, t *theme.Theme, all bool) {
 		if top+y >= len(v.frame.Rows) {
 			to.Put(r.X, r.Y+y, nil, r.W)
 		} else if row := &v.frame.Rows[top+y]; all || row.Changed {
-			v.putRow(to, y, row, left)
+			to.PutLine(r.X, r.Y+y, &v.lines[top+y], left, r.W)
+			v.wrap(to, y, row.Wrapped, v.frame.Cols)
 		}
 	}
 }
 
-// putRow draws a row from column left on. If it is as wide as the screen, the user's terminal can wrap it too.
-func (v *paneView) putRow(to *grid.Grid, y int, row *vt.Row, left int) {
-	r := v.rect
-	to.Put(r.X, r.Y+y, row.Cells[min(left, len(row.Cells)):], r.W)
-	if row.Wrapped && len(row.Cells) == r.W && r.W == to.Width() && y < r.H-1 {
+// wrap has the user's terminal wrap a row that runs on, if the row is as wide as the screen.
+func (v *paneView) wrap(to *grid.Grid, y int, runsOn bool, width int) {
+	if r := v.rect; runsOn && width == r.W && r.W == to.Width() && y < r.H-1 {
 		to.Wrap(r.Y + y)
 	}
 }
@@ -122,8 +133,9 @@ func (v *paneView) drawCopy(to *grid.Grid, t *theme.Theme) {
 		v.copyRows = make([]vt.Row, r.H)
 	}
 	page := v.copy.Fill(v.copyRows)
-	for y := range v.copyRows {
-		v.putRow(to, y, &v.copyRows[y], page.Left)
+	for y, row := range v.copyRows {
+		to.Put(r.X, r.Y+y, row.Cells[min(page.Left, len(row.Cells)):], r.W)
+		v.wrap(to, y, row.Wrapped, len(row.Cells))
 	}
 	v.placeCursor(page.Cursor, page.Left, 0)
 	if label := grid.Parse(t.Banner.Render(page.Position)); len(label) <= r.W {

@@ -93,8 +93,12 @@ type Frame struct {
 	AltScreen   bool
 	CursorColor Color // 0 unless the program chose one
 	Progress    Progress
-	source      *Terminal
-	epoch       int
+	// Take, unless nil, is lent the cells of each row that changed, and Rows then holds none. It is
+	// for a reader that keeps them in a smaller form. It runs under the terminal's lock, so it must not use the terminal.
+	Take   func(y int, cells []Cell)
+	lent   []Cell
+	source *Terminal
+	epoch  int
 }
 
 // Span numbers a terminal's lines: history is [First, Top) and the screen [Top, End).

@@ -36,10 +36,18 @@ func (t *Terminal) read(f *Frame) {
 	for y, r := range g.rows {
 		row := &f.Rows[y]
 		row.Changed = stale || row.version != r.version
-		if row.Changed {
-			t.export(row, g.peek(y), r.wrapped)
-			row.version = r.version
+		if !row.Changed {
+			continue
 		}
+		if f.Take == nil {
+			t.export(row, g.peek(y), r.wrapped)
+		} else {
+			row.Cells = f.lent
+			t.export(row, g.peek(y), r.wrapped)
+			f.lent, row.Cells = row.Cells, nil
+			f.Take(y, f.lent)
+		}
+		row.version = r.version
 	}
 	f.source, f.epoch = t, t.epoch
 	f.Cols, f.Span, f.AltScreen = t.visibleCols, t.span(), t.alt != nil

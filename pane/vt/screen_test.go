@@ -106,6 +106,17 @@ func TestEachReaderGetsOnlyWhatChangedSinceItLooked(t *testing.T) {
 	equal(t, testing.AllocsPerRun(10, func() { slow.source = nil; term.Read(&slow) }), 0)
 }
 
+func TestAReaderThatTakesTheCellsGetsTheChangedRowsAndTheFrameHoldsNone(t *testing.T) {
+	term := after(t, 4, 3, "abcde")
+	var taken []string
+	f := Frame{Take: func(y int, cells []Cell) { taken = append(taken, fmt.Sprint(y, cells[0].Text, len(cells))) }}
+	term.Read(&f)
+	write(t, term, "\rx")
+	term.Read(&f)
+	equal(t, strings.Join(taken, ","), "0a4,1e4,2 4,1x4")
+	equal(t, fmt.Sprint(f.Rows[0].Wrapped, f.Rows[0].Changed, f.Rows[1].Changed, f.Rows[1].Len, f.Rows[1].Cells), "true false true 1 []")
+}
+
 func TestASynchronizedUpdateIsNotReadHalfDone(t *testing.T) {
 	term, f := after(t, 10, 1, "old"), new(Frame)
 	equal(t, term.ReadSynced(f), true)

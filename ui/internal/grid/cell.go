@@ -37,24 +37,20 @@ func styled(s vt.Style, cluster string) cell {
 	return c
 }
 
-// pack fills to with as many of cells as fit, and returns how many that is. restyle may be nil.
-func pack(to []cell, cells []vt.Cell, restyle func(vt.Style) vt.Style) int {
+// pack fills to with as many of cells as fit, and returns how many that is.
+func pack(to []cell, cells []vt.Cell) int {
 	cells = cells[:min(len(cells), len(to))]
-	var style vt.Style
 	var look cell // of the current run of one style
 	for i := range cells {
 		from := &cells[i]
 		if i == 0 || !sameStyle(&from.Style, &cells[i-1].Style) {
-			if style = from.Style; restyle != nil {
-				style = restyle(style)
-			}
-			look = styled(style, "")
+			look = styled(from.Style, "")
 		}
 		c := look
 		if len(from.Text) == 1 {
 			c.char = rune(from.Text[0])
 		} else if char, size := utf8.DecodeRuneInString(from.Text); size < len(from.Text) {
-			c = styled(style, from.Text)
+			c = styled(from.Style, from.Text)
 		} else if size > 0 {
 			c.char = char
 		}
@@ -62,6 +58,19 @@ func pack(to []cell, cells []vt.Cell, restyle func(vt.Style) vt.Style) int {
 		to[i] = c
 	}
 	return len(cells)
+}
+
+// restyle changes the styles of cells, with one call for each run of them.
+func restyle(cells []cell, change func(vt.Style) vt.Style) {
+	var before, after cell
+	for i, c := range cells {
+		before.char, before.width = c.char, c.width
+		if i == 0 || c != before {
+			before, after = c, styled(change(c.style()), c.more().cluster)
+		}
+		after.char, after.width = c.char, c.width
+		cells[i] = after
+	}
 }
 
 // sameStyle is ==, in a form that the compiler inlines.

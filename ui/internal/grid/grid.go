@@ -52,12 +52,25 @@ func (g *Grid) Touched(y int) bool { return y < g.height && g.touched[y].hi > 0 
 // Put writes exactly width cells at a position, cutting cells or padding them
 // with blanks. What falls outside the grid is dropped.
 func (g *Grid) Put(x, y int, cells []vt.Cell, width int) {
+	g.put(x, y, width, func(to []cell) int { return pack(to, cells) })
+}
+
+// PutLine is Put for a line, from its column left on.
+func (g *Grid) PutLine(x, y int, line *Line, left, width int) {
+	g.put(x, y, width, func(to []cell) int { return copy(to, line.cells[min(left, len(line.cells)):]) })
+}
+
+// put pads the cells that write did not fill.
+func (g *Grid) put(x, y, width int, write func(to []cell) (filled int)) {
 	end := min(x+width, g.width)
 	if x < 0 || y < 0 || y >= g.height || end <= x {
 		return
 	}
 	row := g.row(y)
-	n := pack(row[x:end], cells, g.Restyle)
+	n := write(row[x:end])
+	if g.Restyle != nil {
+		restyle(row[x:x+n], g.Restyle)
+	}
 	fill(row[x+n:end], blank())
 
 	// Both the cut and what it lands on may have split a wide character.
