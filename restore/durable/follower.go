@@ -2,6 +2,7 @@ package durable
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,7 +12,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -19,17 +19,17 @@ import (
 	"github.com/paneward/paneward/journal"
 )
 
-// follower syncs one session's files. It has a goroutine only while it has news.
+// follower syncs one session's files. It has a goroutine only while it looks at them.
 type follower struct {
 	syncer *Syncer
 
 	mu   sync.Mutex
 	news news
 	due  bool // there is news that matters
-	busy bool // a goroutine is seeing to it, or it has left for good
+	busy bool // it is looking or resting, or has left for good
 	left bool
 
-	// The rest belongs to the goroutine.
+	// The rest belongs to whoever made it busy.
 	files    hooks.Files
 	watched  []string
 	watchErr error
@@ -159,25 +159,33 @@ func (f *follower) takeNews() news {
 }
 
 func (f *follower) run() {
-	for !f.hasLeft() {
-		f.look()
-		f.rest()
-		if f.end() {
-			return
-		}
+	if f.hasLeft() {
+		f.rest(f.finish) // agents write after their hooks have returned
+		return
 	}
-	f.rest() // agents write after their hooks have returned
+	f.look()
+	f.rest(func() {
+		if !f.end() {
+			f.run()
+		}
+	})
+}
+
+func (f *follower) finish() {
 	f.lookAgain()
 	f.look()
 	_ = f.syncer.watcher.aim(f, f.watched, nil) // only adding a watch can fail
 	f.syncer.running.Done()
 }
 
-func (f *follower) rest() {
-	select {
-	case <-time.After(f.syncer.rest):
-	case <-f.syncer.closing:
-	}
+// rest runs then after a pause, which Close cuts short. It holds no goroutine meanwhile:
+// after a crash hundreds rest at once, since keeping a transcript counts as a change to it.
+func (f *follower) rest(then func()) {
+	pause, release := context.WithTimeout(f.syncer.open, f.syncer.rest)
+	context.AfterFunc(pause, func() {
+		release()
+		then()
+	})
 }
 
 // look watches before it syncs, so that no write falls between the two.

@@ -4,6 +4,7 @@
 package durable
 
 import (
+	"context"
 	"sync"
 	"time"
 
@@ -29,7 +30,8 @@ type Syncer struct {
 	sync    func(path string) error
 	rest    time.Duration
 	watcher watcher
-	closing chan struct{}
+	open    context.Context // until Close
+	close   context.CancelFunc
 	running sync.WaitGroup
 
 	mu        sync.Mutex
@@ -39,8 +41,9 @@ type Syncer struct {
 // New returns a Syncer that calls looked, on a goroutine of its own, after each
 // look at a session's files. The error says what a power cut could still take.
 func New(host hooks.Host, looked func(journal.Key, error)) *Syncer {
-	return &Syncer{host: host, looked: looked, sync: posix.Sync, rest: rest,
-		closing: make(chan struct{}), followers: map[journal.Key]*follower{}}
+	s := &Syncer{host: host, looked: looked, sync: posix.Sync, rest: rest, followers: map[journal.Key]*follower{}}
+	s.open, s.close = context.WithCancel(context.Background())
+	return s
 }
 
 // Follow begins to follow a session, or takes note of its new record.
@@ -87,7 +90,7 @@ func (s *Syncer) Retain(sessions []journal.Session) {
 
 // Close syncs what is still unsynced, and stops. Nothing may be called after it.
 func (s *Syncer) Close() {
-	close(s.closing)
+	s.close()
 	s.Retain(nil)
 	done := make(chan struct{})
 	go func() {
