@@ -106,8 +106,10 @@ func (w *Worker) run() {
 		case <-w.wake:
 		}
 		due, over := w.take()
-		for _, s := range due {
-			w.attempt(s)
+		for key := range due {
+			if s, wanted := w.session(key); wanted {
+				w.attempt(s)
+			}
 		}
 		if over != nil {
 			w.folder.sweep(w.wants, over)
@@ -116,23 +118,23 @@ func (w *Worker) run() {
 	}
 }
 
-func (w *Worker) take() (due []journal.Session, over func(journal.Key) bool) {
+func (w *Worker) take() (due map[journal.Key]bool, over func(journal.Key) bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for key := range w.due {
-		if s, wanted := w.wanted[key]; wanted {
-			due = append(due, s)
-		}
-	}
-	clear(w.due)
+	due, w.due = w.due, map[journal.Key]bool{}
 	over, w.over = w.over, nil
 	return due, over
 }
 
-func (w *Worker) wants(key journal.Key) bool {
+func (w *Worker) session(key journal.Key) (s journal.Session, wanted bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, wanted := w.wanted[key]
+	s, wanted = w.wanted[key]
+	return s, wanted
+}
+
+func (w *Worker) wants(key journal.Key) bool {
+	_, wanted := w.session(key)
 	return wanted
 }
 
