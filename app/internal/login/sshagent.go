@@ -139,6 +139,6 @@ func realSocket(env []string) string {
 
 // listens connects, since an agent that was killed leaves its socket behind.
 func listens(socket string) bool {
-	conn, err := net.DialTimeout("unix", socket, patience)
+	conn, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: socket}) // net.Dial would link in a DNS client
 	return err == nil && conn.Close() == nil
 }
