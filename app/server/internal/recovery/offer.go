@@ -141,7 +141,11 @@ func (o *Offer) advance() {
 
 // StillLost drops the findings whose sessions a command has resumed or closed in the meantime.
 func (o *Offer) StillLost(found []survey.Finding) []survey.Finding {
-	return slices.DeleteFunc(slices.Clone(found), func(f survey.Finding) bool { return !o.inItsPane(f.Session) })
+	decided := func(f survey.Finding) bool { return !o.inItsPane(f.Session) }
+	if !slices.ContainsFunc(found, decided) {
+		return found // a finding is nearly a kilobyte, and the picker may have hundreds
+	}
+	return slices.DeleteFunc(slices.Clone(found), decided)
 }
 
 // inItsPane reports whether a session is the one that its pane could resume now.
