@@ -1,6 +1,7 @@
 package server
 
 import (
+	"runtime"
 	"runtime/debug"
 	"time"
 )
@@ -22,5 +23,31 @@ func sizeHeap(takesOver bool) {
 	time.AfterFunc(launchTime, func() {
 		debug.SetGCPercent(steadyGrowth)
 		debug.FreeOSMemory()
+		if awaitChores() {
+			debug.FreeOSMemory()
+		}
 	})
+}
+
+// awaitChores waits for the work that a launch puts off, such as keeping the lost sessions' transcripts, and
+// reports whether there was any. An idle server would hold its garbage for minutes. A busy one is given up on.
+func awaitChores() (found bool) {
+	const (
+		glance, mostGlances = 100 * time.Millisecond, 100
+		quiet               = 128 << 10 // bytes allocated between two glances
+	)
+	for range mostGlances {
+		before := allocated()
+		if time.Sleep(glance); allocated()-before < quiet {
+			return found
+		}
+		found = true
+	}
+	return false
+}
+
+func allocated() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.TotalAlloc
 }
