@@ -53,16 +53,22 @@ func (r Record) JSON() []byte { return []byte(r.value.Raw) }
 func (r Record) visit(path string, found func(gjson.Result)) {
 	key, filter, isList, rest := firstStep(path)
 	for _, m := range r.members {
-		switch {
-		case m.key != key:
-		case !isList, m.value.Type == gjson.String:
-			descend(m.value, rest, isList, found)
-		case m.value.IsArray():
-			field, wanted, filtered := strings.Cut(filter, "=")
-			for _, item := range m.value.Array() {
-				if !filtered || of(item).Text(field) == wanted {
-					descend(item, rest, true, found)
-				}
+		if m.key == key {
+			enter(m.value, filter, isList, rest, found)
+		}
+	}
+}
+
+// enter goes on from the value that a step's key has.
+func enter(value gjson.Result, filter string, isList bool, rest string, found func(gjson.Result)) {
+	switch {
+	case !isList, value.Type == gjson.String:
+		descend(value, rest, isList, found)
+	case value.IsArray():
+		field, wanted, filtered := strings.Cut(filter, "=")
+		for _, item := range value.Array() {
+			if !filtered || of(item).Text(field) == wanted {
+				descend(item, rest, true, found)
 			}
 		}
 	}
@@ -71,8 +77,14 @@ func (r Record) visit(path string, found func(gjson.Result)) {
 func descend(value gjson.Result, path string, inList bool, found func(gjson.Result)) {
 	if path == "" || inList && value.Type == gjson.String && !strings.Contains(path, ".") {
 		found(value)
-	} else {
-		of(value).visit(path, found)
+	} else if value.IsObject() { // it is read for this one path, so its members are not listed
+		key, filter, isList, rest := firstStep(path)
+		value.ForEach(func(name, value gjson.Result) bool {
+			if name.Str == key {
+				enter(value, filter, isList, rest, found)
+			}
+			return true
+		})
 	}
 }
 
