@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/paneward/paneward/app/cli"
+	_ "github.com/paneward/paneward/app/onecore"
 	"github.com/paneward/paneward/app/quietterm"
 )
 

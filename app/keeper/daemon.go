@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -47,7 +46,6 @@ func Run(dir statedir.Dir) error {
 	if err != nil {
 		return fmt.Errorf("only the server starts the keeper; run paneward without arguments (%w)", err)
 	}
-	runtime.GOMAXPROCS(1)
 	// A signal that we inherited as ignored would stay ignored in every pane,
 	// while one that we catch starts out at its default there.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU, syscall.SIGCONT)
