@@ -15,8 +15,14 @@ BENCHFLAGS ?=
 ROUNDS     ?= 500
 PLATFORMS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-stamp := github.com/paneward/paneward/app/build
-flags := -trimpath -ldflags '-s -w -X $(stamp).version=$(VERSION) -X $(stamp).commit=$(COMMIT)'
+# Nearly all of the binary ends up in memory, so code that no keystroke or output waits for is built small, without inlining.
+module := github.com/paneward/paneward
+small  := $(addprefix $(module)/,app hooks journal restore snapshot ui/dialog) github.com/pelletier github.com/spf13 go.yaml.in \
+	$(addprefix github.com/charmbracelet/,bubbles lipgloss)
+inline := $(small:%=-gcflags=%/...=-l) -gcflags=$(module)/app/internal/search/...=
+
+stamp := $(module)/app/build
+flags := -trimpath $(inline) -ldflags '-s -w -funcalign=16 -X $(stamp).version=$(VERSION) -X $(stamp).commit=$(COMMIT)'
 build := CGO_ENABLED=0 go build $(flags)
 man   := CGO_ENABLED=0 go run $(flags) ./app/cli/man
 
