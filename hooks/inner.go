@@ -1,10 +1,10 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"os/exec"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -90,7 +90,7 @@ func (h Host) inside(parent process) []process {
 		}
 	}
 	// Of two jobs, the older has likely been stopped.
-	slices.SortStableFunc(found, func(a, b process) int { return cmp.Compare(b.ID.Start, a.ID.Start) })
+	sort.SliceStable(found, func(i, j int) bool { return found[i].ID.Start > found[j].ID.Start })
 	return found
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -149,7 +150,7 @@ func (h Host) children(parent process) []process {
 			found = append(found, p)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b process) int { return cmp.Compare(a.ID.Start, b.ID.Start) })
+	sort.SliceStable(found, func(i, j int) bool { return found[i].ID.Start < found[j].ID.Start })
 	return found
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/paneward/paneward/pane/posix"
@@ -137,7 +138,9 @@ func (s *Store) overlay(list func() ([]Session, error), alive func(Process) bool
 	if err != nil || len(changes) == 0 {
 		return stored, err
 	}
-	return slices.SortedFunc(maps.Values(overlaid(stored, changes)), func(a, b Session) int { return byActivity(&a, &b) }), nil
+	all := slices.Collect(maps.Values(overlaid(stored, changes)))
+	sort.Slice(all, func(i, j int) bool { return byActivity(&all[i], &all[j]) < 0 })
+	return all, nil
 }
 
 // replay works out what events would do to the stored state.

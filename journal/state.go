@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sort"
 )
 
 // State is the fold of the events so far. It reads no clock and does no I/O.
@@ -68,7 +69,7 @@ func (st *State) Merge(stored []Session) []Session {
 			all = append(all, s)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Session) int { return b.LastActive.Compare(a.LastActive) })
+	sort.SliceStable(all, func(i, j int) bool { return all[i].LastActive.After(all[j].LastActive) })
 	return all
 }
 

@@ -2,6 +2,7 @@ package restore
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/paneward/paneward/journal"
@@ -21,15 +22,12 @@ const (
 // the most recently active.
 func StartOrder(sessions []journal.Session, onScreen func(pane string) bool) []journal.Session {
 	order := slices.Clone(sessions)
-	slices.SortStableFunc(order, func(a, b journal.Session) int {
-		switch {
-		case onScreen(a.Pane) == onScreen(b.Pane):
-			return b.LastActive.Compare(a.LastActive)
-		case onScreen(a.Pane):
-			return -1
-		default:
-			return 1
+	sort.SliceStable(order, func(i, j int) bool {
+		a, b := &order[i], &order[j]
+		if shown := onScreen(a.Pane); shown != onScreen(b.Pane) {
+			return shown
 		}
+		return a.LastActive.After(b.LastActive)
 	})
 	return order
 }

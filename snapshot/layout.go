@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/paneward/paneward/journal"
@@ -227,8 +228,10 @@ func (l Layout) encode() ([]byte, error) {
 	if err := l.Validate(); err != nil {
 		return nil, fmt.Errorf("the layout can't be saved: %w", err)
 	}
-	l.Panes = slices.SortedFunc(slices.Values(l.Panes), func(a, b Pane) int {
-		return cmp.Or(cmp.Compare(len(a.ID), len(b.ID)), cmp.Compare(a.ID, b.ID))
+	l.Panes = append([]Pane(nil), l.Panes...)
+	sort.Slice(l.Panes, func(i, j int) bool {
+		a, b := l.Panes[i].ID, l.Panes[j].ID
+		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) < 0
 	})
 	l.Imported = slices.Compact(slices.Sorted(slices.Values(l.Imported)))
 	return json.Marshal(l)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sort"
 	"syscall"
 	"time"
 )
@@ -84,7 +85,7 @@ func Signal(id ID, sig syscall.Signal) error {
 // All lists the running processes in order of pid.
 func All() []Info {
 	all := slices.DeleteFunc(inspectAll(), func(p Info) bool { return p.Zombie })
-	slices.SortFunc(all, func(a, b Info) int { return a.ID.PID - b.ID.PID })
+	sort.Slice(all, func(i, j int) bool { return all[i].ID.PID < all[j].ID.PID })
 	return all
 }
 

@@ -5,6 +5,7 @@ package discover
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/paneward/paneward/hooks"
@@ -65,8 +66,8 @@ func (q Query) search() []hooks.Conversation {
 		since = q.From.Add(-slack)
 	}
 	found := q.store().List(q.Launch.Dir, since)
-	slices.SortFunc(found, func(a, b hooks.Conversation) int {
-		return cmp.Or(b.Active.Compare(a.Active), cmp.Compare(a.ID, b.ID))
+	sort.Slice(found, func(i, j int) bool {
+		return cmp.Or(found[j].Active.Compare(found[i].Active), cmp.Compare(found[i].ID, found[j].ID)) < 0
 	})
 	listed := map[string]bool{} // an id may have more than one file
 	return slices.DeleteFunc(found, func(c hooks.Conversation) bool {

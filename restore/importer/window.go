@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/paneward/paneward/hooks/jsonshape"
@@ -36,7 +37,7 @@ func (b *builder) windows(windows []*window) error {
 		perSession[w.session]++
 	}
 	for _, w := range windows {
-		slices.SortStableFunc(w.panes, func(a, b windowPane) int { return cmp.Compare(a.index, b.index) })
+		sort.SliceStable(w.panes, func(i, j int) bool { return w.panes[i].index < w.panes[j].index })
 		workspace := snapshot.Workspace{Name: w.title(perSession[w.session] == 1), Zoomed: w.zoomed}
 		leaves := make([]*split.Node, len(w.panes))
 		for i, pane := range w.panes {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -69,7 +70,10 @@ type Comments map[Spot]string
 
 // InOrder lists the spots by file and line.
 func (c Comments) InOrder() []Spot {
-	return slices.SortedFunc(maps.Keys(c), func(a, b Spot) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), a.Number-b.Number, int(b.Kind)-int(a.Kind), strings.Compare(a.Text, b.Text))
+	spots := slices.Collect(maps.Keys(c))
+	sort.Slice(spots, func(i, j int) bool {
+		a, b := spots[i], spots[j]
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Number-b.Number, int(b.Kind)-int(a.Kind), strings.Compare(a.Text, b.Text)) < 0
 	})
+	return spots
 }

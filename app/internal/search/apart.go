@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/paneward/paneward/app/internal/search/words"
 )
@@ -52,7 +53,7 @@ func (f *finder) sightAll() (all []sightings, err error) {
 		}
 		all = append(all, s)
 	}
-	slices.SortStableFunc(all, func(a, b sightings) int { return a.rarity() - b.rarity() })
+	sort.SliceStable(all, func(i, j int) bool { return all[i].rarity() < all[j].rarity() })
 	for i, s := range all {
 		if !s.complete && (i == 0 || len(all[0].conversations) >= manyConversations && f.expression(words.Query{s.term}) != "") {
 			if all[i], err = f.sight(s.term, math.MaxInt); err != nil {

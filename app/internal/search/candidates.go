@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/paneward/paneward/app/internal/search/words"
@@ -80,7 +81,7 @@ func (f *finder) expression(q words.Query) string {
 	if len(rare) == 0 {
 		rare = common
 	}
-	slices.SortStableFunc(rare, func(a, b words.Token) int { return b.Rarity() - a.Rarity() })
+	sort.SliceStable(rare, func(i, j int) bool { return rare[i].Rarity() > rare[j].Rarity() })
 	var parts []string
 	for _, token := range rare[:min(len(rare), mostTokens)] {
 		if token.OrStart == "" {

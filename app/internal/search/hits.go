@@ -5,7 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"math"
-	"slices"
+	"sort"
 	"time"
 
 	"github.com/paneward/paneward/app/internal/search/words"
@@ -82,8 +82,9 @@ func (ix *Index) Search(ctx context.Context, r Request) (hits []Hit, err error) 
 		}
 		return nil
 	})
-	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), b.LastActive.Compare(a.LastActive), cmp.Compare(a.ID, b.ID))
+	sort.Slice(hits, func(i, j int) bool {
+		a, b := &hits[i], &hits[j]
+		return cmp.Or(cmp.Compare(b.score, a.score), b.LastActive.Compare(a.LastActive), cmp.Compare(a.ID, b.ID)) < 0
 	})
 	return hits[:min(len(hits), r.Limit)], err
 }

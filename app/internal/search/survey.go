@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -57,7 +58,8 @@ func (ix *Index) survey(db *journal.Store, also []journal.Key) (backlog, error) 
 		s.tx = tx
 		return s.run(db, also)
 	})
-	s.stale = slices.SortedFunc(maps.Values(s.changed), func(a, b transcript.Source) int { return b.Modified.Compare(a.Modified) })
+	s.stale = slices.Collect(maps.Values(s.changed))
+	sort.Slice(s.stale, func(i, j int) bool { return s.stale[i].Modified.After(s.stale[j].Modified) })
 	for _, source := range s.stale {
 		s.bytes += source.Size
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -146,7 +147,7 @@ func (s Store) worktreesIn(t Task) (checkouts []git.Checkout, err error) {
 		checkouts = append(checkouts, c)
 		return err
 	})
-	slices.SortStableFunc(checkouts, func(a, b git.Checkout) int { return strings.Compare(a.Root, b.Root) })
+	sort.SliceStable(checkouts, func(i, j int) bool { return checkouts[i].Root < checkouts[j].Root })
 	if err == nil && (len(checkouts) == 0 || checkouts[0].Root != t.Path) {
 		err = fmt.Errorf("git does not know %s as a worktree; if it has been moved, run `git worktree repair` there", t.Path)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"syscall"
 
 	"github.com/paneward/paneward/pane/posix"
@@ -59,7 +60,9 @@ func (s Store) Recorded() (tasks []Task, err error) {
 		}
 		problems = append(problems, err)
 	}
-	slices.SortFunc(tasks, func(a, b Task) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Port, b.Port)) })
+	sort.Slice(tasks, func(i, j int) bool {
+		return cmp.Or(tasks[i].Created.Compare(tasks[j].Created), cmp.Compare(tasks[i].Port, tasks[j].Port)) < 0
+	})
 	return tasks, errors.Join(slices.DeleteFunc(problems, func(err error) bool {
 		return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) // no task yet, or a stray file
 	})...)

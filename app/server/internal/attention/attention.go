@@ -7,6 +7,7 @@ package attention
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/agents"
@@ -75,7 +76,7 @@ func (a *Attention) List() []Item {
 			items = append(items, item)
 		}
 	}
-	slices.SortFunc(items, byUrgency)
+	sort.Slice(items, func(i, j int) bool { return byUrgency(items[i], items[j]) < 0 })
 	return items
 }
 

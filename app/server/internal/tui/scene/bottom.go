@@ -2,6 +2,7 @@ package scene
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/paneward/paneward/app/action"
 	"github.com/paneward/paneward/app/server/internal/layout"
@@ -76,6 +77,8 @@ func (b Builder) calls(geometry ui.Geometry) []ui.Call {
 		}
 	}
 	order := theme.ByUrgency()
-	slices.SortStableFunc(calls, func(a, b ui.Call) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
+	sort.SliceStable(calls, func(i, j int) bool {
+		return slices.Index(order, calls[i].Status) < slices.Index(order, calls[j].Status)
+	})
 	return calls
 }
