@@ -54,8 +54,9 @@ const transcriptMark = "{transcript}"
 
 // fill puts a conversation into a manifest's arguments.
 func fill(template []string, id, transcript string) (args []string) {
+	marks := strings.NewReplacer(idMark, id, transcriptMark, transcript)
 	for _, word := range template {
-		args = append(args, strings.NewReplacer(idMark, id, transcriptMark, transcript).Replace(word))
+		args = append(args, marks.Replace(word))
 	}
 	return args
 }

@@ -53,6 +53,9 @@ func Lookup(pid int) (Info, error) {
 
 // Alive reports whether that very process is still running.
 func Alive(id ID) bool {
+	if id.Boot != Boot() { // as are all the agents' after a power cut
+		return false
+	}
 	info, err := Lookup(id.PID)
 	return err == nil && info.ID == id
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/paneward/paneward/hooks"
@@ -84,14 +85,24 @@ func Examine(host hooks.Host, sessions []journal.Session, lookup Lookup) []Findi
 	}
 	share(lost)
 
-	world := paneWorld(host)
+	var planned sync.WaitGroup
+	for batch := range slices.Chunk(findings, planBatch) {
+		planned.Go(func() { plan(batch, paneWorld(host)) })
+	}
+	planned.Wait()
+	return findings
+}
+
+// planBatch is how many sessions one goroutine plans. Each plan reads a transcript, and the picker waits for them all.
+const planBatch = 128
+
+func plan(findings []Finding, world restore.World) {
 	for i := range findings {
 		var err error
 		findings[i].Plan, err = restore.Resume(findings[i].Likeliest(), world)
 		errors.As(err, &findings[i].Obstacle)
 		findings[i].offerFolders(world)
 	}
-	return findings
 }
 
 func (f *Finding) offerFolders(world restore.World) {
