@@ -23,13 +23,25 @@ func (s *Store) Commit(changes ...Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	if err := s.Write(func(tx *sql.Tx) error { return writeChanges(tx, changes) }); err != nil {
+	err := s.change(func(db *sql.DB) (err error) {
+		if s.putSession == nil {
+			if s.putSession, err = db.Prepare(putSession); err != nil {
+				return asDamage(err)
+			}
+		}
+		return write(db, func(tx *sql.Tx) error { return writeChanges(tx, tx.Stmt(s.putSession), changes) })
+	})
+	if err != nil {
 		return fmt.Errorf("write the journal: %w", err)
 	}
 	return nil
 }
 
-func writeChanges(tx *sql.Tx, changes []Change) error {
+// putSession is compiled once, since that takes longer than running it, and every hook waits for both.
+const putSession = `INSERT INTO sessions (agent, id, open, last_active, team, label, body) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+	ON CONFLICT DO UPDATE SET open = ?3, last_active = ?4, team = ?5, label = ?6, body = ?7`
+
+func writeChanges(tx *sql.Tx, put *sql.Stmt, changes []Change) error {
 	// Only the last value of each session is written, since a batch often has many.
 	latest := map[Key]*Session{}
 	var order []Key
@@ -49,7 +61,7 @@ func writeChanges(tx *sql.Tx, changes []Change) error {
 	for _, key := range order {
 		if session, owed := latest[key]; owed {
 			delete(latest, key)
-			if err := writeSession(tx, key, session); err != nil {
+			if err := writeSession(tx, put, key, session); err != nil {
 				return err
 			}
 		}
@@ -64,7 +76,7 @@ func writeChanges(tx *sql.Tx, changes []Change) error {
 }
 
 // writeSession drops the session if it is nil.
-func writeSession(tx *sql.Tx, key Key, session *Session) error {
+func writeSession(tx *sql.Tx, put *sql.Stmt, key Key, session *Session) error {
 	if session == nil {
 		_, err := tx.Exec(`DELETE FROM sessions WHERE agent = ? AND id = ?`, key.Agent, key.ID)
 		return err
@@ -73,9 +85,7 @@ func writeSession(tx *sql.Tx, key Key, session *Session) error {
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(`INSERT INTO sessions (agent, id, open, last_active, team, label, body) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-		ON CONFLICT DO UPDATE SET open = ?3, last_active = ?4, team = ?5, label = ?6, body = ?7`,
-		key.Agent, key.ID, session.Open(), session.LastActive.UnixMilli(), session.Name.Team, session.Name.Label, string(body))
+	_, err = put.Exec(key.Agent, key.ID, session.Open(), session.LastActive.UnixMilli(), session.Name.Team, session.Name.Label, string(body))
 	return err
 }
 

@@ -28,6 +28,7 @@ type Store struct {
 	backingUp  sync.Mutex
 	connection sync.RWMutex // guards what follows
 	db         *sql.DB
+	putSession *sql.Stmt // of db, from its first Commit on, which holds writing too
 	closed     bool
 }
 
@@ -86,13 +87,15 @@ func (s *Store) Read(use func(*sql.Tx) error) error {
 
 // Write runs use in one transaction, and commits it durably unless use fails.
 func (s *Store) Write(use func(*sql.Tx) error) error {
-	return s.change(func(db *sql.DB) error {
-		return transact(db, false, func(tx *sql.Tx) error {
-			if _, err := tx.Exec(`UPDATE store SET generation = generation + 1`); err != nil {
-				return asDamage(err)
-			}
-			return use(tx)
-		})
+	return s.change(func(db *sql.DB) error { return write(db, use) })
+}
+
+func write(db *sql.DB, use func(*sql.Tx) error) error {
+	return transact(db, false, func(tx *sql.Tx) error {
+		if _, err := tx.Exec(`UPDATE store SET generation = generation + 1`); err != nil {
+			return asDamage(err)
+		}
+		return use(tx)
 	})
 }
 
@@ -157,7 +160,7 @@ func (s *Store) disconnect() error {
 		return nil
 	}
 	db := s.db
-	s.db = nil
+	s.db, s.putSession = nil, nil
 	return classify(db.Close())
 }
 
