@@ -20,12 +20,14 @@ import (
 	"github.com/paneward/paneward/restore/kept"
 )
 
-// firstReviewAfter leaves the picker time to appear before the files of every lost session are looked at.
-const firstReviewAfter = 500 * time.Millisecond
+// reviewAfter leaves the picker time to appear before the files of every lost session are looked at,
+// and lets one review serve all the sessions that end together.
+const reviewAfter = 500 * time.Millisecond
 
 // Transcripts takes a session on as soon as it opens, but lets go of one only in
 // a review, once its end is on disk and the named snapshots have been read.
 type Transcripts struct {
+	loop     *loop.Loop
 	log      *slog.Logger
 	settings *settings.Settings
 	store    *store.Store
@@ -46,14 +48,14 @@ func Start(l *loop.Loop, log *slog.Logger, set *settings.Settings, st *store.Sto
 		worker.Refresh(key)
 		unsynced.note(key, err)
 	})
-	t := &Transcripts{log: log, settings: set, store: st, tasks: tasks, syncer: syncer, worker: worker,
+	t := &Transcripts{loop: l, log: log, settings: set, store: st, tasks: tasks, syncer: syncer, worker: worker,
 		open: map[journal.Key]bool{}, reviewing: true}
 	for _, s := range st.Sessions() {
 		if s.Phase == journal.Live {
 			t.follow(s)
 		}
 	}
-	l.After(firstReviewAfter, t.beginReview)
+	l.After(reviewAfter, t.beginReview)
 	return t
 }
 
@@ -66,7 +68,7 @@ func (t *Transcripts) Handle(c change.Change) {
 				t.follow(s)
 			} else if t.open[s.Key] {
 				t.follow(s) // so that what it deletes as it leaves is not put back
-				t.review()
+				t.reviewSoon()
 			}
 		}
 		if len(c.Dropped) > 0 {
@@ -106,6 +108,15 @@ func (t *Transcripts) review() {
 		return
 	}
 	t.beginReview()
+}
+
+func (t *Transcripts) reviewSoon() {
+	if t.reviewing {
+		t.outdated = true
+		return
+	}
+	t.reviewing = true
+	t.loop.After(reviewAfter, t.beginReview)
 }
 
 func (t *Transcripts) beginReview() {
