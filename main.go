@@ -6,11 +6,12 @@ import (
 	"os"
 
 	"github.com/paneward/paneward/app/cli"
-	_ "github.com/paneward/paneward/app/onecore"
+	"github.com/paneward/paneward/app/lean"
 	"github.com/paneward/paneward/app/quietterm"
 )
 
 func main() {
 	quietterm.Restore()
+	lean.RestorePath()
 	os.Exit(cli.Main(os.Args[1:]))
 }
