@@ -111,6 +111,8 @@ func (c *Conn) send(m Message, deadline time.Time) error {
 
 	c.sending.Lock()
 	defer c.sending.Unlock()
+	// Left set, it would wake an idle process ten seconds after its last message.
+	defer func() { _ = c.socket.SetWriteDeadline(time.Time{}) }()
 	if err := c.socket.SetWriteDeadline(deadline); err != nil {
 		return err
 	}
