@@ -77,16 +77,20 @@ func (d Dir) Install() error {
 
 func (d Dir) install(program string) error {
 	programs := posix.QuoteSh(program) + " " + posix.QuoteSh(d.kept())
-	for path, format := range map[string]string{d.HookScript(): hookScript, d.selfScript(): selfScript} {
-		script := fmt.Appendf(nil, format, programs)
-		if old, _ := os.ReadFile(path); bytes.Equal(old, script) {
-			continue
-		}
-		if err := replace(path, func(draft string) error { return os.WriteFile(draft, script, 0o700) }); err != nil {
-			return fmt.Errorf("install the hook script: %w", err)
-		}
+	// Side by side they share their waits for the disk, which hold up a first launch.
+	other := make(chan error, 1)
+	go func() { other <- writeScript(d.selfScript(), fmt.Appendf(nil, selfScript, programs)) }()
+	if err := cmp.Or(writeScript(d.HookScript(), fmt.Appendf(nil, hookScript, programs)), <-other); err != nil {
+		return fmt.Errorf("install the hook script: %w", err)
 	}
 	return nil
+}
+
+func writeScript(path string, script []byte) error {
+	if old, _ := os.ReadFile(path); bytes.Equal(old, script) {
+		return nil
+	}
+	return replace(path, func(draft string) error { return os.WriteFile(draft, script, 0o700) })
 }
 
 // Keep saves this program for the day it is moved or deleted. Across
