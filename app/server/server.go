@@ -85,18 +85,16 @@ func Run(dir statedir.Dir, host hooks.Host, build wire.Build) error {
 func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wire.Build) (*server, error) {
 	dir := held.Dir
 	w := world{log: log, dir: dir, host: host, build: build, configPath: config.Path(os.Getenv), started: time.Now()}
-	var k *keeper.Keeper
-	met := make(chan error, 1)
-	go func() {
-		var err error
-		k, w.left, err = keeper.Connect(dir, w.log)
-		met <- err
-	}()
-	installed := installHooks(&w)
 	l := loop.New()
-	st, past, err := openStore(l, w.log, dir, w.started)
-	installed.Wait()
-	if err := errors.Join(err, <-met); err != nil {
+	var st *store.Store
+	var past store.Past
+	var storeErr error
+	readied := installHooks(&w)
+	readied.Go(func() { st, past, storeErr = openStore(l, w.log, dir, w.started) })
+	k, left, err := keeper.Connect(dir, w.log) // it may have a process to start, so it must not queue behind the rest
+	readied.Wait()
+	w.left = left
+	if err := errors.Join(storeErr, err); err != nil {
 		if k != nil && len(w.left.Held) == 0 {
 			k.Shutdown() // or the keeper would restart this server, only for it to fail again
 		}
