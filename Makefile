@@ -15,7 +15,7 @@ BENCHFLAGS ?=
 ROUNDS     ?= 500
 PLATFORMS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-# Nearly all of the binary ends up in memory, so code that no keystroke or output waits for is built small, without inlining.
+# Nearly all of the binary ends up in memory, so these are built without inlining. The emulator, the painter and search keep it.
 module := github.com/paneward/paneward
 small  := $(addprefix $(module)/,app hooks journal restore snapshot ui/dialog) github.com/pelletier github.com/spf13 go.yaml.in \
 	$(addprefix github.com/charmbracelet/,bubbles lipgloss)

@@ -94,6 +94,18 @@ func TestOneMatchIsCertainAndSeveralAreAGuess(t *testing.T) {
 	d.expect(lost, "3")
 }
 
+func TestEachOfSeveralBatchesOfSessionsIsPlanned(t *testing.T) {
+	d := newDesk(t)
+	d.converse(1, 1, 2, "")
+	var sessions []journal.Session
+	var want []string
+	for n := range 2*planBatch + 1 {
+		sessions = append(sessions, journal.Session{Key: numbered(1 + n%2), Phase: journal.Interrupted, Gone: true, Resumable: true, Launch: journal.Launch{Dir: d.project}})
+		want = append(want, []string{"", "transcript is missing"}[n%2])
+	}
+	d.expect(sessions, want...)
+}
+
 func TestTwoLostIDsNeverGetTheSameConversation(t *testing.T) {
 	d := newDesk(t)
 	lost := []journal.Session{d.lost("p1", 9, 20), d.lost("p2", 11, 20)}

@@ -38,6 +38,7 @@ type Transcripts struct {
 	open map[journal.Key]bool // as last heard
 	// reviewing means that a review is under way, and outdated that something has changed since it began.
 	reviewing, outdated bool
+	timing              bool // reviewSoon has set its timer
 }
 
 // Start takes on the agents that outlived the last server now, and the other sessions shortly.
@@ -111,12 +112,13 @@ func (t *Transcripts) review() {
 }
 
 func (t *Transcripts) reviewSoon() {
-	if t.reviewing {
-		t.outdated = true
-		return
+	if !t.timing {
+		t.timing = true
+		t.loop.After(reviewAfter, func() {
+			t.timing = false
+			t.review()
+		})
 	}
-	t.reviewing = true
-	t.loop.After(reviewAfter, t.beginReview)
 }
 
 func (t *Transcripts) beginReview() {
