@@ -96,8 +96,13 @@ func (e entry) update() error {
 	draft := e.path + draftSuffix
 	_ = os.Remove(draft) // left by a server that was killed
 	// A first link is whole at once. Renaming a draft would wake whoever watches the file a second time.
-	if held == nil && posix.Sync(e.origin) == nil && os.Link(e.origin, e.path) == nil {
-		return posix.Sync(filepath.Dir(e.path))
+	if held == nil {
+		if err := posix.Sync(e.origin); err != nil {
+			return err
+		}
+		if os.Link(e.origin, e.path) == nil {
+			return posix.Sync(filepath.Dir(e.path))
+		}
 	}
 	linked := os.Link(e.origin, draft) == nil
 	if !linked && own.Size() > copyLimit {

@@ -88,10 +88,12 @@ func (m *Machine) Signal(pid int, sig syscall.Signal) {
 // the others run on: long enough for a server to see its agent killed, and journal an exit.
 func (m *Machine) freeze(id proc.ID) {
 	m.t.Helper()
-	Eventually(m.t, "a process to stop", func() bool {
+	if !poll(func() bool {
 		_ = proc.Signal(id, syscall.SIGSTOP) // it may just have ended, or have been continued by another
 		return frozen(id)
-	})
+	}) {
+		m.t.Errorf("process %d never stopped", id.PID) // not fatal: Crash has still to kill those that did
+	}
 }
 
 // Kill ends one of the machine's processes with SIGKILL, and waits until it has gone.

@@ -112,6 +112,7 @@ func (t *Transcripts) review() {
 }
 
 func (t *Transcripts) reviewSoon() {
+	t.outdated = true // one that is under way read the session as open, and would now find it in neither list
 	if !t.timing {
 		t.timing = true
 		t.loop.After(reviewAfter, func() {
