@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
+	"github.com/paneward/paneward/app/e2e/script"
 )
 
 func (b baseline) restartUpgradesTheServer(t *testing.T) {
@@ -57,7 +58,8 @@ func (b baseline) restartUpgradesTheServer(t *testing.T) {
 	m.AwaitNewServer(m.KillServer())
 	expectUpgraded()
 	before.expectAgain(t, m)
-	agent.Say("MARK-c", "a", "b", "c")
+	agent.Enter("MARK-c") // the stand-in's prompt went with the screen
+	agent.Expect(script.Reply("a", "b", "c"))
 	if starts := len(m.Starts()); starts != 1 {
 		t.Errorf("the agent started %d times", starts)
 	}
