@@ -23,13 +23,21 @@ func (s *Store) Commit(changes ...Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	err := s.change(func(db *sql.DB) (err error) {
-		if s.putSession == nil {
-			if s.putSession, err = db.Prepare(putSession); err != nil {
-				return asDamage(err)
-			}
+	err := s.change(func(db *sql.DB) error {
+		put, err := s.statements.get(db, putSession)
+		if err != nil {
+			return err
 		}
-		return write(db, func(tx *sql.Tx) error { return writeChanges(tx, tx.Stmt(s.putSession), changes) })
+		add, err := s.statements.get(db, addEvent)
+		if err != nil {
+			return err
+		}
+		return s.write(db, highestPane(changes), func(tx *sql.Tx) error {
+			if err := writeSessions(tx, tx.Stmt(put), changes); err != nil {
+				return err
+			}
+			return appendEvents(tx, tx.Stmt(add), changes)
+		})
 	})
 	if err != nil {
 		return fmt.Errorf("write the journal: %w", err)
@@ -37,25 +45,22 @@ func (s *Store) Commit(changes ...Change) error {
 	return nil
 }
 
-// putSession is compiled once, since that takes longer than running it, and every hook waits for both.
-const putSession = `INSERT INTO sessions (agent, id, open, last_active, team, label, body) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-	ON CONFLICT DO UPDATE SET open = ?3, last_active = ?4, team = ?5, label = ?6, body = ?7`
+const (
+	putSession = `INSERT INTO sessions (agent, id, open, last_active, team, label, body) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT DO UPDATE SET open = ?3, last_active = ?4, team = ?5, label = ?6, body = ?7`
+	addEvent = `INSERT INTO events (body) VALUES (?)`
+)
 
-func writeChanges(tx *sql.Tx, put *sql.Stmt, changes []Change) error {
-	// Only the last value of each session is written, since a batch often has many.
+// writeSessions writes only the last value of each session, since a batch often has many.
+func writeSessions(tx *sql.Tx, put *sql.Stmt, changes []Change) error {
 	latest := map[Key]*Session{}
 	var order []Key
-	highest := 0
 	for _, change := range changes {
 		for i, session := range change.Put {
 			latest[session.Key], order = &change.Put[i], append(order, session.Key)
-			highest = max(highest, paneNumber(session.Pane))
 		}
 		for _, key := range change.Drop {
 			latest[key], order = nil, append(order, key)
-		}
-		if change.Event.Kind == PaneClosed {
-			highest = max(highest, paneNumber(change.Event.Pane))
 		}
 	}
 	for _, key := range order {
@@ -66,13 +71,7 @@ func writeChanges(tx *sql.Tx, put *sql.Stmt, changes []Change) error {
 			}
 		}
 	}
-	for _, change := range changes {
-		if err := appendEvent(tx, change.Event); err != nil {
-			return err
-		}
-	}
-	_, err := tx.Exec(`UPDATE store SET highest_pane = max(highest_pane, ?)`, highest)
-	return err
+	return nil
 }
 
 // writeSession drops the session if it is nil.
@@ -89,7 +88,16 @@ func writeSession(tx *sql.Tx, put *sql.Stmt, key Key, session *Session) error {
 	return err
 }
 
-func appendEvent(tx *sql.Tx, e Event) error {
+func appendEvents(tx *sql.Tx, add *sql.Stmt, changes []Change) error {
+	for _, change := range changes {
+		if err := appendEvent(tx, add, change.Event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendEvent(tx *sql.Tx, add *sql.Stmt, e Event) error {
 	if e.Kind == "" {
 		return nil
 	}
@@ -97,7 +105,7 @@ func appendEvent(tx *sql.Tx, e Event) error {
 	if err != nil {
 		return err
 	}
-	result, err := tx.Exec(`INSERT INTO events (body) VALUES (?)`, string(body))
+	result, err := add.Exec(string(body))
 	if err != nil {
 		return err
 	}
@@ -111,6 +119,18 @@ func appendEvent(tx *sql.Tx, e Event) error {
 		return err
 	}
 	return compact(tx, keptSessions)
+}
+
+func highestPane(changes []Change) (highest int) {
+	for _, change := range changes {
+		for _, session := range change.Put {
+			highest = max(highest, paneNumber(session.Pane))
+		}
+		if change.Event.Kind == PaneClosed {
+			highest = max(highest, paneNumber(change.Event.Pane))
+		}
+	}
+	return highest
 }
 
 // paneNumber is 0 for a pane that is not one of ours.

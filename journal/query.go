@@ -45,9 +45,16 @@ func (s *Store) Recall(state *State, e Event) error {
 
 // Session finds one session, open or not.
 func (s *Store) Session(key Key) (session Session, found bool, err error) {
-	sessions, err := records[Session](s, selectSessions+`WHERE agent = ? AND id = ?`, key.Agent, key.ID)
-	if len(sessions) == 0 {
-		return Session{}, false, err
+	var sessions []Session
+	err = s.use(func(db *sql.DB) error {
+		find, err := s.statements.get(db, selectSessions+`WHERE agent = ? AND id = ?`)
+		if err == nil {
+			sessions, err = decodeRows[Session](find.Query(key.Agent, key.ID))
+		}
+		return classify(err)
+	})
+	if err != nil || len(sessions) == 0 {
+		return Session{}, false, readError(err)
 	}
 	return sessions[0], true, nil
 }
@@ -104,30 +111,41 @@ func (s *Store) HighestPane() (number int, err error) {
 	return number, err
 }
 
-// records decodes the JSON in a query's only column.
-func records[T any](s *Store, query string, args ...any) ([]T, error) {
-	var all []T
-	err := s.Read(func(tx *sql.Tx) error {
-		rows, err := tx.Query(query, args...)
-		if err != nil {
-			return asDamage(err)
-		}
-		defer func() { _ = rows.Close() }()
-		for rows.Next() {
-			var body sql.RawBytes
-			var record T
-			if err := rows.Scan(&body); err != nil {
-				return asDamage(err)
-			}
-			if err := json.Unmarshal(body, &record); err != nil {
-				return asDamage(err)
-			}
-			all = append(all, record)
-		}
-		return rows.Err()
+// records runs a query whose only column is JSON.
+func records[T any](s *Store, query string, args ...any) (all []T, err error) {
+	err = s.use(func(db *sql.DB) error {
+		all, err = decodeRows[T](db.Query(query, args...))
+		return classify(err)
 	})
-	if err != nil {
-		return nil, fmt.Errorf("read the journal: %w", err)
+	return all, readError(err)
+}
+
+// decodeRows takes what a Query returns.
+func decodeRows[T any](rows *sql.Rows, queryErr error) (all []T, err error) {
+	if queryErr != nil {
+		return nil, asDamage(queryErr)
+	}
+	defer func() { _ = rows.Close() }()
+	for rows.Next() {
+		var body sql.RawBytes
+		var record T
+		if err := rows.Scan(&body); err != nil {
+			return nil, asDamage(err)
+		}
+		if err := json.Unmarshal(body, &record); err != nil {
+			return nil, asDamage(err)
+		}
+		all = append(all, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
 	}
 	return all, nil
+}
+
+func readError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("read the journal: %w", err)
 }

@@ -28,8 +28,12 @@ type Store struct {
 	backingUp  sync.Mutex
 	connection sync.RWMutex // guards what follows
 	db         *sql.DB
-	putSession *sql.Stmt // of db, from its first Commit on, which holds writing too
+	statements *statements // of db
 	closed     bool
+}
+
+func newStore(dir string) *Store {
+	return &Store{dir: dir, statements: &statements{byText: map[string]*sql.Stmt{}}}
 }
 
 // Open opens the store in dir for writing, and creates it if need be. A damaged
@@ -41,7 +45,7 @@ func Open(dir string) (s *Store, notice string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	s = &Store{dir: dir}
+	s = newStore(dir)
 	if err := s.reconnect(nil); err != nil && (s.db == nil || !unwritable(err)) {
 		return nil, "", errors.Join(fmt.Errorf("open %s: %w", s.path(), err), s.Close())
 	}
@@ -59,7 +63,8 @@ func OpenReadOnly(dir string) (s *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s = &Store{dir: dir, readOnly: true}
+	s = newStore(dir)
+	s.readOnly = true
 	_, err = os.Stat(s.path())
 	if errors.Is(err, fs.ErrNotExist) {
 		s.db, err = connectToNothing()
@@ -87,12 +92,17 @@ func (s *Store) Read(use func(*sql.Tx) error) error {
 
 // Write runs use in one transaction, and commits it durably unless use fails.
 func (s *Store) Write(use func(*sql.Tx) error) error {
-	return s.change(func(db *sql.DB) error { return write(db, use) })
+	return s.change(func(db *sql.DB) error { return s.write(db, 0, use) })
 }
 
-func write(db *sql.DB, use func(*sql.Tx) error) error {
+// write also notes the highest pane that use will store, since each write changes that row anyway.
+func (s *Store) write(db *sql.DB, highestPane int, use func(*sql.Tx) error) error {
+	raise, err := s.statements.get(db, `UPDATE store SET generation = generation + 1, highest_pane = max(highest_pane, ?)`)
+	if err != nil {
+		return err
+	}
 	return transact(db, false, func(tx *sql.Tx) error {
-		if _, err := tx.Exec(`UPDATE store SET generation = generation + 1`); err != nil {
+		if _, err := tx.Stmt(raise).Exec(highestPane); err != nil {
 			return asDamage(err)
 		}
 		return use(tx)
@@ -160,7 +170,8 @@ func (s *Store) disconnect() error {
 		return nil
 	}
 	db := s.db
-	s.db, s.putSession = nil, nil
+	s.db = nil
+	clear(s.statements.byText)
 	return classify(db.Close())
 }
 
