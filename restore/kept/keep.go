@@ -95,21 +95,14 @@ func (e entry) update() error {
 	}
 	draft := e.path + draftSuffix
 	_ = os.Remove(draft) // left by a server that was killed
-	// A first link is whole at once. Renaming a draft would wake whoever watches the file a second time.
 	if held == nil {
-		if err := posix.Sync(e.origin); err != nil {
-			return err
-		}
-		if os.Link(e.origin, e.path) == nil {
-			return posix.Sync(filepath.Dir(e.path))
-		}
+		return e.keepFirst(draft, own.Size())
 	}
 	linked := os.Link(e.origin, draft) == nil
 	if !linked && own.Size() > copyLimit {
 		return errTooLarge
 	}
 	switch {
-	case held == nil:
 	case !sameAt(e.path, e.origin, 0, held.Size()):
 		// An agent whose transcript was deleted under it starts a new one with only the later turns.
 		if err := os.Rename(e.path, e.path+replacedSuffix); err != nil {
@@ -120,13 +113,27 @@ func (e entry) update() error {
 		// own file is, and if a power cut spoils the copy's end, it no longer matches and is copied whole.
 		return copyInto(e.path, e.origin, os.O_APPEND, held.Size())
 	}
-	return posix.Replace(e.path, draft, func(draft string) error {
-		if linked {
-			return nil
-		}
-		return copyInto(draft, e.origin, os.O_CREATE|os.O_EXCL, 0)
-	})
+	if linked {
+		return posix.Replace(e.path, draft, func(string) error { return nil })
+	}
+	return posix.Replace(e.path, draft, e.copyTo)
 }
+
+// keepFirst links without a draft, whose renaming would wake whoever watches the file a second time.
+func (e entry) keepFirst(draft string, size int64) error {
+	if err := posix.Sync(e.origin); err != nil {
+		return err
+	}
+	if os.Link(e.origin, e.path) == nil {
+		return posix.Sync(filepath.Dir(e.path))
+	}
+	if size > copyLimit {
+		return errTooLarge
+	}
+	return posix.Replace(e.path, draft, e.copyTo)
+}
+
+func (e entry) copyTo(draft string) error { return copyInto(draft, e.origin, os.O_CREATE|os.O_EXCL, 0) }
 
 // sameAt reports whether two files have the same sample of bytes from start, up to end.
 func sameAt(a, b string, start, end int64) bool {
