@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/app/e2e/script"
 	"github.com/paneward/paneward/pane/vt"
 )
 
@@ -62,8 +61,7 @@ func TestAPanicOfTheServerIsLoggedAndCostsNothing(t *testing.T) {
 
 	m.Signal(m.ServerPID(), syscall.SIGABRT)
 	term.Expect("The server crashed", "paneward.log")
-	term.Enter("MARK-b") // the stand-in's prompt went with the screen
-	term.Expect(script.Reply("a", "b"))
+	term.SayBlind("MARK-b", "a", "b")
 	if !strings.Contains(m.Log(), "goroutine") {
 		t.Error("the log has no trace")
 	}
@@ -236,8 +234,7 @@ func TestPanesOutliveTheKeeperAndThenTheServer(t *testing.T) {
 	pids = append(pids, m.NewWorkspace().Info().PID)
 
 	m.AwaitNewServer(m.KillServer())
-	pane.Enter("MARK-c") // the stand-in's prompt went with the screen
-	pane.Expect(script.Reply("a", "b", "c"))
+	pane.SayBlind("MARK-c", "a", "b", "c")
 	wantPanePIDs(t, m, pids)
 	m.Run("quit")
 	expectNoProcessLeft(t, m)

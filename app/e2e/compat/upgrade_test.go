@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/paneward/paneward/app/e2e/rig"
-	"github.com/paneward/paneward/app/e2e/script"
 )
 
 func (b baseline) restartUpgradesTheServer(t *testing.T) {
@@ -58,8 +57,7 @@ func (b baseline) restartUpgradesTheServer(t *testing.T) {
 	m.AwaitNewServer(m.KillServer())
 	expectUpgraded()
 	before.expectAgain(t, m)
-	agent.Enter("MARK-c") // the stand-in's prompt went with the screen
-	agent.Expect(script.Reply("a", "b", "c"))
+	agent.SayBlind("MARK-c", "a", "b", "c")
 	if starts := len(m.Starts()); starts != 1 {
 		t.Errorf("the agent started %d times", starts)
 	}

@@ -48,6 +48,12 @@ func (s screen) Say(prompt string, marks ...string) {
 	s.t.Helper()
 	// Until the stand-in has made its terminal raw, the tty would turn Enter into a line feed.
 	s.ExpectMatch(`(^|│)>( |$)`)
+	s.SayBlind(prompt, marks...)
+}
+
+// SayBlind is Say for a stand-in whose prompt went with the screen, as when the server was killed.
+func (s screen) SayBlind(prompt string, marks ...string) {
+	s.t.Helper()
 	s.enter(prompt)
 	s.Expect(script.Reply(marks...))
 }
