@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/loop"
-	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/machine/fake"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/statedir"
@@ -83,7 +82,7 @@ func (d *desk) launch() {
 	w := world{log: slog.New(slog.DiscardHandler), dir: d.dir, host: hooks.Host{Home: d.home}, configPath: d.home + "/config.toml",
 		started: time.Now(), machine: d.machine, keeper: d.machine, left: d.machine.Handover()}
 	l := loop.New()
-	st, past, err := store.Open(l, w.log, d.db, func(p journal.Process) bool { return machine.Alive(d.machine, p) }, w.started)
+	st, past, err := store.Open(l, w.log, d.db, d.machine.Alive, w.started)
 	d.check(err)
 	s, stopped := launch(w, l, st, past), make(chan error, 1)
 	d.server, d.stopped = s, stopped

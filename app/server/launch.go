@@ -135,7 +135,7 @@ func launch(w world, l *loop.Loop, st *store.Store, past store.Past) *server {
 	if restored := notes.RestoreSessions(w.left.Held); restored > 0 {
 		l.Emit(change.SessionsRestored{Count: restored})
 	}
-	saved := st.Reconcile(notes.WithUnsaved(past.Layout, w.left.Held), func(p journal.Process) bool { return machine.Alive(m, p) })
+	saved := st.Reconcile(notes.WithUnsaved(past.Layout, w.left.Held), m.Alive)
 	lay.Restore(saved)
 	panes.AddSaved(saved.Panes)
 	running.WatchSessions(st.Sessions())

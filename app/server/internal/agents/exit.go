@@ -71,7 +71,7 @@ func (a *Agents) parentReports(owner journal.Process) bool {
 func (a *Agents) CheckExit(pane string, killed bool, then loop.Step) {
 	owner := a.Owner(pane)
 	a.loop.Do(func() loop.Step {
-		if owner.PID == 0 || machine.Alive(a.machine, owner) {
+		if owner.PID == 0 || a.machine.Alive(owner) {
 			return then
 		}
 		return func() {

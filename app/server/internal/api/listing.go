@@ -49,7 +49,7 @@ func (l listing) list(r *request) {
 		for entry, s := range carried {
 			entry.Title = cmp.Or(survey.Summary(host, s).Title, entry.Title)
 			// An agent that has just died is a moment from being journaled, and must not list as live.
-			entry.Agent.State = s.Observed(func(p journal.Process) bool { return machine.Alive(l.machine, p) }).Phase
+			entry.Agent.State = s.Observed(l.machine.Alive).Phase
 		}
 		r.sendReply(wire.Reply{Listing: listed})
 		return nil

@@ -43,7 +43,7 @@ func (im *Imports) Follow() {
 				stored, _ := disk.Lookup(e.Key)
 				im.loop.Post(func() { im.handleSighting(p, e, stored) })
 			})
-			alive := machine.Alive(im.machine, owner)
+			alive := im.machine.Alive(owner)
 			return func() { im.handleFollowEnd(p, owner, alive, quit) }
 		})
 	}

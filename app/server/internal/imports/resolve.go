@@ -29,7 +29,7 @@ func (im *Imports) Resolve(p *mux.Pane, done loop.Answer) {
 	id, imported, host := p.ID(), *p.Import(), im.settings.Host()
 	followed := im.followed[imported.Record.Owner]
 	im.store.Read(func(disk store.Disk) loop.Step {
-		if followed && !machine.Alive(im.machine, imported.Record.Owner) {
+		if followed && !im.machine.Alive(imported.Record.Owner) {
 			time.Sleep(quitTime / 4) // its follower is about to tell whether the user quit it
 			return func() { im.Resolve(p, done) }
 		}

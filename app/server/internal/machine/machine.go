@@ -34,6 +34,8 @@ type Machine interface {
 	// Continue sends SIGCONT to the process group of a leader.
 	Continue(leader journal.Process)
 
+	// Alive reports whether that very process still runs.
+	Alive(journal.Process) bool
 	// Lookup describes a running process. The next four return nothing if they cannot tell.
 	Lookup(pid int) (proc.Info, error)
 	Cwd(pid int) string
@@ -111,17 +113,11 @@ func (s Spec) KeeperName() string {
 	return s.Pane
 }
 
-// Alive reports whether that very process still runs.
-func Alive(m Machine, p journal.Process) bool {
-	info, err := m.Lookup(p.PID)
-	return err == nil && journal.Process(info.ID) == p
-}
-
 // Dead lists the processes of a session that have ended, though the journal may not know yet.
 func Dead(m Machine, s journal.Session) []journal.Process {
 	var dead []journal.Process
 	for _, seat := range s.Seats() {
-		if !Alive(m, seat.Owner) {
+		if !m.Alive(seat.Owner) {
 			dead = append(dead, seat.Owner)
 		}
 	}

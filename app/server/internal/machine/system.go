@@ -67,6 +67,9 @@ func (*System) Continue(leader journal.Process) {
 	}
 }
 
+// Alive implements Machine.
+func (*System) Alive(p journal.Process) bool { return proc.Alive(proc.ID(p)) }
+
 // Lookup implements Machine.
 func (*System) Lookup(pid int) (proc.Info, error) { return proc.Lookup(pid) }
 

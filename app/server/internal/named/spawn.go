@@ -60,7 +60,7 @@ func (n *Names) awaitLeaving(name journal.Name, deadline time.Time, then loop.St
 	hasRun := state == recovery.Claimed || n.agents.Hosted(p.ID()) && s.Phase == journal.Interrupted
 	ended := hasRun && s.Phase != journal.Live || p.Exiting()
 	n.loop.Do(func() loop.Step {
-		if state.Preparing() || !ended && (owner.PID == 0 || machine.Alive(n.machine, owner)) {
+		if state.Preparing() || !ended && (owner.PID == 0 || n.machine.Alive(owner)) {
 			return then
 		}
 		time.Sleep(leavingTime / 50)

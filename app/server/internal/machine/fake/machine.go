@@ -167,6 +167,12 @@ func (m *Machine) Continue(leader journal.Process) {
 	}
 }
 
+// Alive implements machine.Machine.
+func (m *Machine) Alive(p journal.Process) bool {
+	info, err := m.Lookup(p.PID)
+	return err == nil && journal.Process(info.ID) == p
+}
+
 // Lookup implements machine.Machine.
 func (m *Machine) Lookup(pid int) (proc.Info, error) {
 	p := m.find(pid)
