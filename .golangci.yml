@@ -113,6 +113,10 @@ linters:
             - github.com/paneward/paneward/ui
             - github.com/paneward/paneward/pane
           deny: *ours
+        leaves:
+          list-mode: lax
+          files: ["${base-path}/app/internal/keepersocket/**", "${base-path}/app/internal/mask/**"]
+          deny: *ours
         login:
           list-mode: lax
           files: ["${base-path}/app/internal/login/**"]

@@ -29,7 +29,7 @@ type env struct {
 
 func newEnv() (*env, error) {
 	dir, err := statedir.Resolve(os.Getenv)
-	return &env{dir: dir, server: remote.At(dir), home: os.Getenv("HOME"), out: os.Stdout}, err
+	return &env{dir: dir, server: remote.At(dir.WithKeeper()), home: os.Getenv("HOME"), out: os.Stdout}, err
 }
 
 // loadConfig gives the defaults for a bad config; the server and doctor report the mistake.

@@ -8,7 +8,7 @@ import (
 	"github.com/paneward/paneward/app/server"
 )
 
-// launchStep recognises the three processes of a launch, each of which waits for the next, and so is spared the tree of commands.
+// launchStep recognises the three processes of a launch. The user waits for them all, so they are spared the tree of commands.
 func launchStep(args []string) func(*env, []string) error {
 	switch {
 	case len(args) == 0:
@@ -22,7 +22,7 @@ func launchStep(args []string) func(*env, []string) error {
 }
 
 func attach(e *env, _ []string) error {
-	err := client.Run(client.Options{Dir: e.dir, Build: e.build()})
+	err := client.Run(client.Options{Dir: e.dir.WithKeeper(), Build: e.build()})
 	if goodbye := (*client.ExitError)(nil); errors.As(err, &goodbye) {
 		return exit{goodbye.Code, err}
 	}

@@ -17,8 +17,7 @@ import (
 	"github.com/paneward/paneward/app/wire"
 )
 
-// firstServerFD is the connection that a keeper inherits from the server that
-// started it, so that this server need not wait for the keeper's socket to appear.
+// firstServerFD is the keeper's end of a keepersocket.Pair.
 const firstServerFD = 3
 
 // patience bounds each wait of one side for the other.
@@ -78,12 +77,11 @@ func inheritedConn() (*wire.Conn, error) {
 	if _, err := syscall.Getpeername(firstServerFD); err != nil {
 		return nil, err
 	}
-	return socketConn(firstServerFD)
+	return socketConn(os.NewFile(firstServerFD, "keeper socket"))
 }
 
-// socketConn takes over a unix socket's descriptor.
-func socketConn(fd int) (*wire.Conn, error) {
-	file := os.NewFile(uintptr(fd), "keeper socket")
+// socketConn takes over a unix socket's file.
+func socketConn(file *os.File) (*wire.Conn, error) {
 	defer file.Close()
 	conn, err := net.FileConn(file)
 	if err != nil {

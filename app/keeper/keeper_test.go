@@ -22,12 +22,19 @@ import (
 func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "keeper":
+		if os.Getenv(reportVar) == mute {
+			return
+		}
 		dir, _ := statedir.Resolve(os.Getenv)
 		if err := Run(dir); err != nil {
 			panic(err)
 		}
 	case "server":
 		dir, _ := statedir.Resolve(os.Getenv)
+		if os.Getenv(reportVar) != "" {
+			reportKeeper(dir)
+			return
+		}
 		claim, _ := dir.Claim()
 		_, handover, err := Connect(dir, dir.Logger())
 		lives, _ := os.OpenFile(filepath.Join(dir.Path, "lives"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)

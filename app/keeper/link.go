@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/paneward/paneward/app/internal/keepersocket"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/app/wire"
 	"github.com/paneward/paneward/pane/proc"
@@ -34,10 +35,10 @@ type answer struct {
 // openLink reaches the folder's keeper, or starts one.
 func openLink(dir statedir.Dir) (*link, error) {
 	defer continueIfStopped(dir).Stop()
-	socket, err := dial(dir)
+	conn, err := reach(dir)
 	if err == nil {
 		var l *link
-		l, err = handshake(wire.NewConn(socket), dir)
+		l, err = handshake(conn, dir)
 		if err == nil {
 			return l, nil
 		}
@@ -46,7 +47,7 @@ func openLink(dir statedir.Dir) (*link, error) {
 	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, statedir.ErrNoSocket) {
 		return nil, silent(dir)
 	}
-	conn, err := startKeeper(dir)
+	conn, err = startKeeper(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +56,18 @@ func openLink(dir statedir.Dir) (*link, error) {
 		return nil, fmt.Errorf("the keeper process did not start: %w; see %s", err, dir.LogPath())
 	}
 	return l, nil
+}
+
+// reach connects to the keeper that was launched beside this server, or else to the one that listens.
+func reach(dir statedir.Dir) (*wire.Conn, error) {
+	if file := keepersocket.FromLauncher(); file != nil {
+		return socketConn(file)
+	}
+	socket, err := dial(dir)
+	if err != nil {
+		return nil, err
+	}
+	return wire.NewConn(socket), nil
 }
 
 // dial gives a keeper whose socket was removed time to make another. A second keeper would strand its panes.
@@ -84,23 +97,16 @@ func silent(dir statedir.Dir) error {
 }
 
 func startKeeper(dir statedir.Dir) (*wire.Conn, error) {
-	syscall.ForkLock.RLock()
-	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err == nil {
-		syscall.CloseOnExec(fds[0])
-		syscall.CloseOnExec(fds[1])
-	}
-	syscall.ForkLock.RUnlock()
+	ours, theirs, err := keepersocket.Pair()
 	if err != nil {
-		return nil, fmt.Errorf("start the keeper: %w", err)
-	}
-	theirs := os.NewFile(uintptr(fds[1]), "keeper socket")
-	defer theirs.Close()
-	if err := detach(dir, theirs); err != nil {
-		_ = syscall.Close(fds[0])
 		return nil, err
 	}
-	return socketConn(fds[0])
+	defer theirs.Close()
+	if err := detach(dir, theirs); err != nil {
+		_ = ours.Close()
+		return nil, err
+	}
+	return socketConn(ours)
 }
 
 func handshake(conn *wire.Conn, dir statedir.Dir) (*link, error) {

@@ -86,15 +86,14 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	dir := held.Dir
 	w := world{log: log, dir: dir, host: host, build: build, configPath: config.Path(os.Getenv), started: time.Now()}
 	l := loop.New()
-	var st *store.Store
-	var past store.Past
-	var storeErr error
-	readied := installHooks(&w)
-	readied.Go(func() { st, past, storeErr = openStore(l, w.log, dir, w.started) })
-	k, left, err := keeper.Connect(dir, w.log) // it may have a process to start, so it must not queue behind the rest
+	var k *keeper.Keeper
+	var keeperErr error
+	var readied sync.WaitGroup
+	readied.Go(func() { k, w.left, keeperErr = keeper.Connect(dir, log) })
+	readied.Go(func() { w.manifests = installHooks(log, dir, host) })
+	st, past, storeErr := openStore(l, log, dir, w.started) // it takes longest, so it must not queue behind the rest
 	readied.Wait()
-	w.left = left
-	if err := errors.Join(storeErr, err); err != nil {
+	if err := errors.Join(storeErr, keeperErr); err != nil {
 		if k != nil && len(w.left.Held) == 0 {
 			k.Shutdown() // or the keeper would restart this server, only for it to fail again
 		}
@@ -124,19 +123,14 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	return s, nil
 }
 
-// installHooks writes the scripts and the plugins in the background, since each new one waits for the disk.
-func installHooks(w *world) *sync.WaitGroup {
-	var installed sync.WaitGroup
-	installed.Go(func() {
-		if err := w.dir.Install(); err != nil {
-			w.log.Warn("agents may not be able to report", "error", err)
-		}
-	})
-	installed.Go(func() {
-		w.manifests = errors.Join(hooks.LoadManifests()...)
-		_, _ = w.host.PaneEnv(nil) // each pane tries again, and logs a failure
-	})
-	return &installed
+// installHooks writes the scripts and the plugins. It returns what is wrong with the user's own manifests.
+func installHooks(log *slog.Logger, dir statedir.Dir, host hooks.Host) (manifests error) {
+	if err := dir.Install(); err != nil {
+		log.Warn("agents may not be able to report", "error", err)
+	}
+	manifests = errors.Join(hooks.LoadManifests()...)
+	_, _ = host.PaneEnv(nil) // each pane tries again, and logs a failure
+	return manifests
 }
 
 func openStore(l *loop.Loop, log *slog.Logger, dir statedir.Dir, started time.Time) (*store.Store, store.Past, error) {

@@ -11,6 +11,9 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/paneward/paneward/app/internal/keepersocket"
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // The process that starts a server takes the server lock and hands it down,
@@ -110,7 +113,7 @@ func (d Dir) StartServer(ctx context.Context, binary string) error {
 		return fmt.Errorf("start the server: %w", err)
 	}
 	defer ready.Close()
-	err = d.Detach(binary, "server", []string{launchedVar + "=1"}, lock.file, readyEnd)
+	err = d.detachServer(binary, lock.file, readyEnd)
 	lock.Release()
 	_ = readyEnd.Close()
 	if err != nil {
@@ -127,6 +130,43 @@ func (d Dir) StartServer(ctx context.Context, binary string) error {
 		return errors.New(string(word))
 	}
 	return nil
+}
+
+// WithKeeper returns a Dir whose StartServer also starts `binary keeper` if none runs.
+// The two then load at the same time. Otherwise the server starts its keeper, and waits for it.
+func (d Dir) WithKeeper() Dir {
+	d.withKeeper = true
+	return d
+}
+
+func (d Dir) detachServer(binary string, lock, ready *os.File) error {
+	if !d.keeperIsDue() {
+		return d.Detach(binary, "server", []string{launchedVar + "=1", keepersocket.StartedVar + "="}, lock, ready)
+	}
+	forServer, forKeeper, err := keepersocket.Pair()
+	if err != nil {
+		return err
+	}
+	defer forServer.Close()
+	defer forKeeper.Close()
+	if err := d.Detach(binary, "server", []string{launchedVar + "=1", keepersocket.StartedVar + "=1"}, lock, ready, forServer); err != nil {
+		return err
+	}
+	_ = d.Detach(binary, "keeper", nil, forKeeper) // the server would find the socket closed, try for itself, and say why
+	return nil
+}
+
+// keeperIsDue is false in doubt: a second keeper would strand the first one's panes.
+func (d Dir) keeperIsDue() bool {
+	// Under launchd the server has to choose the keeper's login session.
+	if _, launchd := posix.LookPath("launchctl", os.Environ()); launchd || !d.withKeeper {
+		return false
+	}
+	conn, err := d.Dial(KeeperSocket)
+	if err == nil {
+		_ = conn.Close()
+	}
+	return errors.Is(err, ErrNotRunning)
 }
 
 // Detach starts `binary command` for this folder in a session of its own, with

@@ -24,6 +24,8 @@ type Dir struct {
 	Path  string // absolute
 	cache string // empty if the environment names none
 	host  host   // zero on a local disk
+
+	withKeeper bool
 }
 
 // Resolve names the state folder from the environment, and changes nothing.
