@@ -18,8 +18,11 @@ func RestorePath() { restorePath() }
 
 // The client, the keeper and hooks compute next to nothing, and each of Go's processors has threads to wake and its own
 // partly filled pages. In main it would be too late: to retire one that the packages have used takes more memory than it saves.
-func init() {
-	if args := os.Args[1:]; len(args) == 0 || args[0] == "keeper" || args[0] == "hook" {
-		runtime.GOMAXPROCS(1)
+var _ = limitProcessors(os.Args[1:])
+
+func limitProcessors(args []string) (before int) {
+	if len(args) == 0 || args[0] == "keeper" || args[0] == "hook" {
+		return runtime.GOMAXPROCS(1)
 	}
+	return runtime.GOMAXPROCS(0)
 }
