@@ -15,8 +15,9 @@ import (
 const (
 	patient = "&_pragma=busy_timeout(5000)"
 	// readWrite caches few pages: the server stays open for weeks, and has what it needs in memory.
+	// Its log starts over within its size limit, since a commit that overwrites a file syncs sooner than one that extends it.
 	readWrite = "mode=rw&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
-		"&_pragma=fullfsync(1)&_pragma=journal_size_limit(1048576)&_pragma=cache_size(16)" + patient
+		"&_pragma=fullfsync(1)&_pragma=journal_size_limit(1048576)&_pragma=wal_autocheckpoint(200)&_pragma=cache_size(16)" + patient
 	readOnly = "mode=ro" + patient
 	// unshared reads the log without the -shm file, which takes room and write access.
 	unshared = "mode=ro&vfs=unix-none&_pragma=locking_mode(EXCLUSIVE)"

@@ -147,6 +147,9 @@ func nearest(path, home string) string {
 		if runtime.GOOS == "darwin" && path == home {
 			break // opening all that it holds sets off the privacy prompts
 		}
+		if gone(path) { // one call, where resolving takes one for each folder
+			continue
+		}
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			return target
 		}

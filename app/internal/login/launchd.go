@@ -2,7 +2,6 @@ package login
 
 import (
 	"crypto/rand"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"net"
@@ -136,7 +135,5 @@ func Relay(socket string, start func(*os.File) error) error {
 }
 
 func xmlText(text string) string {
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder takes everything
-	return escaped.String()
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;").Replace(text)
 }
