@@ -22,7 +22,8 @@ const (
 type Display struct {
 	Profile colorprofile.Profile
 
-	shown   Grid
+	width   int
+	shown   []shownRow
 	ends    []rowEnd // one for each row
 	cursor  vt.Cursor
 	pen     vt.Style
@@ -31,14 +32,13 @@ type Display struct {
 }
 
 // Forget makes the next Show clear the terminal. The grid must be Reset too.
-func (d *Display) Forget() { d.shown = Grid{} }
+func (d *Display) Forget() { d.width, d.shown = 0, nil }
 
 // Show appends to out the bytes that bring the terminal in line with g.
 func (d *Display) Show(out []byte, g *Grid, cursor vt.Cursor) []byte {
 	d.body = d.body[:0]
-	if d.shown.width != g.width || d.shown.height != g.height {
-		d.shown.Reset(g.width, g.height)
-		d.ends = make([]rowEnd, g.height)
+	if d.width != g.width || len(d.shown) != g.height {
+		d.width, d.shown, d.ends = g.width, make([]shownRow, g.height), make([]rowEnd, g.height)
 		d.cursor, d.pen = vt.Cursor{X: unknown, Y: unknown, Shape: unknown}, vt.Style{}
 		d.body = append(d.body, ansi.HideCursor+ansi.ResetStyle+ansi.EraseEntireScreen...)
 	}
@@ -80,9 +80,9 @@ func (d *Display) showCursor(c vt.Cursor) {
 }
 
 func (d *Display) showRow(y int, want []cell, touched span) {
-	have := d.shown.row(y)
+	have := d.shown[y]
 	for x := touched.lo; x < touched.hi; x++ {
-		if want[x] == have[x] || want[x].width == 0 {
+		if want[x] == have.at(x) || want[x].width == 0 {
 			continue
 		}
 		d.approach(x, y, want)
@@ -90,17 +90,20 @@ func (d *Display) showRow(y int, want []cell, touched span) {
 			d.setPen(vt.Style{})
 			d.csi(n, "X")
 			d.overwritten(x, x+n, y)
-			x += copy(have[x:x+n], want[x:]) - 1
+			copy(have[x:], want[x:x+n])
+			x += n - 1
 			continue
 		}
 		next := x + int(want[x].width)
-		copy(have[x:next], want[x:])
 		d.overwritten(x, next, y)
 		// Redraw whatever a terminal that does not join this cluster spills over.
-		spill := min(next+d.write(want[x]), len(have))
+		spill := min(next+d.write(want[x]), d.width)
+		have = have.reaching(spill, d.width)
+		copy(have[x:next], want[x:])
 		clear(have[next:spill])
 		touched.hi = max(touched.hi, spill)
 	}
+	d.shown[y] = have
 }
 
 func countBlanks(cells []cell) int {
@@ -144,7 +147,7 @@ func (d *Display) write(c cell) (spill int) {
 		d.csi(width, "X") // in case it is drawn narrow
 	}
 	d.cursor.X += width
-	atEdge := d.cursor.X >= d.shown.width
+	atEdge := d.cursor.X >= d.width
 	if atEdge && count > 1 {
 		// Without autowrap the cursor stops short, and marks would join the cell before.
 		d.body = append(c.appendText(append(d.body, ansi.SetModeAutoWrap...)), ansi.ResetModeAutoWrap...)

@@ -32,8 +32,8 @@ func (d *Display) eraseRow(y int) {
 	d.moveTo(0, y)
 	d.setPen(blank().style())
 	d.csi(2, "K")
-	fill(d.shown.row(y), blank())
-	d.overwritten(0, d.shown.width, y)
+	fill(d.shown[y], blank())
+	d.overwritten(0, d.width, y)
 	d.ends[y] = parted
 }
 
@@ -42,7 +42,7 @@ func (d *Display) overwritten(lo, hi, y int) {
 	if lo == 0 && y > 0 && d.ends[y-1] == joined {
 		d.ends[y-1] = doubtful
 	}
-	if hi >= d.shown.width && d.ends[y] == joined {
+	if hi >= d.width && d.ends[y] == joined {
 		d.ends[y] = doubtful
 	}
 }
