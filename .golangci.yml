@@ -117,6 +117,11 @@ linters:
           list-mode: lax
           files: ["${base-path}/app/internal/keepersocket/**", "${base-path}/app/internal/mask/**"]
           deny: *ours
+        early:
+          list-mode: lax
+          files: ["${base-path}/app/lean/*.go", "${base-path}/app/quietterm/*.go", "!$test"]
+          allow: [github.com/paneward/paneward/app/internal/mask]
+          deny: *ours
         login:
           list-mode: lax
           files: ["${base-path}/app/internal/login/**"]

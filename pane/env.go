@@ -26,8 +26,8 @@ var foreignVars = []string{
 	"KITTY_WINDOW_ID", "KITTY_PID", "KITTY_LISTEN_ON", "KITTY_PUBLIC_KEY", "KITTY_INSTALLATION_DIR", "KITTY_SHELL_INTEGRATION",
 	"WEZTERM_PANE", "WEZTERM_UNIX_SOCKET", "WEZTERM_EXECUTABLE*", "GHOSTTY_*", "ALACRITTY_*", "KONSOLE_*",
 	"GNOME_TERMINAL_*", "TILIX_ID", "TERMINATOR_*",
-	// The shell that launched us.
-	"SHLVL", "OLDPWD", "_",
+	// The shell that launched us, and what a launcher tells the server.
+	"SHLVL", "OLDPWD", "_", "PANEWARD_LAUNCHED",
 }
 
 // Environ returns the environment of pane id: base, less the marks of agents,

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/paneward/paneward/app/internal/keepersocket"
 	"github.com/paneward/paneward/app/statedir"
 	"github.com/paneward/paneward/pane/proc"
 )
@@ -27,7 +26,7 @@ func reportKeeper(dir statedir.Dir) {
 	conn, _ := listener.Accept()
 	info, _ := proc.Lookup(k.PID())
 	starter := map[int]string{os.Getpid(): "the server", os.Getppid(): "the launcher"}[info.Parent]
-	fmt.Fprintf(conn, "%s, with %d panes%s", starter, len(handover.Held), os.Getenv(keepersocket.StartedVar))
+	fmt.Fprintf(conn, "%s, with %d panes", starter, len(handover.Held))
 	k.Shutdown()
 }
 
@@ -59,7 +58,7 @@ func TestALauncherStartsTheKeeperBesideTheServerWhereItCan(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Setenv(reportVar, c.keeper)
 			t.Setenv("PATH", c.path)
-			t.Setenv(keepersocket.StartedVar, "1") // as if another paneward's server had run this launcher
+			t.Setenv("PANEWARD_LAUNCHED", "with-keeper") // as if another paneward's server had run this launcher
 			dir := statedir.Dir{Path: t.TempDir()}
 			if !c.unasked {
 				dir = dir.WithKeeper()

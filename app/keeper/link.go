@@ -60,7 +60,7 @@ func openLink(dir statedir.Dir) (*link, error) {
 
 // reach connects to the keeper that was launched beside this server, or else to the one that listens.
 func reach(dir statedir.Dir) (*wire.Conn, error) {
-	if file := keepersocket.FromLauncher(); file != nil {
+	if file := keepersocket.TakeInherited(); file != nil {
 		return socketConn(file)
 	}
 	socket, err := dial(dir)

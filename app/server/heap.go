@@ -9,24 +9,42 @@ import (
 // How far the heap may grow, in percent of what is in use, before garbage is collected.
 const (
 	launchGrowth = 300 // at Go's 100, a launch would collect three times before the picker shows
-	steadyGrowth = 50  // most of the heap is history, which holds no pointers and so is quick to collect
+	largeGrowth  = 50  // a large heap is mostly history, which holds no pointers and so is quick to collect
+	smallGrowth  = 150 // at 50, ten busy panes would have a small one collected six times a second
 )
+
+// smallRoom, in bytes, is how much garbage a heap between the two may gather.
+const smallRoom = 4 << 20
 
 // sizeHeap puts off collecting until a launch is over, and then gives its garbage back.
 // One that takes over running panes gets no such room: it holds their histories twice.
 func sizeHeap(takesOver bool) {
 	if takesOver {
-		debug.SetGCPercent(steadyGrowth)
+		debug.SetGCPercent(largeGrowth)
+		time.AfterFunc(launchTime, func() { fitGrowth(largeGrowth) })
 		return
 	}
 	debug.SetGCPercent(launchGrowth)
 	time.AfterFunc(launchTime, func() {
-		debug.SetGCPercent(steadyGrowth)
 		debug.FreeOSMemory()
+		fitGrowth(launchGrowth)
 		if awaitChores() {
 			debug.FreeOSMemory()
 		}
 	})
+}
+
+// fitGrowth suits the growth, which has been last, to the heap: now, and after every collection.
+func fitGrowth(last int) {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	growth := growthFor(stats.NextGC * 100 / uint64(100+last))
+	debug.SetGCPercent(growth)
+	runtime.AddCleanup(new(*int), fitGrowth, growth) // on garbage, for the next collection to find
+}
+
+func growthFor(inUse uint64) int {
+	return int(min(max(100*smallRoom/max(inUse, 1), largeGrowth), smallGrowth))
 }
 
 // awaitChores waits for the work that a launch puts off, such as keeping the lost sessions' transcripts, and

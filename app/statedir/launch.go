@@ -18,12 +18,15 @@ import (
 
 // The process that starts a server takes the server lock and hands it down,
 // so two launches at once never start two. With the lock goes a pipe, on which
-// the server says that it is ready, or why it cannot start.
+// the server says that it is ready, or why it cannot start. If a keeper is started
+// beside it, the variable says so, and a socket to that one comes third.
 const (
-	launchedVar = "PANEWARD_LAUNCHED"
-	lockFD      = 3
-	readyFD     = 4
-	readyWord   = "ready"
+	launchedVar  = "PANEWARD_LAUNCHED"
+	lockFD       = 3
+	readyFD      = 4
+	keeperFD     = 5
+	besideKeeper = "with-keeper"
+	readyWord    = "ready"
 
 	connectPatience = 30 * time.Second
 )
@@ -46,6 +49,9 @@ func (d Dir) Claim() (*Claim, error) {
 	}
 	syscall.CloseOnExec(lockFD)
 	syscall.CloseOnExec(readyFD)
+	if os.Getenv(launchedVar) == besideKeeper {
+		keepersocket.Inherit(keeperFD)
+	}
 	claim := &Claim{lock: &Lock{os.NewFile(lockFD, d.Path), folderLock(d)}, ready: os.NewFile(readyFD, "ready")}
 	return claim, os.Unsetenv(launchedVar)
 }
@@ -141,7 +147,7 @@ func (d Dir) WithKeeper() Dir {
 
 func (d Dir) detachServer(binary string, lock, ready *os.File) error {
 	if !d.keeperIsDue() {
-		return d.Detach(binary, "server", []string{launchedVar + "=1", keepersocket.StartedVar + "="}, lock, ready)
+		return d.Detach(binary, "server", []string{launchedVar + "=1"}, lock, ready)
 	}
 	forServer, forKeeper, err := keepersocket.Pair()
 	if err != nil {
@@ -149,7 +155,7 @@ func (d Dir) detachServer(binary string, lock, ready *os.File) error {
 	}
 	defer forServer.Close()
 	defer forKeeper.Close()
-	if err := d.Detach(binary, "server", []string{launchedVar + "=1", keepersocket.StartedVar + "=1"}, lock, ready, forServer); err != nil {
+	if err := d.Detach(binary, "server", []string{launchedVar + "=" + besideKeeper}, lock, ready, forServer); err != nil {
 		return err
 	}
 	_ = d.Detach(binary, "keeper", nil, forKeeper) // the server would find the socket closed, try for itself, and say why

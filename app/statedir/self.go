@@ -93,7 +93,8 @@ func writeScript(path string, script []byte) error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return replace(path, write)
 	}
-	// With no old script for a power cut to take, a first launch need not wait for the disk. Keep syncs it.
+	// With no old script for a power cut to take, a first launch need not wait for the disk.
+	// Keep syncs the new one, and the next launch mends one that a power cut has emptied before that.
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -108,11 +109,19 @@ func writeScript(path string, script []byte) error {
 // Keep saves this program for the day it is moved or deleted, and syncs the scripts that run it.
 // Across file systems that is a copy of many megabytes, so call it in the background.
 func (d Dir) Keep() error {
+	return errors.Join(d.syncScripts(), d.keepProgram())
+}
+
+func (d Dir) syncScripts() error {
 	for _, path := range []string{d.HookScript(), d.selfScript(), filepath.Dir(d.HookScript())} {
 		if err := posix.Sync(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("save the hook script: %w", err)
 		}
 	}
+	return nil
+}
+
+func (d Dir) keepProgram() error {
 	source, err := os.Stat(executable())
 	if err != nil {
 		return fmt.Errorf("keep a copy of paneward: %w", err)

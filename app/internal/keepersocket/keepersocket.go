@@ -4,13 +4,12 @@ package keepersocket
 import (
 	"fmt"
 	"os"
+	"sync/atomic"
 	"syscall"
 )
 
-// StartedVar tells a server that its launcher has started a keeper too, and has left it the socket as serverFD.
-const StartedVar = "PANEWARD_KEEPER_STARTED"
-
-const serverFD = 5 // after the lock and the pipe that every launched server gets
+// inherited is the end that this server was launched with, until it is taken.
+var inherited atomic.Pointer[os.File]
 
 // Pair makes the two ends.
 func Pair() (forServer, forKeeper *os.File, err error) {
@@ -25,13 +24,13 @@ func Pair() (forServer, forKeeper *os.File, err error) {
 	return open(fds[0]), open(fds[1]), nil
 }
 
-// FromLauncher returns the end that this server was launched with. It is nil if there is none, and after the first call.
-func FromLauncher() *os.File {
-	if os.Getenv(StartedVar) == "" {
-		return nil
-	}
-	_ = os.Unsetenv(StartedVar) // never fails
-	return open(serverFD)
+// Inherit is for a server whose launcher has started a keeper too, and has left it the socket as fd.
+func Inherit(fd int) {
+	syscall.CloseOnExec(fd)
+	inherited.Store(open(fd))
 }
+
+// TakeInherited returns that socket once, and otherwise nil.
+func TakeInherited() *os.File { return inherited.Swap(nil) }
 
 func open(fd int) *os.File { return os.NewFile(uintptr(fd), "keeper socket") }

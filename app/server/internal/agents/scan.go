@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/paneward/paneward/app/server/internal/change"
@@ -19,7 +20,8 @@ func (a *Agents) scan(p *mux.Pane) {
 	}
 	screen, process, host := p.Screen(), p.Process(), a.settings.Host()
 	a.loop.Do(func() loop.Step {
-		seen := a.machine.FindAgent(host, machine.ForegroundJob(a.machine, screen, process), known.sighting)
+		leader, _ := machine.ForegroundJob(a.machine, screen, process)
+		seen := a.machine.FindAgent(host, cmp.Or(leader.ID.PID, process.PID), known.sighting)
 		if seen.Agent == nil {
 			return nil
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/mux"
 	"github.com/paneward/paneward/journal"
 	"github.com/paneward/paneward/pane/posix"
+	"github.com/paneward/paneward/pane/proc"
 )
 
 const (
@@ -61,7 +62,7 @@ func (j *Jobs) look(p *mux.Pane) {
 	screen, shell, known := p.Screen(), p.Process(), p.Job()
 	j.loop.Do(func() loop.Step {
 		var now mux.Job
-		if leader := machine.ForegroundJob(j.machine, screen, shell); leader != shell.PID {
+		if leader, found := machine.ForegroundJob(j.machine, screen, shell); found {
 			now = inspect(j.machine, leader, known)
 		}
 		if now.Command == nil && known.Command == nil {
@@ -76,12 +77,8 @@ func (j *Jobs) look(p *mux.Pane) {
 }
 
 // inspect describes the job of that leader. It returns the zero Job for one that is not to be saved.
-func inspect(m machine.Machine, leader int, known mux.Job) mux.Job {
-	info, err := m.Lookup(leader)
-	if err != nil {
-		return mux.Job{}
-	}
-	job := known
+func inspect(m machine.Machine, info proc.Info, known mux.Job) mux.Job {
+	job, leader := known, info.ID.PID
 	if journal.Process(info.ID) != known.Process {
 		job = mux.Job{Process: journal.Process(info.ID), Dir: m.Cwd(info.Parent), Seen: time.Now()}
 	} else if job.Lasting || time.Since(job.Seen) < lastingAfter { // it is read when it begins, and again when it is saved

@@ -136,15 +136,15 @@ func WaitFor(m Machine, limit time.Duration, processes ...journal.Process) bool 
 	return true
 }
 
-// ForegroundJob is the leader of the job that has a pane's keyboard or, if a
-// pipeline has lost its leader, the pane's own process.
-func ForegroundJob(m Machine, screen Screen, own journal.Process) int {
+// ForegroundJob describes the leader of the job that has a pane's keyboard. It finds
+// none if that is the pane's own process, or if a pipeline has lost its leader.
+func ForegroundJob(m Machine, screen Screen, own journal.Process) (leader proc.Info, found bool) {
 	if group, err := screen.Foreground(); err == nil && group != own.PID {
-		if _, err := m.Lookup(group); err == nil {
-			return group
+		if leader, err := m.Lookup(group); err == nil {
+			return leader, true
 		}
 	}
-	return own.PID
+	return proc.Info{}, false
 }
 
 // Killed reports whether an exit came from outside the pane, whatever the user was doing in it.

@@ -71,8 +71,7 @@ func (m *Mux) Scan(p *Pane) {
 			dir = now.cwd
 		}
 		now.checkout = findCheckout(dir)
-		if job := machine.ForegroundJob(m.machine, screen.Screen, process); job != process.PID {
-			leader, _ := m.machine.Lookup(job)
+		if leader, found := machine.ForegroundJob(m.machine, screen.Screen, process); found {
 			now.program = leader.Name
 		}
 		if now == last {
