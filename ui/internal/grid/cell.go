@@ -37,8 +37,8 @@ func styled(s vt.Style, cluster string) cell {
 	return c
 }
 
-// pack fills to with as many of cells as fit, and returns how many that is.
-func pack(to []cell, cells []vt.Cell) int {
+// pack fills to with as many of cells as fit.
+func pack(to []cell, cells []vt.Cell) {
 	cells = cells[:min(len(cells), len(to))]
 	var look cell // of the current run of one style
 	for i := range cells {
@@ -57,7 +57,6 @@ func pack(to []cell, cells []vt.Cell) int {
 		c.width = int16(from.Width)
 		to[i] = c
 	}
-	return len(cells)
 }
 
 // restyle changes the styles of cells, with one call for each run of them.

@@ -23,7 +23,8 @@ type Display struct {
 	Profile colorprofile.Profile
 
 	width   int
-	shown   []shownRow
+	shown   []row
+	padded  row      // the grid's row that is being shown, at its full width
 	ends    []rowEnd // one for each row
 	cursor  vt.Cursor
 	pen     vt.Style
@@ -38,14 +39,15 @@ func (d *Display) Forget() { d.width, d.shown = 0, nil }
 func (d *Display) Show(out []byte, g *Grid, cursor vt.Cursor) []byte {
 	d.body = d.body[:0]
 	if d.width != g.width || len(d.shown) != g.height {
-		d.width, d.shown, d.ends = g.width, make([]shownRow, g.height), make([]rowEnd, g.height)
+		d.width, d.padded = g.width, make(row, g.width)
+		d.shown, d.ends = make([]row, g.height), make([]rowEnd, g.height)
 		d.cursor, d.pen = vt.Cursor{X: unknown, Y: unknown, Shape: unknown}, vt.Style{}
 		d.body = append(d.body, ansi.HideCursor+ansi.ResetStyle+ansi.EraseEntireScreen...)
 	}
 	d.unwrap(g)
 	for y, touched := range g.touched {
 		if touched.hi > 0 {
-			d.showRow(y, g.row(y), touched)
+			d.showRow(y, g.rows[y].padInto(d.padded), touched)
 			g.touched[y] = span{}
 		}
 	}

@@ -11,7 +11,7 @@ type Grid struct {
 	Restyle func(vt.Style) vt.Style
 
 	width, height int
-	cells         []cell
+	rows          []row
 	touched       []span // one for each row
 	wrapped       []bool // the row's text runs on into the next
 }
@@ -22,11 +22,11 @@ type span struct{ lo, hi int }
 // Reset blanks the grid and gives it a size.
 func (g *Grid) Reset(width, height int) {
 	if width != g.width || height != g.height {
-		*g = Grid{g.Restyle, width, height, make([]cell, width*height), make([]span, height), make([]bool, height)}
+		*g = Grid{g.Restyle, width, height, make([]row, height), make([]span, height), make([]bool, height)}
 	}
-	fill(g.cells, blank())
 	clear(g.wrapped)
 	for y := range g.touched {
+		fill(g.rows[y], blank())
 		g.touched[y] = span{0, width}
 	}
 }
@@ -41,8 +41,6 @@ func fill(cells []cell, with cell) {
 	}
 }
 
-func (g *Grid) row(y int) []cell { return g.cells[y*g.width : (y+1)*g.width] }
-
 // Width returns the number of columns.
 func (g *Grid) Width() int { return g.width }
 
@@ -52,39 +50,42 @@ func (g *Grid) Touched(y int) bool { return y < g.height && g.touched[y].hi > 0 
 // Put writes exactly width cells at a position, cutting cells or padding them
 // with blanks. What falls outside the grid is dropped.
 func (g *Grid) Put(x, y int, cells []vt.Cell, width int) {
-	g.put(x, y, width, func(to []cell) int { return pack(to, cells) })
+	g.put(x, y, width, len(cells), func(to []cell) { pack(to, cells) })
 }
 
 // PutLine is Put for a line, from its column left on.
 func (g *Grid) PutLine(x, y int, line *Line, left, width int) {
-	g.put(x, y, width, func(to []cell) int { return copy(to, line.cells[min(left, len(line.cells)):]) })
+	cells := line.cells[min(left, len(line.cells)):]
+	g.put(x, y, width, len(cells), func(to []cell) { copy(to, cells) })
 }
 
-// put pads the cells that write did not fill.
-func (g *Grid) put(x, y, width int, write func(to []cell) (filled int)) {
+// put has write fill as many of count cells as fit, and pads the rest.
+func (g *Grid) put(x, y, width, count int, write func(to []cell)) {
 	end := min(x+width, g.width)
 	if x < 0 || y < 0 || y >= g.height || end <= x {
 		return
 	}
-	row := g.row(y)
-	n := write(row[x:end])
+	filled := min(x+count, end)
+	row := g.rows[y].reaching(filled, g.width)
+	g.rows[y] = row
+	write(row[x:filled])
 	if g.Restyle != nil {
-		restyle(row[x:x+n], g.Restyle)
+		restyle(row[x:filled], g.Restyle)
 	}
-	fill(row[x+n:end], blank())
+	fill(row.part(filled, end), blank())
 
 	// Both the cut and what it lands on may have split a wide character.
-	if row[x].width == 0 {
+	if row.at(x).width == 0 {
 		row[x].erase()
 	}
-	if row[end-1].width == 2 {
+	if row.at(end-1).width == 2 {
 		row[end-1].erase()
 	}
-	if x > 0 && row[x-1].width == 2 {
+	if x > 0 && row.at(x-1).width == 2 {
 		x--
 		row[x].erase()
 	}
-	if end < g.width && row[end].width == 0 {
+	if row.at(end).width == 0 {
 		row[end].erase()
 		end++
 	}

@@ -53,12 +53,13 @@ func (d *Display) wrap(g *Grid) {
 		if end == joined || !g.joins(y) {
 			continue
 		}
-		row, x, first := g.row(y), g.lastColumn(y), g.row(y + 1)[0]
+		x := g.lastColumn(y)
+		last, first := g.rows[y].at(x), g.rows[y+1].at(0)
 		d.moveTo(x, y)
 		d.body = append(d.body, ansi.SetModeAutoWrap...)
-		if leftOver := first.width == 2 && row[x] == blank(); !leftOver { // that column is no part of the text
-			d.setPen(row[x].style())
-			d.body = row[x].appendText(d.body)
+		if leftOver := first.width == 2 && last == blank(); !leftOver { // that column is no part of the text
+			d.setPen(last.style())
+			d.body = last.appendText(d.body)
 		}
 		d.setPen(first.style())
 		d.body = append(first.appendText(d.body), ansi.ResetModeAutoWrap...)
@@ -69,12 +70,12 @@ func (d *Display) wrap(g *Grid) {
 
 // joins reports whether row y wraps, between characters that every terminal would break it at.
 func (g *Grid) joins(y int) bool {
-	return g.wrapped[y] && g.width > 2 && agreedWidth(g.row(y)[g.lastColumn(y)]) && agreedWidth(g.row(y + 1)[0])
+	return g.wrapped[y] && g.width > 2 && agreedWidth(g.rows[y].at(g.lastColumn(y))) && agreedWidth(g.rows[y+1].at(0))
 }
 
 // lastColumn returns where the last character of row y starts.
 func (g *Grid) lastColumn(y int) int {
-	if g.row(y)[g.width-1].width == 0 {
+	if g.rows[y].at(g.width-1).width == 0 {
 		return g.width - 2
 	}
 	return g.width - 1
