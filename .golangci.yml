@@ -115,7 +115,7 @@ linters:
           deny: *ours
         leaves:
           list-mode: lax
-          files: ["${base-path}/app/internal/keepersocket/**", "${base-path}/app/internal/mask/**"]
+          files: ["${base-path}/app/internal/keepersocket/**", "${base-path}/app/internal/mask/**", "${base-path}/app/server/internal/heap/**"]
           deny: *ours
         early:
           list-mode: lax

@@ -302,3 +302,13 @@ func BenchmarkCommit(b *testing.B) {
 		mustDo(b, s.Commit(stored("a", Live, i)))
 	}
 }
+
+func TestTheLogStartsOverBeforeItWouldBeCutBack(t *testing.T) {
+	s, _ := openStore(t, t.TempDir())
+	for n := range 120 { // more than 2 MB of pages
+		mustDo(t, s.Commit(stored(fmt.Sprint(n), Live, n)))
+		if size := sizeOf(s.path() + logSuffix); size >= 1<<20 {
+			t.Fatalf("after %d commits the log has %d bytes", n+1, size)
+		}
+	}
+}

@@ -11,7 +11,7 @@ func TestAPaneKeepsConfigurationButNotMarksOfWhereWeRan(t *testing.T) {
 	got := Environ([]string{
 		"CLAUDECODE=1", "CLAUDE_CODE_CHILD_SESSION=1", "CLAUDE_CODE_SESSION_ID=x", "CLAUDE_CODE_ENTRYPOINT=cli", "CODEX_THREAD_ID=x",
 		"TMUX=/tmp/s,1,0", "TMUX_PANE=%1", "ZELLIJ=0", "ITERM_SESSION_ID=x", "TERM=xterm-kitty", "PANEWARD_PANE=p9",
-		"CLAUDE_CONFIG_DIR=/acme", "TMUX_TMPDIR=/run", "SHELL=paneward",
+		"CLAUDE_CONFIG_DIR=/acme", "TMUX_TMPDIR=/run", "SHELL=paneward", "PANEWARD_LAUNCHED=1",
 	}, "p1", "SHELL=/bin/sh")
 	want := []string{
 		"CLAUDE_CONFIG_DIR=/acme", "TMUX_TMPDIR=/run",

@@ -16,6 +16,7 @@ import (
 	"github.com/paneward/paneward/app/internal/login"
 	"github.com/paneward/paneward/app/keeper"
 	"github.com/paneward/paneward/app/server/internal/change"
+	"github.com/paneward/paneward/app/server/internal/heap"
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mend"
@@ -99,7 +100,7 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 		}
 		return nil, err
 	}
-	sizeHeap(len(w.left.Held) > 0)
+	heap.Tune(len(w.left.Held) > 0, launchTime)
 	w.keeper, w.machine = k, machine.NewSystem(k, dir, w.log, held.SSHAgent, w.tasks())
 	s := launch(w, l, st, past)
 

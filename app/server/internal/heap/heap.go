@@ -1,4 +1,5 @@
-package server
+// Package heap tells Go's garbage collector how much room the server has.
+package heap
 
 import (
 	"runtime"
@@ -16,9 +17,9 @@ const (
 // smallRoom, in bytes, is how much garbage a heap between the two may gather.
 const smallRoom = 4 << 20
 
-// sizeHeap puts off collecting until a launch is over, and then gives its garbage back.
+// Tune puts off collecting until a launch has had its time, and then gives its garbage back.
 // One that takes over running panes gets no such room: it holds their histories twice.
-func sizeHeap(takesOver bool) {
+func Tune(takesOver bool, launchTime time.Duration) {
 	if takesOver {
 		debug.SetGCPercent(largeGrowth)
 		time.AfterFunc(launchTime, func() { fitGrowth(largeGrowth) })
@@ -34,11 +35,11 @@ func sizeHeap(takesOver bool) {
 	})
 }
 
-// fitGrowth suits the growth, which has been last, to the heap: now, and after every collection.
-func fitGrowth(last int) {
+// fitGrowth suits the growth to the heap, now and after every collection. It is given the growth that is in force.
+func fitGrowth(inForce int) {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	growth := growthFor(stats.NextGC * 100 / uint64(100+last))
+	growth := growthFor(stats.NextGC * 100 / uint64(100+inForce))
 	debug.SetGCPercent(growth)
 	runtime.AddCleanup(new(*int), fitGrowth, growth) // on garbage, for the next collection to find
 }
