@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // givenVar lists the variables that PaneEnv has set, so that a hook can tell them from the user's without reading every manifest.
@@ -17,6 +20,9 @@ const givenVar = "PANEWARD_GIVEN"
 // that load them, less those that mark an agent's child: an agent that sees its own may not record
 // its session. On error the environment is still usable. Some of the values are empty, and must stay set.
 func (h Host) PaneEnv(env []string) ([]string, error) {
+	if !posix.IsDir(filepath.Join(h.StateDir, "plugins")) {
+		h.writePlugins(env)
+	}
 	var errs []error
 	before := env
 	for _, a := range All() {
@@ -25,12 +31,8 @@ func (h Host) PaneEnv(env []string) ([]string, error) {
 			name, value, _ := strings.Cut(entry, "=")
 			env = withDefault(env, name, value)
 		}
-		plug := plugSettings
-		if code, ok := a.dialect.(plugin); ok {
-			plug = code.plug
-		}
 		var err error
-		if env, err = plug(h, a, env); err != nil {
+		if env, err = h.plug(a, env); err != nil {
 			errs = append(errs, fmt.Errorf("write the plugin for %s: %w", a.Title, err))
 		}
 	}
@@ -41,6 +43,22 @@ func (h Host) PaneEnv(env []string) ([]string, error) {
 		}
 	}
 	return withVar(env, givenVar, strings.Join(given, " ")), errors.Join(errs...)
+}
+
+func (h Host) plug(a *Agent, env []string) ([]string, error) {
+	if code, ok := a.dialect.(plugin); ok {
+		return code.plug(h, a, env)
+	}
+	return plugSettings(h, a, env)
+}
+
+// writePlugins writes them side by side, so that they share their waits for the disk, which hold up a first launch.
+func (h Host) writePlugins(env []string) {
+	var written sync.WaitGroup
+	for _, a := range All() {
+		written.Go(func() { _, _ = h.plug(a, slices.Clone(env)) }) // PaneEnv tries again, and reports a failure
+	}
+	written.Wait()
 }
 
 // pluginName is how the path of an agent's plugin ends, in any state folder.
@@ -65,8 +83,7 @@ func plugSettings(h Host, a *Agent, env []string) ([]string, error) {
 	return withVar(env, hooks.Env, h.settingsFile(a)), nil
 }
 
-// refresh writes a plugin if it has changed. It syncs nothing, which would hold up the first
-// pane: what a power cut has damaged is written again here before any agent can load it.
+// refresh writes a plugin if it has changed. A power cut must not leave an empty one, but may lose its name: it is written again here.
 func refresh(path string, text []byte) error {
 	if bytes.Equal(readSmall(path), text) {
 		return nil
@@ -75,6 +92,9 @@ func refresh(path string, text []byte) error {
 		return err
 	}
 	if err := os.WriteFile(path+".draft", text, 0o600); err != nil {
+		return err
+	}
+	if err := posix.Sync(path + ".draft"); err != nil {
 		return err
 	}
 	return os.Rename(path+".draft", path)

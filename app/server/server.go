@@ -91,7 +91,8 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	var keeperErr error
 	var readied sync.WaitGroup
 	readied.Go(func() { k, w.left, keeperErr = keeper.Connect(dir, log) })
-	readied.Go(func() { w.manifests = installHooks(log, dir, host) })
+	readied.Go(func() { installScripts(log, dir) })
+	readied.Go(func() { w.manifests = installPlugins(host) })
 	st, past, storeErr := openStore(l, log, dir, w.started) // it takes longest, so it must not queue behind the rest
 	readied.Wait()
 	if err := errors.Join(storeErr, keeperErr); err != nil {
@@ -124,11 +125,14 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	return s, nil
 }
 
-// installHooks writes the scripts and the plugins. It returns what is wrong with the user's own manifests.
-func installHooks(log *slog.Logger, dir statedir.Dir, host hooks.Host) (manifests error) {
+func installScripts(log *slog.Logger, dir statedir.Dir) {
 	if err := dir.Install(); err != nil {
 		log.Warn("agents may not be able to report", "error", err)
 	}
+}
+
+// installPlugins returns what is wrong with the user's own manifests.
+func installPlugins(host hooks.Host) (manifests error) {
 	manifests = errors.Join(hooks.LoadManifests()...)
 	_, _ = host.PaneEnv(nil) // each pane tries again, and logs a failure
 	return manifests

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -78,50 +77,25 @@ func (d Dir) Install() error {
 
 func (d Dir) install(program string) error {
 	programs := posix.QuoteSh(program) + " " + posix.QuoteSh(d.kept())
-	err := cmp.Or(writeScript(d.HookScript(), fmt.Appendf(nil, hookScript, programs)), writeScript(d.selfScript(), fmt.Appendf(nil, selfScript, programs)))
-	if err != nil {
+	// Side by side they share their waits for the disk, which hold up a first launch.
+	other := make(chan error, 1)
+	go func() { other <- writeScript(d.selfScript(), fmt.Appendf(nil, selfScript, programs)) }()
+	if err := cmp.Or(writeScript(d.HookScript(), fmt.Appendf(nil, hookScript, programs)), <-other); err != nil {
 		return fmt.Errorf("install the hook script: %w", err)
 	}
 	return nil
 }
 
 func writeScript(path string, script []byte) error {
-	write := func(draft string) error { return os.WriteFile(draft, script, 0o700) }
-	switch old, err := os.ReadFile(path); {
-	case bytes.Equal(old, script):
+	if old, _ := os.ReadFile(path); bytes.Equal(old, script) {
 		return nil
-	case !errors.Is(err, fs.ErrNotExist):
-		return replace(path, write)
 	}
-	// With no old script for a power cut to take, a first launch need not wait for the disk.
-	// Keep syncs the new one, and the next launch mends one that a power cut has emptied before that.
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft := path + "." + rand.Text()
-	defer os.Remove(draft)
-	if err := write(draft); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+	return replace(path, func(draft string) error { return os.WriteFile(draft, script, 0o700) })
 }
 
-// Keep saves this program for the day it is moved or deleted, and syncs the scripts that run it.
-// Across file systems that is a copy of many megabytes, so call it in the background.
+// Keep saves this program for the day it is moved or deleted. Across
+// file systems that is a copy of many megabytes, so call it in the background.
 func (d Dir) Keep() error {
-	return errors.Join(d.syncScripts(), d.keepProgram())
-}
-
-func (d Dir) syncScripts() error {
-	for _, path := range []string{d.HookScript(), d.selfScript(), filepath.Dir(d.HookScript())} {
-		if err := posix.Sync(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("save the hook script: %w", err)
-		}
-	}
-	return nil
-}
-
-func (d Dir) keepProgram() error {
 	source, err := os.Stat(executable())
 	if err != nil {
 		return fmt.Errorf("keep a copy of paneward: %w", err)
