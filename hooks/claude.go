@@ -92,11 +92,11 @@ func (claude) plug(h Host, a *Agent, env []string) ([]string, error) {
 		return env, errors.New("the state folder's path has a colon: run `paneward hooks install claude` instead")
 	}
 	manifest := `{"name": "paneward", "description": "Tells paneward which conversation runs in which pane"}` + "\n"
-	if err := errors.Join(
-		refresh(filepath.Join(dir, ".claude-plugin", "plugin.json"), []byte(manifest)),
-		refresh(filepath.Join(dir, "skills", "panes", "SKILL.md"), claudeSkill),
-		refresh(filepath.Join(dir, "hooks", "hooks.json"), orZero(h.jsonHooks(a).add(nil))),
-	); err != nil {
+	if err := refreshAll(dir, map[string][]byte{
+		".claude-plugin/plugin.json": []byte(manifest),
+		"skills/panes/SKILL.md":      claudeSkill,
+		"hooks/hooks.json":           orZero(h.jsonHooks(a).add(nil)),
+	}); err != nil {
 		return env, err
 	}
 	// The plugin of a paneward that this one was started from goes too.

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -98,6 +99,18 @@ func refresh(path string, text []byte) error {
 		return err
 	}
 	return os.Rename(path+".draft", path)
+}
+
+// refreshAll refreshes the files of one plugin side by side, and returns the first failure.
+func refreshAll(dir string, files map[string][]byte) (failure error) {
+	done := make(chan error)
+	for name, text := range files {
+		go func() { done <- refresh(filepath.Join(dir, name), text) }()
+	}
+	for range files {
+		failure = cmp.Or(failure, <-done)
+	}
+	return failure
 }
 
 // scriptFile is a plugin in JavaScript: a file that is paneward's alone.
