@@ -86,18 +86,19 @@ const claudePluginVar = "CLAUDE_CODE_PLUGIN_DIRS"
 //go:embed skill.md
 var claudeSkill []byte
 
+func (claude) files(h Host, a *Agent) map[string][]byte {
+	const manifest = `{"name": "paneward", "description": "Tells paneward which conversation runs in which pane"}` + "\n"
+	return map[string][]byte{
+		h.pluginPath(a, "/.claude-plugin/plugin.json"): []byte(manifest),
+		h.pluginPath(a, "/skills/panes/SKILL.md"):      claudeSkill,
+		h.pluginPath(a, "/hooks/hooks.json"):           orZero(h.jsonHooks(a).add(nil)),
+	}
+}
+
 func (claude) plug(h Host, a *Agent, env []string) ([]string, error) {
-	dir := filepath.Join(h.StateDir, pluginName(a, ""))
+	dir := h.pluginPath(a, "")
 	if strings.ContainsRune(dir, filepath.ListSeparator) {
 		return env, errors.New("the state folder's path has a colon: run `paneward hooks install claude` instead")
-	}
-	manifest := `{"name": "paneward", "description": "Tells paneward which conversation runs in which pane"}` + "\n"
-	if err := refreshAll(dir, map[string][]byte{
-		".claude-plugin/plugin.json": []byte(manifest),
-		"skills/panes/SKILL.md":      claudeSkill,
-		"hooks/hooks.json":           orZero(h.jsonHooks(a).add(nil)),
-	}); err != nil {
-		return env, err
 	}
 	// The plugin of a paneward that this one was started from goes too.
 	dirs := slices.DeleteFunc(filepath.SplitList(parseVars(env)[claudePluginVar]), func(d string) bool {
@@ -108,7 +109,7 @@ func (claude) plug(h Host, a *Agent, env []string) ([]string, error) {
 
 func (c claude) observe(h Host, r *run, seen observation) observation {
 	root := r.agent.home(h.Home, r.env)
-	seen.plugged = slices.Contains(filepath.SplitList(r.env[claudePluginVar]), filepath.Join(h.StateDir, pluginName(r.agent, "")))
+	seen.plugged = slices.Contains(filepath.SplitList(r.env[claudePluginVar]), h.pluginPath(r.agent, ""))
 	seen.obstacle = cmp.Or(seen.obstacle, c.obstacle(root, h.processes().cwd(r.inner().ID.PID), r.command.options))
 	// This spares each look a search of all projects.
 	seen.transcript = filepath.Join(root, "projects", claudeFolderName(seen.about.First("cwd")), seen.id+".jsonl")

@@ -31,6 +31,9 @@ type installer interface {
 
 // plugin gives a pane the agent's hooks through its environment.
 type plugin interface {
+	// files has the text of each file that the agent is to load, by its path.
+	files(h Host, a *Agent) map[string][]byte
+	// plug adds to env what names those files.
 	plug(h Host, a *Agent, env []string) ([]string, error)
 }
 

@@ -37,8 +37,8 @@ func (a *Agent) HasHooks() bool { return len(a.spec.Hooks.File) > 0 }
 
 // automatic reports whether panes capture the agent with none installed.
 func (a *Agent) automatic() bool {
-	_, plugs := a.dialect.(plugin)
-	return plugs || a.spec.Hooks.Env != "" || a.followed()
+	_, plugs := a.plugin()
+	return plugs || a.followed()
 }
 
 func (h Host) wiring(a *Agent, env vars) wiring {

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -184,6 +185,30 @@ func TestPanesGetThePluginsBesideTheUsersOwn(t *testing.T) {
 	same(t, "environment again", parseVars(orZero(w.PaneEnv(env))), want)
 	same(t, "plugin untouched", os.SameFile(before, orZero(os.Stat(hooks))), true)
 	same(t, "agent view", parseVars(orZero(w.PaneEnv(nil)))["CLAUDE_CODE_DISABLE_AGENT_VIEW"], "1")
+}
+
+// After the state folder was removed, a new pane and the server's mending may both write the plugins.
+func TestPanesThatStartTogetherAllGetThePlugins(t *testing.T) {
+	w := newWorld(t)
+	var started sync.WaitGroup
+	for range 8 {
+		started.Go(func() {
+			if env, err := w.PaneEnv(nil); err != nil || parseVars(env)[claudePluginVar] == "" {
+				t.Errorf("got %q, %v", env, err)
+			}
+		})
+	}
+	started.Wait()
+}
+
+func TestOnePluginThatCannotBeWrittenLeavesTheOthers(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.pluginPath(agent("claude"), "/hooks"), "a file in the way")
+	env, err := w.PaneEnv(nil)
+	got := parseVars(env)
+	if err == nil || !strings.Contains(err.Error(), "Claude Code") || got[claudePluginVar] != "" || got["OPENCODE_CONFIG_CONTENT"] == "" {
+		t.Errorf("got %q, %v", env, err)
+	}
 }
 
 func TestAnUnwritableStateFolderStillGivesAnEnvironment(t *testing.T) {

@@ -33,7 +33,7 @@ func (h Host) observe(r *run) observation {
 	if flag, ok := r.command.options.last(listed(a.spec.Hooks.Off)); ok {
 		seen.obstacle = flag.name + " turns hooks off: start " + a.Title + " without it"
 	}
-	seen.plugged = a.spec.Hooks.Env != "" && r.env[a.spec.Hooks.Env] == h.settingsFile(a)
+	seen.plugged = a.spec.Hooks.Env != "" && r.env[a.spec.Hooks.Env] == h.pluginPath(a, ".json")
 	if code, ok := a.dialect.(observer); ok {
 		return code.observe(h, r, seen)
 	}

@@ -78,16 +78,17 @@ func (opencode) settingsFiles(a *Agent, _ string, launch journal.Launch, _ optio
 var opencodeSource string
 
 func (opencode) address(h Host, a *Agent) string {
-	return (&url.URL{Scheme: "file", Path: filepath.Join(h.StateDir, pluginName(a, ".js"))}).String()
+	return (&url.URL{Scheme: "file", Path: h.pluginPath(a, ".js")}).String()
 }
 
 func (opencode) editor(h Host, a *Agent) editor { return h.scriptFile(a, opencodeSource) }
 
+func (opencode) files(h Host, a *Agent) map[string][]byte {
+	return map[string][]byte{h.pluginPath(a, ".js"): h.scriptFile(a, opencodeSource)}
+}
+
 // plug adds the plugin to the user's inline config. One that it can't make out is left as it is.
 func (o opencode) plug(h Host, a *Agent, env []string) ([]string, error) {
-	if err := refresh(filepath.Join(h.StateDir, pluginName(a, ".js")), h.scriptFile(a, opencodeSource)); err != nil {
-		return env, err
-	}
 	var config map[string]json.RawMessage
 	var plugins []json.RawMessage
 	inline := plainJSON([]byte(cmp.Or(parseVars(env)[a.spec.Hooks.Env], "{}")))

@@ -146,7 +146,7 @@ func (d Dir) WithKeeper() Dir {
 }
 
 func (d Dir) detachServer(binary string, lock, ready *os.File) error {
-	if !d.keeperIsDue() {
+	if !d.withKeeper || !d.keeperIsDue() {
 		return d.Detach(binary, "server", []string{launchedVar + "=1"}, lock, ready)
 	}
 	forServer, forKeeper, err := keepersocket.Pair()
@@ -165,7 +165,7 @@ func (d Dir) detachServer(binary string, lock, ready *os.File) error {
 // keeperIsDue is false in doubt: a second keeper would strand the first one's panes.
 func (d Dir) keeperIsDue() bool {
 	// Under launchd the server has to choose the keeper's login session.
-	if _, launchd := posix.LookPath("launchctl", os.Environ()); launchd || !d.withKeeper {
+	if _, launchd := posix.LookPath("launchctl", os.Environ()); launchd {
 		return false
 	}
 	conn, err := d.Dial(KeeperSocket)

@@ -18,6 +18,10 @@ import (
 // durableAfter is how soon after the agent wrote it a turn must be on disk.
 const durableAfter = time.Second
 
+// hookFiles are those in the state folder that agents run or load.
+var hookFiles = []string{"bin/hook", "bin/paneward", "plugins/paneward-opencode.js",
+	"plugins/paneward-claude/hooks/hooks.json", "plugins/paneward-claude/.claude-plugin/plugin.json"}
+
 // The rounds prove nothing unless this holds.
 func TestAPowerCutLosesWhatWasNotSyncedAndOnlyThat(t *testing.T) {
 	m := rig.Bare(t)
@@ -29,6 +33,19 @@ func TestAPowerCutLosesWhatWasNotSyncedAndOnlyThat(t *testing.T) {
 	m.CutPower()
 	if synced, unsynced := m.ReadFile("synced"), m.ReadFile("unsynced"); synced != "words" || unsynced != "" {
 		t.Errorf("the synced file has %q, and the other %q", synced, unsynced)
+	}
+}
+
+// Few rounds cut the power this early, and only a first launch writes these files.
+func TestAPowerCutAfterTheFirstLaunchLeavesTheHookFilesWhole(t *testing.T) {
+	rig.NeedDisk(t)
+	r := newRun(t, nil)
+	r.launch()
+	r.CutPower()
+	for _, name := range hookFiles {
+		if text, err := os.ReadFile(filepath.Join(r.State().Path, name)); !strings.HasSuffix(string(text), "\n") {
+			t.Errorf("%s has %q (%v)", name, text, err)
+		}
 	}
 }
 
@@ -88,8 +105,7 @@ func (r *run) checkTurns(cut time.Time) {
 // checkHookFiles looks before a launch can mend them, since agents outside paneward run them too.
 func (r *run) checkHookFiles() {
 	agentRan := r.ReadFile(turnsFile(r.Home)) != ""
-	for _, name := range []string{"bin/hook", "bin/paneward", "plugins/paneward-opencode.js",
-		"plugins/paneward-claude/hooks/hooks.json", "plugins/paneward-claude/.claude-plugin/plugin.json"} {
+	for _, name := range hookFiles {
 		text, err := os.ReadFile(filepath.Join(r.State().Path, name))
 		if whole := strings.HasSuffix(string(text), "\n"); !whole && (err == nil || agentRan) {
 			r.t.Errorf("%s has %q (%v)", name, text, err)
