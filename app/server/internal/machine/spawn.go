@@ -83,9 +83,6 @@ func (s *System) environ(spec Spec, shell string) []string {
 		id, ours = "", append(ours, pane.FromVar+"="+spec.From)
 	}
 	env := pane.Environ(s.sshAgent.PaneEnv(host.Env), id, ours...)
-
-	s.pluginFiles.Lock()
-	defer s.pluginFiles.Unlock()
 	env, err := host.PaneEnv(env)
 	if err != nil {
 		s.log.Warn("agents in a new pane may not report", "pane", spec.Pane, "error", err)

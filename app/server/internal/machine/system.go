@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/paneward/paneward/app/internal/login"
@@ -26,8 +25,6 @@ type System struct {
 	log      *slog.Logger
 	sshAgent *login.SSHAgent
 	tasks    task.Store
-	// pluginFiles keeps panes that start together from writing the same files at once.
-	pluginFiles sync.Mutex
 }
 
 // NewSystem returns the machine that this process runs on.
