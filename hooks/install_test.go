@@ -201,6 +201,16 @@ func TestPanesThatStartTogetherAllGetThePlugins(t *testing.T) {
 	started.Wait()
 }
 
+func TestASpoiltPluginIsWrittenAnew(t *testing.T) {
+	w := newWorld(t)
+	path := w.write(w.pluginPath(agent("opencode"), ".js"), "spoilt")
+	must(t, os.Chmod(path, 0))
+	_, err := w.PaneEnv(nil)
+	must(t, err)
+	same(t, "mode", orZero(os.Stat(path)).Mode(), 0o600)
+	same(t, "text", string(readSmall(path)), string(w.scriptFile(agent("opencode"), opencodeSource)))
+}
+
 func TestOnePluginThatCannotBeWrittenLeavesTheOthers(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.pluginPath(agent("claude"), "/hooks"), "a file in the way")

@@ -14,10 +14,11 @@ const givenVar = "PANEWARD_GIVEN"
 // that load them, less those that mark an agent's child: an agent that sees its own may not record
 // its session. On error the environment is still usable. Some of the values are empty, and must stay set.
 func (h Host) PaneEnv(env []string) ([]string, error) {
-	unwritten := h.writePlugins()
+	agents := All() // once: a reload of the manifests makes new ones
+	unwritten := h.writePlugins(agents)
 	var errs []error
 	before := env
-	for _, a := range All() {
+	for _, a := range agents {
 		env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return a.spec.Variables.Marks.Has(varName(entry)) })
 		for _, entry := range a.spec.Variables.Pane {
 			name, value, _ := strings.Cut(entry, "=")

@@ -3,9 +3,13 @@ package hooks
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/paneward/paneward/pane/posix"
 )
 
 // plugin returns how a pane is given the agent's hooks, if there is a way.
@@ -25,13 +29,13 @@ func (h Host) pluginPath(a *Agent, ending string) string {
 
 // writePlugins writes the files that have changed, and returns each agent's first failure.
 // Side by side they share their waits for the disk, which hold up a first launch.
-func (h Host) writePlugins() map[*Agent]error {
+func (h Host) writePlugins(agents []*Agent) map[*Agent]error {
 	type outcome struct {
 		agent *Agent
 		err   error
 	}
 	outcomes, started := make(chan outcome), 0
-	for _, a := range All() {
+	for _, a := range agents {
 		code, has := a.plugin()
 		if !has {
 			continue
@@ -39,7 +43,7 @@ func (h Host) writePlugins() map[*Agent]error {
 		for path, text := range code.files(h, a) {
 			if !bytes.Equal(readSmall(path), text) {
 				started++
-				go func() { outcomes <- outcome{a, replaceFile(path, text)} }()
+				go func() { outcomes <- outcome{a, writePluginFile(path, text)} }()
 			}
 		}
 	}
@@ -49,6 +53,15 @@ func (h Host) writePlugins() map[*Agent]error {
 		failures[o.agent] = cmp.Or(failures[o.agent], o.err)
 	}
 	return failures
+}
+
+// writePluginFile is not replaceFile, which would keep a mode that made the old file unreadable.
+// Its draft's name is its own: a new pane and another process may both be writing.
+func writePluginFile(path string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return posix.Replace(path, path+"."+rand.Text(), func(draft string) error { return os.WriteFile(draft, text, 0o600) })
 }
 
 // settingsPlugin is for an agent that loads a settings file which a variable names.

@@ -19,8 +19,8 @@ import (
 const durableAfter = time.Second
 
 // hookFiles are those in the state folder that agents run or load.
-var hookFiles = []string{"bin/hook", "bin/paneward", "plugins/paneward-opencode.js",
-	"plugins/paneward-claude/hooks/hooks.json", "plugins/paneward-claude/.claude-plugin/plugin.json"}
+var hookFiles = []string{"bin/hook", "bin/paneward", "plugins/paneward-opencode.js", "plugins/paneward-kilo.js", "plugins/paneward-qwen.json",
+	"plugins/paneward-claude/hooks/hooks.json", "plugins/paneward-claude/.claude-plugin/plugin.json", "plugins/paneward-claude/skills/panes/SKILL.md"}
 
 // The rounds prove nothing unless this holds.
 func TestAPowerCutLosesWhatWasNotSyncedAndOnlyThat(t *testing.T) {
