@@ -88,7 +88,7 @@ func (opencode) files(h Host, a *Agent) map[string][]byte {
 }
 
 // plug adds the plugin to the user's inline config. One that it can't make out is left as it is.
-func (o opencode) plug(h Host, a *Agent, env []string) ([]string, error) {
+func (o opencode) plug(h Host, a *Agent, env []string) ([]string, error) { //nolint:unparam // other plugins can fail
 	var config map[string]json.RawMessage
 	var plugins []json.RawMessage
 	inline := plainJSON([]byte(cmp.Or(parseVars(env)[a.spec.Hooks.Env], "{}")))
