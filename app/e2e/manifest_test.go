@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -151,6 +152,20 @@ func TestAMistakeInAManifestCostsOnlyThatAgent(t *testing.T) {
 			t.Errorf("%q is not among:\n%s", want, strings.Join(rows, "\n"))
 		}
 	}
+}
+
+func TestAManifestSavedWhileTheServerLaunchesIsRead(t *testing.T) {
+	t.Parallel()
+	m := rig.New(t)
+	m.Start(rig.Window{})
+	m.Crash()
+	m.RemoveState("plugins")
+	release := m.HoldDatabase() // the launch reads the manifests, writes their plugins, and then waits
+	term := m.OpenWindow(rig.Window{})
+	rig.Eventually(t, "the plugins", func() bool { return exists(filepath.Join(m.State().Path, "plugins")) })
+	m.WriteFile(acmeFile, strings.Replace(acmeManifest, "working", "workng", 1))
+	release()
+	term.Expect("status.workng is not a key")
 }
 
 func TestDoctorSaysWhyAProgramIsNoAgent(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 	"github.com/paneward/paneward/app/server/internal/loop"
 	"github.com/paneward/paneward/app/server/internal/machine"
 	"github.com/paneward/paneward/app/server/internal/mend"
+	"github.com/paneward/paneward/app/server/internal/settings"
 	"github.com/paneward/paneward/app/server/internal/store"
 	"github.com/paneward/paneward/app/server/internal/transcripts"
 	"github.com/paneward/paneward/app/server/internal/tui/dialogs"
@@ -89,10 +90,14 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 	l := loop.New()
 	var k *keeper.Keeper
 	var keeperErr error
+	var edits settings.Edits
 	var readied sync.WaitGroup
 	readied.Go(func() { k, w.left, keeperErr = keeper.Connect(dir, log) })
 	readied.Go(func() { installScripts(log, dir) })
-	readied.Go(func() { w.manifests = installPlugins(host) })
+	readied.Go(func() {
+		edits = settings.Watch(l.Context(), log, w.configPath)
+		w.manifests = installPlugins(host)
+	})
 	st, past, storeErr := openStore(l, log, dir, w.started) // it takes longest, so it must not queue behind the rest
 	readied.Wait()
 	if err := errors.Join(storeErr, keeperErr); err != nil {
@@ -113,7 +118,7 @@ func launchHere(held mend.Holdings, log *slog.Logger, host hooks.Host, build wir
 		}
 	}()
 	s.ending.closeTranscripts = files.Close
-	s.settings.Watch()
+	s.settings.Follow(edits)
 	if len(past.Runs) == 0 {
 		s.tui.HintAtImport()
 	}

@@ -47,16 +47,6 @@ func (s *Settings) Home() string { return s.host.Home }
 // since an older login's agent sockets and display may be gone.
 func (s *Settings) SetEnv(env []string) { s.host.Env = env }
 
-// Watch reloads the config whenever its file changes.
-func (s *Settings) Watch() {
-	s.loop.Do(func() loop.Step {
-		if err := config.Watch(s.loop.Context(), s.path, func() { s.loop.Post(s.read()) }); err != nil {
-			s.log.Warn("cannot watch the config; reload it from the palette", "error", err)
-		}
-		return nil
-	})
-}
-
 // Reload reads the config again.
 func (s *Settings) Reload() { s.loop.Do(s.read) }
 
