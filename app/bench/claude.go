@@ -49,7 +49,11 @@ func timeHooks() error {
 	if err != nil {
 		return err
 	}
-	return writeFile(hookResults, string(results))
+	if err := writeFile(hookResults, string(results)); err != nil {
+		return err
+	}
+	_, err = fmt.Println(hooksTimed)
+	return err
 }
 
 // askAndWait plays a Claude Code that waits for permission. The terminal itself echoes what it is sent.

@@ -11,6 +11,7 @@ import (
 
 const (
 	hookRuns    = 200
+	hooksTimed  = "TIMED"
 	hookResults = volatile + "/hooks.json"
 )
 
@@ -22,7 +23,8 @@ func hooks(s *session) figures {
 	s.check(build.Run())
 
 	s.open()
-	s.run("claude")
+	// This agent ends in mid-turn, so paneward begins a fresh line, which could part run's mark from the prompt.
+	s.expect("claude\r", hooksTimed)
 	var got figures
 	results, err := os.ReadFile(s.path(hookResults))
 	s.check(err)
