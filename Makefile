@@ -16,10 +16,11 @@ ROUNDS     ?= 500
 PLATFORMS  := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 # Nearly all of the binary ends up in memory, so these are built without inlining. The emulator, the painter and search keep it.
+# So does tmuxkeys: the linker may give its copy of the sort for runes to x/ansi, which runs one as every hook starts.
 module := github.com/paneward/paneward
 small  := $(addprefix $(module)/,app hooks journal restore snapshot ui/dialog) github.com/pelletier github.com/spf13 go.yaml.in \
 	$(addprefix github.com/charmbracelet/,bubbles lipgloss)
-inline := $(small:%=-gcflags=%/...=-l) -gcflags=$(module)/app/internal/search/...=
+inline := $(small:%=-gcflags=%/...=-l) $(patsubst %,-gcflags=$(module)/app/internal/%/...=,search tmuxkeys)
 
 stamp := $(module)/app/build
 flags := -trimpath $(inline) -ldflags '-s -w -funcalign=16 -X $(stamp).version=$(VERSION) -X $(stamp).commit=$(COMMIT)'
