@@ -22,17 +22,22 @@ func (s Server) Hook(report hooks.Report, began time.Time) {
 	if report.Status != "" { // the spool would lose it
 		awaitUntil = began.Add(hookPatience / 2)
 	}
-	s.deliver(wire.Encode(wire.KindHook, report), report.Event, awaitUntil, began.Add(hookPatience))
+	s.deliver(encodeLater(wire.KindHook, report), report.Event, awaitUntil, began.Add(hookPatience))
 }
 
 // Record is Hook for a step of a resume after its Claim: launched, failed or exited.
 func (s Server) Record(event journal.Event) {
-	s.deliver(wire.Encode(wire.KindRecord, wire.Record{Event: event}), event, event.At.Add(time.Second), event.At.Add(patience))
+	s.deliver(encodeLater(wire.KindRecord, wire.Record{Event: event}), event, event.At.Add(time.Second), event.At.Add(patience))
+}
+
+// encodeLater leaves the encoding until the socket is connected. In a new process it takes about as long as the server does to wake.
+func encodeLater[T any](kind wire.Kind, body T) func() wire.Message {
+	return func() wire.Message { return wire.Encode(kind, body) }
 }
 
 // deliver hands the server a request, or else puts its event in the spool.
 // A server that the keeper is replacing is waited for, until awaitUntil.
-func (s Server) deliver(request wire.Message, event journal.Event, awaitUntil, deadline time.Time) {
+func (s Server) deliver(request func() wire.Message, event journal.Event, awaitUntil, deadline time.Time) {
 	err := s.tell(request, deadline)
 	for err != nil && time.Now().Before(awaitUntil) && s.keeperListens() {
 		time.Sleep(pollDelay)
@@ -44,19 +49,19 @@ func (s Server) deliver(request wire.Message, event journal.Event, awaitUntil, d
 	err = s.asWriter(func(store *journal.Store) error { return store.Drain(survey.Alive) })
 	if errors.Is(err, statedir.ErrLocked) {
 		// A server may have started, and read the spool, just before the event was in it.
-		_ = s.tell(wire.Encode(wire.KindHook, hooks.Report{}), deadline)
+		_ = s.tell(encodeLater(wire.KindHook, hooks.Report{}), deadline)
 	}
 }
 
 // tell sends a request once, and learns only whether it was taken.
-func (s Server) tell(request wire.Message, deadline time.Time) error {
+func (s Server) tell(request func() wire.Message, deadline time.Time) error {
 	socket, err := s.dir.Dial(statedir.ServerSocket)
 	if err != nil {
 		return err
 	}
 	// Closing is the only deadline that also ends a write to a frozen server.
 	defer time.AfterFunc(time.Until(deadline), func() { _ = socket.Close() }).Stop()
-	_, err = roundTrip(socket, request, io.Discard) // decoding the reply would slow every hook
+	_, err = roundTrip(socket, request(), io.Discard) // decoding the reply would slow every hook
 	return err
 }
 
