@@ -30,7 +30,7 @@ func (s Server) Record(event journal.Event) {
 	s.deliver(encodeLater(wire.KindRecord, wire.Record{Event: event}), event, event.At.Add(time.Second), event.At.Add(patience))
 }
 
-// encodeLater leaves the encoding until the socket is connected. In a new process it takes about as long as the server does to wake.
+// encodeLater leaves the encoding, which is slow in a new process, until the socket is connected: the server wakes meanwhile.
 func encodeLater[T any](kind wire.Kind, body T) func() wire.Message {
 	return func() wire.Message { return wire.Encode(kind, body) }
 }
